@@ -1,0 +1,1 @@
+"""The seeded generator that draws every picture under assets/."""
