@@ -4,11 +4,14 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from . import forest
+from . import attic, duel, forest, woodland
 
 ASSETS = Path(__file__).resolve().parents[2]
 SETS: dict[str, Callable[[Path], None]] = {
     "forest": forest.build,
+    "woodland": woodland.build,
+    "duel": duel.build,
+    "attic": attic.build,
 }
 
 

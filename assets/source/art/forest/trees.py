@@ -108,7 +108,7 @@ def pine() -> Image:
     trunk = limb((85, 349, 19), (85, 332, 12), (85, 200, 9))
     c.fill(trunk, horizontal(78, 92, "#8a5850", "#2c2038", "#231b34"))
     for tier in range(11, -1, -1):
-        y, reach, drop = 4 + tier * 21.5, 11 + tier * 6.1, 32 + tier * 2.6
+        y, reach, drop = 4 + tier * 21.5, 11 + tier * 5.8, 32 + tier * 2.6
         x, light = 85 + rng.uniform(-2, 2), 0.72 - tier * 0.02
         bough(c, rng, (x, y + 5, reach * 0.94, drop), ramp(PINE, 0.08))
         shades = [ramp(PINE, light + shift) for shift in (0.3, -0.12, -0.35)]
