@@ -1,0 +1,117 @@
+//! Where bytes come from: the disk, a web server, or the program itself.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use crate::error::{Error, Result};
+use crate::limits;
+
+/// The files that a load may read, and a record of those it did.
+///
+/// By default they come from the disk or, in a browser, from the page's server.
+#[derive(Clone, Debug, Default)]
+pub struct Files {
+    /// Embedded or already fetched.
+    held: BTreeMap<PathBuf, Result<Cow<'static, [u8]>>>,
+    requested: BTreeSet<PathBuf>,
+}
+
+impl Files {
+    /// Makes `path` read as `bytes`, whatever is on the disk. With `include_bytes!`, this embeds a file in a game.
+    pub fn insert(&mut self, path: impl AsRef<Path>, bytes: impl Into<Cow<'static, [u8]>>) {
+        self.held.insert(tidy(path.as_ref()), Ok(bytes.into()));
+    }
+
+    /// Every path that a load has asked for, whether or not it was there.
+    pub fn requested(&self) -> impl Iterator<Item = &Path> {
+        self.requested.iter().map(PathBuf::as_path)
+    }
+
+    pub(crate) fn read(&mut self, path: &Path) -> Result<Cow<'static, [u8]>> {
+        self.requested.insert(path.to_owned());
+        match self.held.get(&tidy(path)) {
+            Some(held) => held.clone(),
+            None => read_from_disk(path).map(Cow::Owned).map_err(|cause| Error::file(path, cause)),
+        }
+    }
+
+    /// The file as text: UTF-8, or UTF-16 with a byte-order mark.
+    pub(crate) fn read_text(&mut self, path: &Path) -> Result<String> {
+        let bytes = self.read(path)?;
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if malformed {
+            let good = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+            return Err(Error::at_end_of(path, good, "this is not UTF-8 text; save the file as UTF-8"));
+        }
+        Ok(text.into_owned())
+    }
+
+    /// Runs `load`. A browser cannot wait for a file, so there it runs again each time the files it lacked arrive.
+    pub(crate) async fn fetching<T>(&mut self, mut load: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+        loop {
+            let result = load(self);
+            if !cfg!(target_arch = "wasm32") {
+                return result;
+            }
+            let lacking: BTreeSet<_> = self.requested().map(tidy).filter(|path| !self.held.contains_key(path)).collect();
+            if lacking.is_empty() {
+                return result;
+            }
+            self.fetch(lacking).await;
+        }
+    }
+
+    /// Asks for all of `paths` side by side.
+    async fn fetch(&mut self, paths: BTreeSet<PathBuf>) {
+        let arrived = Rc::new(RefCell::new(Vec::new()));
+        for path in &paths {
+            let (arrived, path) = (Rc::clone(&arrived), path.clone());
+            macroquad::miniquad::fs::load_file(&url(&path), move |response| {
+                let bytes = response.map(Cow::Owned).map_err(|_| Error::file(&path, "the server did not send this file"));
+                arrived.borrow_mut().push((path.clone(), bytes));
+            });
+        }
+        while arrived.borrow().len() < paths.len() {
+            macroquad::window::next_frame().await;
+        }
+        self.held.extend(arrived.take());
+    }
+}
+
+/// `path` as a relative URL, in which `%`, `#` and `?` would otherwise mean something else.
+fn url(path: &Path) -> String {
+    path.to_string_lossy().replace('%', "%25").replace('#', "%23").replace('?', "%3F")
+}
+
+fn read_from_disk(path: &Path) -> std::io::Result<Vec<u8>> {
+    let metadata = std::fs::metadata(path)?;
+    // Reading a pipe or a device might never end.
+    if !metadata.is_file() {
+        return Err(std::io::Error::other("this is a folder or a device, not a file"));
+    }
+    if metadata.len() > limits::FILE_BYTES {
+        return Err(std::io::Error::other(format!("the file is over the limit of {} MiB", limits::FILE_BYTES >> 20)));
+    }
+    std::fs::read(path)
+}
+
+/// The path that `written` means inside `file`. Either slash separates folders.
+pub(crate) fn beside(file: &Path, written: &str) -> PathBuf {
+    file.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
+}
+
+/// `path` without `.`, and without `..` where it can be cancelled.
+pub(crate) fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if tidied.file_name().is_some() => drop(tidied.pop()),
+            _ => tidied.push(component),
+        }
+    }
+    tidied
+}

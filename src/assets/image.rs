@@ -1,0 +1,169 @@
+//! Decoded pictures.
+
+use std::fmt;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ::image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use macroquad::math::{IVec2, Vec2, ivec2, vec2};
+
+use super::{Files, import};
+use crate::error::{Error, Result};
+use crate::limits;
+
+/// A picture in memory: 8-bit RGBA with straight alpha, top row first. Clones share the pixels.
+#[derive(Clone)]
+pub struct Image(Arc<Decoded>);
+
+struct Decoded {
+    width: u32,
+    height: u32,
+    rgba: Vec<u8>,
+    path: Option<PathBuf>,
+}
+
+impl Image {
+    /// Reads a PNG or JPEG file, known by its content.
+    pub async fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Files::default().fetching(|files| Self::read(files, path.as_ref())).await
+    }
+
+    /// Decodes the bytes of a PNG or JPEG file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        decode(bytes).map(|decoded| Self(Arc::new(decoded))).map_err(Error::Argument)
+    }
+
+    /// Wraps `width * height * 4` bytes. Fails on any other count, and on a size that is zero or past the limits.
+    pub fn from_rgba(width: u32, height: u32, rgba: Vec<u8>) -> Result<Self> {
+        Self::check_size(width, height).map_err(Error::Argument)?;
+        if rgba.len() as u64 != u64::from(width) * u64::from(height) * 4 {
+            return Err(Error::Argument(format!("{} bytes are not {width}x{height} RGBA pixels", rgba.len())));
+        }
+        Ok(Self(Arc::new(Decoded { width, height, rgba, path: None })))
+    }
+
+    pub(crate) fn read(files: &mut Files, path: &Path) -> Result<Self> {
+        let decoded = decode(&files.read(path)?).map_err(|cause| Error::file(path, cause))?;
+        Ok(Self(Arc::new(Decoded { path: Some(path.to_owned()), ..decoded })))
+    }
+
+    /// Call before allocating for a size that came from outside.
+    pub(crate) fn check_size(width: u32, height: u32) -> Result<(), String> {
+        let sides_fit = [width, height].iter().all(|side| (1..=limits::SIDE).contains(side));
+        if sides_fit && u64::from(width) * u64::from(height) <= limits::PIXELS {
+            return Ok(());
+        }
+        let (side, megapixels) = (limits::SIDE, limits::PIXELS >> 20);
+        Err(format!("{width}x{height} is outside the limits: 1 to {side} pixels a side, {megapixels} megapixels in all"))
+    }
+
+    /// In pixels.
+    pub fn width(&self) -> u32 {
+        self.0.width
+    }
+
+    /// In pixels.
+    pub fn height(&self) -> u32 {
+        self.0.height
+    }
+
+    /// The whole image as a region.
+    pub fn whole(&self) -> Region {
+        Region::new(0, 0, self.width() as u16, self.height() as u16)
+    }
+
+    /// All the pixels, row by row from the top.
+    pub fn rgba(&self) -> &[u8] {
+        &self.0.rgba
+    }
+
+    /// One pixel. Panics outside the image.
+    pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
+        self.row(y)[x as usize]
+    }
+
+    pub(crate) fn row(&self, y: u32) -> &[[u8; 4]] {
+        &self.0.rgba.as_chunks().0[(y * self.width()) as usize..][..self.width() as usize]
+    }
+
+    /// The file that it came from, if any.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    /// Differs from that of every other live image.
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Image({}x{}, {:?})", self.width(), self.height(), self.path())
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<Decoded, String> {
+    let format = match ::image::guess_format(bytes) {
+        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
+        Ok(other) => return Err(format!("this is a {} image; export it as PNG", format!("{other:?}").to_uppercase())),
+        Err(_) => return Err(import::unread_format(bytes).unwrap_or("this is not a PNG or JPEG image").to_owned()),
+    };
+    let damaged = |error| format!("the image is damaged or cut short: {error}");
+    // The JPEG decoder paints what is missing grey instead of failing.
+    if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
+        return Err("the image is cut short".to_owned());
+    }
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
+    let (width, height) = decoder.dimensions();
+    Image::check_size(width, height)?;
+    let orientation = decoder.orientation().map_err(damaged)?;
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    picture.apply_orientation(orientation);
+    Ok(Decoded { width: picture.width(), height: picture.height(), rgba: picture.into_rgba8().into_raw(), path: None })
+}
+
+/// Whether the last scan is followed by an end marker.
+fn jpeg_is_whole(bytes: &[u8]) -> bool {
+    let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xFF, marker]);
+    last(0xD9) > last(0xDA)
+}
+
+/// A rectangle of an image, in texels from its top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Region {
+    /// The left edge.
+    pub x: u16,
+    /// The top edge.
+    pub y: u16,
+    /// The width.
+    pub w: u16,
+    /// The height.
+    pub h: u16,
+}
+
+impl Region {
+    /// From its top left corner and size.
+    pub const fn new(x: u16, y: u16, w: u16, h: u16) -> Self {
+        Self { x, y, w, h }
+    }
+
+    /// Whether it has any texels, and all of them lie in `image`.
+    pub fn fits(self, image: &Image) -> bool {
+        let end = (self.corner() + self.extent()).as_uvec2();
+        self.w > 0 && self.h > 0 && end.x <= image.width() && end.y <= image.height()
+    }
+
+    pub(crate) fn corner(self) -> IVec2 {
+        ivec2(self.x.into(), self.y.into())
+    }
+
+    pub(crate) fn extent(self) -> IVec2 {
+        ivec2(self.w.into(), self.h.into())
+    }
+
+    pub(crate) fn size(self) -> Vec2 {
+        vec2(self.w.into(), self.h.into())
+    }
+}

@@ -1,0 +1,175 @@
+//! What can go wrong, as values that carry the facts.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// The result of anything in limn2d that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why an operation failed. `Display` and `Debug` both give the message meant for people.
+#[derive(Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A scene, or a file that it uses, has mistakes: one entry for each.
+    Invalid(Vec<Diagnostic>),
+    /// A file cannot be read or decoded.
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// Nothing has this name.
+    Unknown {
+        /// What was looked for, such as `"node"` or `"layer"`.
+        kind: &'static str,
+        /// The name given.
+        name: String,
+        /// The most alike of the names that exist.
+        nearest: Option<String>,
+    },
+    /// Several nodes have this name or path.
+    Ambiguous(String),
+    /// The node has been despawned.
+    StaleNode,
+    /// An argument cannot be used, for the reason given.
+    Argument(String),
+    /// OpenGL is missing, or cannot do what was asked.
+    Gl(String),
+}
+
+impl Error {
+    pub(crate) fn unknown<S: AsRef<str>>(kind: &'static str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+        Self::Unknown { kind, name: name.to_owned(), nearest: nearest(name, known) }
+    }
+
+    pub(crate) fn file(path: &Path, cause: impl ToString) -> Self {
+        Self::File { path: path.to_owned(), cause: cause.to_string() }
+    }
+
+    /// A mistake at `line` and `column` of the file at `path`, which reads `text`.
+    pub(crate) fn at(path: &Path, text: &str, line: usize, column: usize, message: &str) -> Self {
+        let line_text = text.split('\n').nth(line.saturating_sub(1)).unwrap_or_default();
+        Self::Invalid(vec![Diagnostic::new(Location { file: path.to_owned(), line, column }, line_text, message)])
+    }
+
+    /// A mistake just after `text`, which is how the file at `path` starts.
+    pub(crate) fn at_end_of(path: &Path, text: &str, message: &str) -> Self {
+        let last_line = text.rsplit('\n').next().unwrap_or_default();
+        Self::at(path, text, text.split('\n').count(), last_line.chars().count() + 1, message)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Invalid(all) => f.write_str(&all.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n")),
+            Self::File { path, cause } => write!(f, "{}: {cause}", shorten(&path.to_string_lossy(), 300)),
+            Self::Unknown { kind, name, nearest } => {
+                write!(f, "unknown {kind} {:?}", shorten(name, 60))?;
+                nearest.iter().try_for_each(|nearest| write!(f, "; did you mean {:?}?", shorten(nearest, 60)))
+            }
+            Self::Ambiguous(name) => {
+                write!(f, "several nodes are named {:?}; give a path such as \"parent/child\"", shorten(name, 60))
+            }
+            Self::StaleNode => f.write_str("the node has been despawned"),
+            Self::Argument(cause) | Self::Gl(cause) => f.write_str(cause),
+        }
+    }
+}
+
+// `unwrap` and a failing `main` print `Debug`, and games use both.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Whether a [`Diagnostic`] stops a scene from loading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The scene does not load.
+    Error,
+    /// The scene loads, but is unlikely to do what its author meant.
+    Warning,
+}
+
+/// A place in a text file.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Location {
+    /// The file, as it was opened.
+    pub file: PathBuf,
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1, in characters.
+    pub column: usize,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file.display(), self.line, self.column)
+    }
+}
+
+/// One mistake at one place. `Display` shows it with its source line and a marker.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Diagnostic {
+    /// Error or warning.
+    pub severity: Severity,
+    /// Where the mistake is.
+    #[serde(flatten)]
+    pub location: Location,
+    /// The cause and, for a misspelt name, the nearest valid one.
+    pub message: String,
+    /// The places where the prefabs that hold the mistake are used, innermost first.
+    pub through: Vec<Location>,
+    #[serde(skip)]
+    excerpt: String,
+}
+
+impl Diagnostic {
+    /// An error at `location`, whose line reads `line_text`.
+    pub(crate) fn new(location: Location, line_text: &str, message: &str) -> Self {
+        const CONTEXT: usize = 50;
+        let skipped = location.column.saturating_sub(CONTEXT + 1);
+        let shown = line_text.chars().skip(skipped).take(2 * CONTEXT + 1);
+        let shown: String = shown.map(|c| if c.is_control() { ' ' } else { c }).collect();
+        let lead = if skipped > 0 { "…" } else { "" };
+        let indent = location.column.saturating_sub(skipped + 1) + lead.chars().count();
+        let number = location.line.to_string();
+        let margin = " ".repeat(number.len());
+        let excerpt = format!(" {number} | {lead}{}\n {margin} | {:indent$}^", shorten(shown.trim_end(), 2 * CONTEXT), "");
+        Self { severity: Severity::Error, location, message: shorten(message, 600), through: Vec::new(), excerpt }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const LONGEST_CHAIN: usize = 8;
+        let label = match self.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        };
+        write!(f, "{}: {label}: {}\n{}", self.location, self.message, self.excerpt)?;
+        self.through.iter().take(LONGEST_CHAIN).try_for_each(|place| write!(f, "\n   = in the prefab used at {place}"))
+    }
+}
+
+/// The name in `known` that is most like `name`.
+fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
+    let comparable = |text: &str| shorten(text, 64).to_lowercase();
+    let name = comparable(name);
+    let closest = known.into_iter().min_by_key(|known| strsim::osa_distance(&name, &comparable(known.as_ref())));
+    closest.map(|closest| closest.as_ref().to_owned())
+}
+
+/// `text`, cut to `most` characters so that a huge value cannot bury a message.
+pub(crate) fn shorten(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,198 @@
+//! Boxes and quadrilaterals. Everywhere in limn2d, x points right and y points down.
+
+use macroquad::math::{Affine2, IVec2, Rect, Vec2, vec2};
+
+/// A quadrilateral's corners: those that were top left, top right, bottom right and bottom left before any transform.
+pub(crate) type Corners = [Vec2; 4];
+
+/// An upright box. Unlike a [`Rect`], it keeps both ends exactly, so that neighbours share their edges.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Bounds {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+impl Bounds {
+    pub const UNIT: Self = Self::new(Vec2::ZERO, Vec2::ONE);
+    /// Contains nothing, and adds nothing to a union.
+    pub const EMPTY: Self = Self::new(Vec2::INFINITY, Vec2::NEG_INFINITY);
+    /// Larger than any world, yet small enough to transform.
+    pub const HUGE: Self = Self::new(Vec2::splat(-1e12), Vec2::splat(1e12));
+
+    pub const fn new(min: Vec2, max: Vec2) -> Self {
+        Self { min, max }
+    }
+
+    pub fn sized(min: Vec2, size: Vec2) -> Self {
+        Self::new(min, min + size)
+    }
+
+    #[inline]
+    pub fn around([a, b, c, d]: &Corners) -> Self {
+        Self::new(a.min(*b).min(c.min(*d)), a.max(*b).max(c.max(*d)))
+    }
+
+    pub fn size(self) -> Vec2 {
+        self.max - self.min
+    }
+
+    pub fn area(self) -> f32 {
+        self.size().max(Vec2::ZERO).element_product()
+    }
+
+    pub fn grown(self, by: f32) -> Self {
+        Self::new(self.min - by, self.max + by)
+    }
+
+    pub fn moved(self, by: Vec2) -> Self {
+        Self::new(self.min + by, self.max + by)
+    }
+
+    pub fn scaled(self, by: Vec2) -> Self {
+        Self::new(self.min * by, self.max * by)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self::new(self.min.min(other.min), self.max.max(other.max))
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self::new(self.min.max(other.min), self.max.min(other.max))
+    }
+
+    /// Whether the two share any area. False if either holds a NaN.
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
+        self.min.x < other.max.x && other.min.x < self.max.x && self.min.y < other.max.y && other.min.y < self.max.y
+    }
+
+    pub fn contains(self, point: Vec2) -> bool {
+        self.min.cmple(point).all() && point.cmplt(self.max).all()
+    }
+
+    pub fn encloses(self, other: Self) -> bool {
+        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
+    }
+
+    /// The point `fraction` of the way from `min` to `max` on each axis.
+    #[inline]
+    pub fn at(self, fraction: Vec2) -> Vec2 {
+        self.min + self.size() * fraction
+    }
+
+    /// The box that lies in this one as `fractions` lies in the unit square.
+    #[inline]
+    pub fn part(self, fractions: Self) -> Self {
+        Self::new(self.at(fractions.min), self.at(fractions.max))
+    }
+
+    /// The inverse of [`Self::part`].
+    pub fn fractions_of(self, part: Self) -> Self {
+        Self::new((part.min - self.min) / self.size(), (part.max - self.min) / self.size())
+    }
+
+    #[inline]
+    pub fn corners(self) -> Corners {
+        [self.min, vec2(self.max.x, self.min.y), self.max, vec2(self.min.x, self.max.y)]
+    }
+
+    #[inline]
+    pub fn transformed(self, transform: &Affine2) -> Corners {
+        let [a, b, c, d] = self.corners();
+        let moved = |corner| transform.transform_point2(corner);
+        [moved(a), moved(b), moved(c), moved(d)]
+    }
+
+    /// The whole pixels that the box touches.
+    pub fn pixels(self) -> Area {
+        Area { min: self.min.floor().as_ivec2(), max: self.max.ceil().as_ivec2() }
+    }
+}
+
+impl From<Rect> for Bounds {
+    fn from(rect: Rect) -> Self {
+        Self::around(&Self::sized(rect.point(), rect.size()).corners())
+    }
+}
+
+impl From<Bounds> for Rect {
+    fn from(bounds: Bounds) -> Self {
+        Self::new(bounds.min.x, bounds.min.y, bounds.size().x, bounds.size().y)
+    }
+}
+
+/// A box of whole pixels or cells; `max` lies just outside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Area {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+impl Area {
+    pub fn sized(min: IVec2, size: IVec2) -> Self {
+        Self { min, max: min + size }
+    }
+
+    pub fn of(size: IVec2) -> Self {
+        Self::sized(IVec2::ZERO, size)
+    }
+
+    pub fn size(self) -> IVec2 {
+        self.max - self.min
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.max.cmple(self.min).any()
+    }
+
+    pub fn moved(self, by: IVec2) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    pub fn grown(self, by: i32) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    pub fn scaled(self, by: IVec2) -> Self {
+        Self { min: self.min * by, max: self.max * by }
+    }
+
+    /// The cells of size `cell` that the area touches.
+    pub fn cells(self, cell: IVec2) -> Self {
+        Self { min: self.min.div_euclid(cell), max: (self.max + cell - 1).div_euclid(cell) }
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    pub fn bounds(self) -> Bounds {
+        Bounds::new(self.min.as_vec2(), self.max.as_vec2())
+    }
+}
+
+/// The transform that takes the unit square to a parallelogram.
+pub(crate) fn from_unit_square(corners: &Corners) -> Affine2 {
+    Affine2::from_cols(corners[1] - corners[0], corners[3] - corners[0], corners[0])
+}
+
+/// Whether two parallelograms share any area.
+pub(crate) fn quads_overlap(a: &Corners, b: &Corners) -> bool {
+    let separates = |edge: Vec2| {
+        let span = |quad: &Corners| Bounds::around(&quad.map(|corner| Vec2::splat(edge.perp_dot(corner))));
+        !span(a).overlaps(span(b))
+    };
+    ![a[1] - a[0], a[3] - a[0], b[1] - b[0], b[3] - b[0]].into_iter().any(separates)
+}
+
+/// How much a transform stretches each of its input axes.
+#[inline]
+pub(crate) fn stretch(transform: &Affine2) -> Vec2 {
+    vec2(transform.matrix2.x_axis.length(), transform.matrix2.y_axis.length())
+}
+
+/// The nearest whole point. Halves always go the same way, so that moving by a whole step never changes the rounding.
+#[inline]
+pub(crate) fn snap(point: Vec2) -> Vec2 {
+    (point + 0.5).floor()
+}

@@ -1,0 +1,13 @@
+//! A multi-camera 2D scene renderer and small-game framework on macroquad, with exact, fast outlines.
+
+mod assets;
+mod error;
+mod geometry;
+pub mod limits;
+mod scene;
+
+pub use macroquad;
+
+pub use self::assets::{Animation, Files, Font, Frame, Image, Region, Sheet, Slice};
+pub use self::error::{Diagnostic, Error, Location, Result, Severity};
+pub use self::scene::*;

@@ -1,0 +1,239 @@
+//! The scene as plain data: nodes under generational ids, layers and cameras. Knows nothing of RON or GL.
+
+mod camera;
+mod follow;
+mod layers;
+mod material;
+mod node;
+mod notes;
+mod outline;
+mod particles;
+mod player;
+mod shape;
+mod sprite;
+mod text;
+mod tiles;
+mod tree;
+mod tween;
+
+use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
+
+use macroquad::math::{Affine2, Vec2, vec2};
+use serde::{Deserialize, Serialize};
+
+pub use self::camera::{Camera, Effect};
+pub use self::follow::Follow;
+pub use self::layers::Layers;
+pub use self::material::{Input, Material, Uniform};
+pub use self::node::Node;
+pub(crate) use self::node::direction;
+pub(crate) use self::notes::{Notes, Origin};
+pub use self::outline::{Align, Corners, NodeOutline, Outline, OutlineUnits, Overlap, Show, Stroke, StrokeUnits};
+pub use self::particles::Particles;
+pub use self::player::{Playback, Player};
+pub(crate) use self::shape::Form;
+pub use self::shape::Shape;
+pub use self::sprite::{Art, Blend, Filter, Layout, Sprite};
+pub use self::text::{Text, TextAlign};
+pub use self::tiles::*;
+pub use self::tree::NodeId;
+pub(crate) use self::tree::{Slot, Tree};
+pub use self::tween::{Ease, Pose, Repeat, Tween};
+use crate::assets::{Figure, Font};
+use crate::error::{Error, Result};
+
+/// How a scene's design size meets a window of another size.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+pub enum Fit {
+    /// Scale to fit, and show more of the world on the longer axis.
+    #[default]
+    Expand,
+    /// Scale to fit, between black bars.
+    Letterbox,
+    /// For pixel art: draw at the design size and enlarge by a whole factor, between black bars.
+    Integer,
+}
+
+/// Nodes, and the cameras that look at them.
+///
+/// `scene[id]` gives a node, and panics if it has been despawned; [`Scene::get`] gives `None` instead.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// The design size in pixels, which is also a window's first size.
+    pub size: Vec2,
+    /// How `size` meets other window sizes.
+    pub fit: Fit,
+    /// How sprites are sampled, unless they say otherwise.
+    pub filter: Filter,
+    /// Drawn in order.
+    pub cameras: Vec<Camera>,
+    /// The font of any text that has none of its own.
+    pub font: Font,
+    pub(crate) tree: Tree,
+    pub(crate) layer_names: Vec<String>,
+    pub(crate) materials: BTreeMap<String, Material>,
+    /// Each prefab's root in `prefab_tree`.
+    pub(crate) prefabs: BTreeMap<String, NodeId>,
+    pub(crate) prefab_tree: Tree,
+    /// The square and the round corner that shapes are built from.
+    pub(crate) corner_figures: [Figure; 2],
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self::new(vec2(960.0, 540.0))
+    }
+}
+
+impl Scene {
+    /// An empty scene with one camera, `"main"`, which sees everything and outlines [`Layers::OUTLINE`].
+    pub fn new(size: Vec2) -> Self {
+        let mut camera = Camera::new("main", size / 2.0);
+        camera.effects.push(Effect::Outline(Outline::default()));
+        Self {
+            size,
+            fit: Fit::default(),
+            filter: Filter::default(),
+            cameras: vec![camera],
+            font: Font::built_in(),
+            tree: Tree::default(),
+            layer_names: Layers::BUILT_IN.map(String::from).into(),
+            materials: BTreeMap::new(),
+            prefabs: BTreeMap::new(),
+            prefab_tree: Tree::default(),
+            corner_figures: [false, true].map(Figure::corner),
+        }
+    }
+
+    /// Moves time on by `seconds`: animations, tweens, particles, and cameras that follow or shake.
+    pub fn update(&mut self, seconds: f32) {
+        let seconds = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
+        self.tree.time += f64::from(seconds);
+        self.tree.run_tweens();
+        self.move_cameras(seconds);
+    }
+
+    /// The seconds that [`Self::update`] has added up.
+    pub fn time(&self) -> f64 {
+        self.tree.time
+    }
+
+    /// Adds a node at the top level, after all the others.
+    pub fn spawn(&mut self, node: impl Into<Node>) -> NodeId {
+        self.tree.insert(self.tree.root, node.into())
+    }
+
+    /// Adds a node as the last child of `parent`.
+    pub fn spawn_in(&mut self, parent: NodeId, node: impl Into<Node>) -> Result<NodeId> {
+        self.tree.slot(parent)?;
+        Ok(self.tree.insert(parent, node.into()))
+    }
+
+    /// Adds a copy of one of the scene's `prefabs` at `position`, under `parent` or at the top level.
+    pub fn spawn_prefab(&mut self, name: &str, parent: impl Into<Option<NodeId>>, position: Vec2) -> Result<NodeId> {
+        let prefab = *self.prefabs.get(name).ok_or_else(|| Error::unknown("prefab", name, self.prefabs.keys()))?;
+        let parent = self.tree.parent_or_root(parent.into())?;
+        let id = self.tree.graft(&self.prefab_tree, prefab, parent);
+        self[id].position = position;
+        Ok(id)
+    }
+
+    /// Removes a node and its subtree. Returns whether it was still there.
+    pub fn despawn(&mut self, id: NodeId) -> bool {
+        self.tree.remove(id)
+    }
+
+    /// Makes a node the last child of `parent`, or the last top-level node. Its own fields stay as they are.
+    /// Fails if that would put it inside itself.
+    pub fn reparent(&mut self, id: NodeId, parent: impl Into<Option<NodeId>>) -> Result<()> {
+        self.tree.slot(id)?;
+        let parent = self.tree.parent_or_root(parent.into())?;
+        if self.tree.lineage(parent).any(|ancestor| ancestor == id) {
+            return Err(Error::Argument("a node cannot be moved into its own subtree".to_owned()));
+        }
+        self.tree.move_under(id, parent);
+        Ok(())
+    }
+
+    /// The node, unless it has been despawned.
+    #[inline]
+    pub fn get(&self, id: NodeId) -> Option<&Node> {
+        self.tree.slots.get(id).map(|slot| &slot.node)
+    }
+
+    /// The node, unless it has been despawned.
+    #[inline]
+    pub fn get_mut(&mut self, id: NodeId) -> Option<&mut Node> {
+        self.tree.slot_mut(id).map(|slot| &mut slot.node)
+    }
+
+    /// The node's parent; `None` at the top level.
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        self.tree.lineage(id).nth(1)
+    }
+
+    /// The children of a node in order or, given `None`, the top-level nodes.
+    pub fn children(&self, parent: impl Into<Option<NodeId>>) -> impl Iterator<Item = NodeId> {
+        self.tree.children(parent.into().unwrap_or(self.tree.root))
+    }
+
+    /// Every node, each before its children.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.tree.subtree(self.tree.root).skip(1)
+    }
+
+    /// Whether `id` is `ancestor` or lies somewhere below it.
+    pub fn is_within(&self, id: NodeId, ancestor: NodeId) -> bool {
+        self.tree.lineage(id).any(|above| above == ancestor)
+    }
+
+    /// From the node's own space to the world.
+    pub fn world_transform(&self, id: NodeId) -> Option<Affine2> {
+        self.tree.lineage(id).map(|id| self[id].transform()).reduce(|below, above| above * below)
+    }
+
+    /// Where the node's origin lies in the world.
+    pub fn world_position(&self, id: NodeId) -> Option<Vec2> {
+        self.world_transform(id).map(|transform| transform.translation)
+    }
+
+    /// The first camera with this name.
+    pub fn camera(&self, name: &str) -> Result<&Camera> {
+        Ok(&self.cameras[self.camera_index(name)?])
+    }
+
+    /// The first camera with this name.
+    pub fn camera_mut(&mut self, name: &str) -> Result<&mut Camera> {
+        let index = self.camera_index(name)?;
+        Ok(&mut self.cameras[index])
+    }
+
+    pub(crate) fn camera_index(&self, name: &str) -> Result<usize> {
+        let names = self.cameras.iter().map(|camera| &camera.name);
+        names.clone().position(|known| known == name).ok_or_else(|| Error::unknown("camera", name, names))
+    }
+
+    /// Whether positions are rounded to whole pixels, as pixel art needs.
+    pub(crate) fn snaps(&self) -> bool {
+        self.filter == Filter::Nearest || self.fit == Fit::Integer
+    }
+}
+
+const STALE: &str = "the node has been despawned; `Scene::get` returns `None` for such an id";
+
+impl Index<NodeId> for Scene {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, id: NodeId) -> &Node {
+        self.get(id).expect(STALE)
+    }
+}
+
+impl IndexMut<NodeId> for Scene {
+    #[inline]
+    fn index_mut(&mut self, id: NodeId) -> &mut Node {
+        self.get_mut(id).expect(STALE)
+    }
+}

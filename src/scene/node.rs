@@ -1,0 +1,158 @@
+//! A node: a transform, and the things drawn at it.
+
+use macroquad::color::Color;
+use macroquad::math::{Affine2, Vec2, vec2};
+
+use super::{Layers, NodeOutline, Particles, Shape, Sprite, Text, TileLayer};
+
+/// One node of a [`Scene`](crate::Scene). Its fields are those of the scene file.
+///
+/// It draws its tiles, shape, sprite, particles and text in that order, and then its children.
+/// One whose transform is zero or not finite draws nothing.
+#[derive(Clone, Debug)]
+#[repr(C)] // What every frame reads comes first, to share cache lines.
+pub struct Node {
+    /// In its parent's space.
+    pub position: Vec2,
+    /// Negative mirrors.
+    pub scale: Vec2,
+    /// Degrees clockwise.
+    pub rotation: f32,
+    /// From 0 to 1, times its parent's.
+    pub opacity: f32,
+    /// Added to its parent's. Higher is drawn later.
+    pub z: f32,
+    /// Whether it and its subtree are drawn and picked.
+    pub visible: bool,
+    /// Draws the children in order of their y, each with its subtree as one.
+    pub y_sort: bool,
+    /// Makes it pickable all over its art's rectangle, even at zero opacity.
+    pub hotspot: bool,
+    /// How much of a camera's movement it feels, times its parent's and its layer's.
+    pub parallax: Vec2,
+    /// `None` takes the parent's.
+    pub layers: Option<Layers>,
+    /// A ring style for it and its subtree. Also puts them on [`Layers::OUTLINE`].
+    pub outline: Option<Box<NodeOutline>>,
+    /// A layer of a tile map.
+    pub tiles: Option<Box<TileLayer>>,
+    /// A filled shape or a line.
+    pub shape: Option<Box<Shape>>,
+    /// A particle emitter.
+    pub particles: Option<Box<Particles>>,
+    /// Text.
+    pub text: Option<Box<Text>>,
+    /// A picture.
+    pub sprite: Option<Sprite>,
+}
+
+impl Default for Node {
+    fn default() -> Self {
+        Self {
+            position: Vec2::ZERO,
+            scale: Vec2::ONE,
+            rotation: 0.0,
+            opacity: 1.0,
+            z: 0.0,
+            visible: true,
+            y_sort: false,
+            hotspot: false,
+            parallax: Vec2::ONE,
+            layers: None,
+            outline: None,
+            tiles: None,
+            shape: None,
+            particles: None,
+            text: None,
+            sprite: None,
+        }
+    }
+}
+
+impl Node {
+    /// A node that draws a [`Sprite`], [`Text`], [`Shape`] or [`Particles`].
+    pub fn new(drawable: impl Into<Self>) -> Self {
+        drawable.into()
+    }
+
+    /// The same node at another position.
+    pub fn at(self, x: f32, y: f32) -> Self {
+        Self { position: vec2(x, y), ..self }
+    }
+
+    /// Outlines it and its subtree. `outline = None` takes the ring away.
+    pub fn set_outline(&mut self, color: Color, width: f32) {
+        **self.outline.get_or_insert_default() = NodeOutline { color: Some(color), width: Some(width) };
+    }
+
+    /// Replaces its words, keeping their style. A node without text gets some in the default style.
+    pub fn set_text(&mut self, string: impl Into<String>) {
+        self.text.get_or_insert_default().string = string.into();
+    }
+
+    /// The tint of its sprite, else the colour of its text, shape or particles.
+    pub fn tint(&self) -> Option<Color> {
+        let sprite = self.sprite.as_ref().map(|sprite| sprite.tint);
+        let text = self.text.as_ref().map(|text| text.color);
+        let shape = self.shape.as_ref().map(|shape| shape.color);
+        sprite.or(text).or(shape).or(self.particles.as_ref().map(|particles| particles.tint))
+    }
+
+    /// Sets what [`Self::tint`] gives.
+    pub fn set_tint(&mut self, tint: Color) {
+        let sprite = self.sprite.as_mut().map(|sprite| &mut sprite.tint);
+        let text = self.text.as_mut().map(|text| &mut text.color);
+        let shape = self.shape.as_mut().map(|shape| &mut shape.color);
+        if let Some(color) = sprite.or(text).or(shape).or(self.particles.as_mut().map(|particles| &mut particles.tint)) {
+            *color = tint;
+        }
+    }
+
+    /// Whether it has anything of its own to draw.
+    pub fn draws(&self) -> bool {
+        self.tint().is_some() || self.tiles.is_some()
+    }
+
+    /// From its own space to its parent's.
+    #[inline]
+    pub fn transform(&self) -> Affine2 {
+        let along = if self.rotation == 0.0 { Vec2::X } else { direction(self.rotation) };
+        Affine2::from_cols(along * self.scale.x, along.perp() * self.scale.y, self.position)
+    }
+
+    /// Its layers, given its parent's.
+    #[inline]
+    pub(crate) fn mask(&self, inherited: Layers) -> Layers {
+        self.layers.unwrap_or(inherited) | if self.outline.is_some() { Layers::OUTLINE } else { Layers::NONE }
+    }
+}
+
+/// The unit vector `degrees` clockwise from the right. Exact at right angles, so that turned art stays on the grid.
+pub(crate) fn direction(degrees: f32) -> Vec2 {
+    let direction = Vec2::from_angle((degrees % 360.0).to_radians());
+    if degrees % 90.0 == 0.0 { direction.round() } else { direction }
+}
+
+impl From<Sprite> for Node {
+    fn from(sprite: Sprite) -> Self {
+        Self { sprite: Some(sprite), ..Self::default() }
+    }
+}
+
+impl From<Text> for Node {
+    fn from(text: Text) -> Self {
+        Self { text: Some(text.into()), ..Self::default() }
+    }
+}
+
+impl From<Shape> for Node {
+    fn from(shape: Shape) -> Self {
+        Self { shape: Some(shape.into()), ..Self::default() }
+    }
+}
+
+impl From<Particles> for Node {
+    fn from(particles: Particles) -> Self {
+        Self { particles: Some(particles.into()), ..Self::default() }
+    }
+}

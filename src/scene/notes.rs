@@ -1,0 +1,154 @@
+//! What a scene knows of a node besides how it looks: its name, tags, data and source.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use slotmap::Key;
+
+use super::{NodeId, Scene, Tween};
+use crate::error::{Error, Location, Result};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notes {
+    pub name: Option<Arc<str>>,
+    /// Where a scene file describes the node.
+    pub origin: Option<Origin>,
+    /// Whether loading the scene made the node, and not the game.
+    pub loaded: bool,
+    /// Most nodes have none of these.
+    rare: Option<Box<Rare>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rare {
+    pub tags: Vec<String>,
+    pub tweens: Vec<Tween>,
+    /// The game's own value as RON, and where it starts.
+    pub data: Option<(Arc<str>, Option<Origin>)>,
+}
+
+/// A [`Location`] that shares its path.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    pub file: Arc<Path>,
+    pub line: u32,
+    pub column: u32,
+}
+
+impl Origin {
+    pub fn location(&self) -> Location {
+        Location { file: self.file.to_path_buf(), line: self.line as usize, column: self.column as usize }
+    }
+}
+
+impl Notes {
+    pub fn tags(&self) -> &[String] {
+        self.rare.as_ref().map_or(&[], |rare| &rare.tags)
+    }
+
+    pub fn tweens(&self) -> &[Tween] {
+        self.rare.as_ref().map_or(&[], |rare| &rare.tweens)
+    }
+
+    pub fn data(&self) -> Option<&(Arc<str>, Option<Origin>)> {
+        self.rare.as_ref()?.data.as_ref()
+    }
+
+    pub fn rare_mut(&mut self) -> &mut Rare {
+        self.rare.get_or_insert_default()
+    }
+
+    /// The notes of a copy that the game has made.
+    pub fn spawned(&self) -> Self {
+        Self { loaded: false, ..self.clone() }
+    }
+}
+
+impl Scene {
+    /// The one node with this name. Where names repeat, add ancestors' names: `"player/sword"`.
+    pub fn find(&self, path: &str) -> Result<NodeId> {
+        self.find_below(self.tree.root, path)
+    }
+
+    /// Like [`Self::find`], among the nodes below `ancestor`.
+    pub fn find_in(&self, ancestor: NodeId, path: &str) -> Result<NodeId> {
+        self.tree.slot(ancestor)?;
+        self.find_below(ancestor, path)
+    }
+
+    fn find_below(&self, top: NodeId, path: &str) -> Result<NodeId> {
+        // A name may itself hold a slash.
+        if self.named_below(top, path).next().is_some() || !path.contains('/') {
+            return self.only_one(path, self.named_below(top, path).collect());
+        }
+        let mut found = vec![top];
+        for name in path.split('/') {
+            found = found.into_iter().flat_map(|above| self.named_below(above, name)).collect();
+        }
+        self.only_one(path, found)
+    }
+
+    /// The least deep of the nodes below `top` that have this name.
+    fn named_below(&self, top: NodeId, name: &str) -> impl Iterator<Item = NodeId> {
+        let mut found: Vec<NodeId> = if top == self.tree.root {
+            // Ids order by slot, and the hidden root has the first.
+            let from_here = self.tree.named.range((Arc::from(name), self.tree.root)..=(Arc::from(name), NodeId::null()));
+            from_here.map(|(_, id)| *id).collect()
+        } else {
+            self.tree.subtree(top).skip(1).filter(|&id| self.name(id) == Some(name)).collect()
+        };
+        let depth = |id: NodeId| self.tree.lineage(id).count();
+        let least = found.iter().map(|&id| depth(id)).min();
+        found.retain(|&id| Some(depth(id)) == least);
+        found.into_iter()
+    }
+
+    fn only_one(&self, path: &str, found: Vec<NodeId>) -> Result<NodeId> {
+        match found[..] {
+            [id] => Ok(id),
+            [] => Err(Error::unknown("node", path, self.tree.named.iter().map(|(name, _)| name))),
+            _ => Err(Error::Ambiguous(path.to_owned())),
+        }
+    }
+
+    /// The node's name, if it has one.
+    pub fn name(&self, id: NodeId) -> Option<&str> {
+        self.tree.slots.get(id)?.notes.name.as_deref()
+    }
+
+    /// Names a node, for [`Self::find`].
+    pub fn set_name(&mut self, id: NodeId, name: &str) -> Result<()> {
+        self.tree.slot(id)?;
+        self.tree.rename(id, Some(name.into()));
+        Ok(())
+    }
+
+    /// The node's tags.
+    pub fn tags(&self, id: NodeId) -> &[String] {
+        self.tree.slots.get(id).map_or(&[], |slot| slot.notes.tags())
+    }
+
+    /// The node's tags, to change.
+    pub fn tags_mut(&mut self, id: NodeId) -> Result<&mut Vec<String>> {
+        Ok(&mut self.notes_mut(id)?.rare_mut().tags)
+    }
+
+    /// Whether the node has this tag.
+    pub fn has_tag(&self, id: NodeId, tag: &str) -> bool {
+        self.tags(id).iter().any(|own| own == tag)
+    }
+
+    /// Every node with this tag, in tree order. Looks at each node in the scene.
+    pub fn tagged(&self, tag: &str) -> Vec<NodeId> {
+        self.nodes().filter(|&id| self.has_tag(id, tag)).collect()
+    }
+
+    /// Where a scene file describes the node.
+    pub fn source(&self, id: NodeId) -> Option<Location> {
+        self.tree.slots.get(id)?.notes.origin.as_ref().map(Origin::location)
+    }
+
+    pub(crate) fn notes_mut(&mut self, id: NodeId) -> Result<&mut Notes> {
+        Ok(&mut self.tree.slots.get_mut(id).ok_or(Error::StaleNode)?.notes)
+    }
+}

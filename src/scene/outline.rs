@@ -1,0 +1,168 @@
+//! The styles of outlines, which a camera draws round nodes, and of strokes, which belong to one sprite.
+
+use macroquad::color::{Color, WHITE};
+use serde::{Deserialize, Serialize};
+
+use super::Layers;
+
+/// A camera effect that draws a ring round the nodes on its `layers`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outline {
+    /// The nodes to outline. The camera need not draw them.
+    pub layers: Layers,
+    /// For nodes without a colour of their own.
+    pub color: Color,
+    /// For nodes without a width of their own.
+    pub width: f32,
+    /// How distance is measured.
+    pub corners: Corners,
+    /// Of `width`, `gap` and `softness`.
+    pub units: OutlineUnits,
+    /// The least alpha that counts as body, before opacity and tint.
+    pub threshold: f32,
+    /// Clear space between the body and the ring.
+    pub gap: f32,
+    /// How much further the ring fades out, as a glow.
+    pub softness: f32,
+    /// A colour laid over the body itself.
+    pub fill: Option<Color>,
+    /// Whether other nodes cover the ring.
+    pub show: Show,
+    /// Whether overlapping nodes share a ring.
+    pub overlap: Overlap,
+}
+
+impl Default for Outline {
+    fn default() -> Self {
+        Self {
+            layers: Layers::OUTLINE,
+            color: WHITE,
+            width: 2.0,
+            corners: Corners::Round,
+            units: OutlineUnits::Screen,
+            threshold: 0.5,
+            gap: 0.0,
+            softness: 0.0,
+            fill: None,
+            show: Show::Always,
+            overlap: Overlap::Merge,
+        }
+    }
+}
+
+/// A node's own ring style. What it leaves out comes from its parent, and lastly from the [`Outline`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct NodeOutline {
+    /// The ring's colour.
+    pub color: Option<Color>,
+    /// The ring's width, in the effect's units.
+    pub width: Option<f32>,
+}
+
+/// How a ring or stroke measures distance, which shapes its corners.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
+pub enum Corners {
+    /// In a straight line; anti-aliased.
+    #[default]
+    Round,
+    /// As a chess king moves; hard-edged, for pixel art.
+    Square,
+    /// In steps along the axes; hard-edged, for pixel art.
+    Diamond,
+}
+
+impl Corners {
+    /// The length of an offset whose parts are not negative.
+    #[inline]
+    pub(crate) fn distance(self, x: f32, y: f32) -> f32 {
+        match self {
+            Self::Round => (x * x + y * y).sqrt(),
+            Self::Square => x.max(y),
+            Self::Diamond => x + y,
+        }
+    }
+}
+
+/// What an [`Outline`]'s lengths are measured in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+pub enum OutlineUnits {
+    /// Design pixels: the ring grows with the window, but not with zoom.
+    #[default]
+    Screen,
+    /// World units: the ring grows with zoom too.
+    World,
+}
+
+/// Where a ring shows, given the nodes that are drawn after its owner and not outlined with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
+pub enum Show {
+    /// Over everything.
+    #[default]
+    Always,
+    /// Where nothing covers it.
+    Visible,
+    /// Only where something covers it: an x-ray.
+    Hidden,
+}
+
+/// What happens where outlined nodes overlap.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+pub enum Overlap {
+    /// One ring goes round them all.
+    #[default]
+    Merge,
+    /// Each group has its own. A group is a node that sets `layers` or `outline`, with its subtree.
+    Separate,
+}
+
+/// A line along a sprite's edge, drawn with the sprite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stroke {
+    /// Free to change every frame.
+    pub color: Color,
+    /// Free to change every frame.
+    pub width: f32,
+    /// Which side of the edge it lies on.
+    pub align: Align,
+    /// How much further it fades out.
+    pub softness: f32,
+    /// How distance is measured.
+    pub corners: Corners,
+    /// Of `width` and `softness`.
+    pub units: StrokeUnits,
+}
+
+impl Stroke {
+    /// A hard inner stroke, `width` texels wide.
+    pub fn new(color: Color, width: f32) -> Self {
+        Self { color, width, align: Align::Inner, softness: 0.0, corners: Corners::Round, units: StrokeUnits::Texels }
+    }
+}
+
+impl Default for Stroke {
+    fn default() -> Self {
+        Self::new(WHITE, 1.0)
+    }
+}
+
+/// Which side of the edge a [`Stroke`] lies on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+pub enum Align {
+    /// Recolours the art, and leaves its alpha alone.
+    #[default]
+    Inner,
+    /// Surrounds the art.
+    Outer,
+    /// Half on each side.
+    Center,
+}
+
+/// What a [`Stroke`]'s lengths are measured in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+pub enum StrokeUnits {
+    /// The art's own pixels: the stroke scales with the sprite.
+    #[default]
+    Texels,
+    /// Design pixels, at any scale or zoom.
+    Screen,
+}

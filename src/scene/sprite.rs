@@ -1,0 +1,113 @@
+//! Sprites: which picture a node shows, and how.
+
+use macroquad::color::{Color, WHITE};
+use macroquad::math::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::{Material, Playback, Stroke};
+use crate::assets::{Image, Region, Sheet};
+
+/// A picture drawn at a node, one texel to a world unit.
+#[derive(Clone, Debug)]
+pub struct Sprite {
+    /// What it shows.
+    pub art: Art,
+    /// The part of an [`Art::Image`] to show. If it reaches outside the image, nothing is drawn.
+    pub region: Option<Region>,
+    /// The point that lies on the node, as a fraction of the size. `None` is the atlas's pivot, else the centre.
+    pub anchor: Option<Vec2>,
+    /// Multiplies the art's colours.
+    pub tint: Color,
+    /// Mirrors the art within its rectangle.
+    pub flip_x: bool,
+    /// Turns the art upside down within its rectangle.
+    pub flip_y: bool,
+    /// How it mixes with what lies beneath.
+    pub blend: Blend,
+    /// `None` takes the scene's.
+    pub filter: Option<Filter>,
+    /// Stretches or repeats the art to another size.
+    pub layout: Option<Box<Layout>>,
+    /// A line along its edge. Not drawn together with a `material`, or on an [`Art::Target`].
+    pub stroke: Option<Box<Stroke>>,
+    /// A shader that draws it.
+    pub material: Option<Material>,
+}
+
+impl Sprite {
+    /// Shows an [`Image`], the first frame of a [`Sheet`], or any other [`Art`].
+    pub fn new(art: impl Into<Art>) -> Self {
+        Self {
+            art: art.into(),
+            region: None,
+            anchor: None,
+            tint: WHITE,
+            flip_x: false,
+            flip_y: false,
+            blend: Blend::Normal,
+            filter: None,
+            layout: None,
+            stroke: None,
+            material: None,
+        }
+    }
+}
+
+/// Where a sprite's picture comes from.
+#[derive(Clone, Debug)]
+pub enum Art {
+    /// A still image.
+    Image(Image),
+    /// A frame or an animation of a sheet. [`Scene::animate`](crate::Scene::animate) controls it.
+    Sheet(Box<Playback>),
+    /// The picture of the camera whose `target` has this name.
+    Target(Box<str>),
+}
+
+impl From<Image> for Art {
+    fn from(image: Image) -> Self {
+        Self::Image(image)
+    }
+}
+
+impl From<Sheet> for Art {
+    fn from(sheet: Sheet) -> Self {
+        Self::Sheet(Box::new(Playback::new(sheet)))
+    }
+}
+
+/// How art fills a size other than its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layout {
+    /// Stretched, except for its borders: a nine-slice panel.
+    Sliced {
+        /// The size to fill, in world units.
+        size: Vec2,
+        /// Left, top, right and bottom, in texels.
+        borders: [f32; 4],
+    },
+    /// Repeated over this size. Along an axis that is infinite it repeats across any view, as a backdrop.
+    Tiled(Vec2),
+}
+
+/// How a drawable mixes with what lies beneath it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
+pub enum Blend {
+    /// Covers it.
+    #[default]
+    Normal,
+    /// Brightens it, as light does.
+    Add,
+    /// Darkens it, as a shadow does.
+    Multiply,
+}
+
+/// How art is sampled between its texels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
+pub enum Filter {
+    /// Smoothly, and from a smaller copy when it is shrunk.
+    #[default]
+    Linear,
+    /// In hard squares at whole pixels, for pixel art.
+    Nearest,
+}

@@ -1,0 +1,160 @@
+//! The graph: slots linked to their parents and siblings, so that each change takes constant time.
+
+use std::collections::BTreeSet;
+use std::iter::successors;
+use std::sync::Arc;
+
+use slotmap::{Key, SlotMap};
+
+use super::{Node, Notes};
+use crate::error::{Error, Result};
+
+slotmap::new_key_type! {
+    /// A handle to a node of one [`Scene`](crate::Scene). After a despawn it never comes to mean another node.
+    pub struct NodeId;
+}
+
+/// A node with its place in the tree. Absent links are null ids.
+#[derive(Clone, Debug, Default)]
+#[repr(C)] // What every frame reads comes first, to share cache lines.
+pub(crate) struct Slot {
+    pub first_child: NodeId,
+    pub next: NodeId,
+    pub node: Node,
+    /// The tree's time when the node's age was zero.
+    pub born: f64,
+    pub parent: NodeId,
+    previous: NodeId,
+    last_child: NodeId,
+    pub notes: Notes,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tree {
+    pub slots: SlotMap<NodeId, Slot>,
+    /// The hidden parent of the top-level nodes.
+    pub root: NodeId,
+    pub time: f64,
+    pub named: BTreeSet<(Arc<str>, NodeId)>,
+    /// Every node with a tween, and perhaps some that have lost theirs.
+    pub tweened: BTreeSet<NodeId>,
+}
+
+impl Default for Tree {
+    fn default() -> Self {
+        let mut slots = SlotMap::with_key();
+        let root = slots.insert(Slot::default());
+        Self { slots, root, time: 0.0, named: BTreeSet::new(), tweened: BTreeSet::new() }
+    }
+}
+
+fn linked(id: NodeId) -> Option<NodeId> {
+    (!id.is_null()).then_some(id)
+}
+
+impl Tree {
+    pub fn slot(&self, id: NodeId) -> Result<&Slot> {
+        self.slots.get(id).ok_or(Error::StaleNode)
+    }
+
+    #[inline]
+    pub fn slot_mut(&mut self, id: NodeId) -> Option<&mut Slot> {
+        self.slots.get_mut(id)
+    }
+
+    pub fn parent_or_root(&self, parent: Option<NodeId>) -> Result<NodeId> {
+        parent.map_or(Ok(self.root), |parent| self.slot(parent).map(|_| parent))
+    }
+
+    pub fn insert(&mut self, parent: NodeId, node: Node) -> NodeId {
+        self.insert_noted(parent, node, Notes::default(), 0.0)
+    }
+
+    pub fn insert_noted(&mut self, parent: NodeId, node: Node, notes: Notes, age: f64) -> NodeId {
+        let (name, tweens) = (notes.name.clone(), !notes.tweens().is_empty());
+        let id = self.slots.insert(Slot { node, notes, born: self.time - age, ..Slot::default() });
+        self.named.extend(name.map(|name| (name, id)));
+        self.tweened.extend(tweens.then_some(id));
+        self.link(id, parent);
+        id
+    }
+
+    /// Copies the subtree at `top` of another tree to the end of `parent`'s children.
+    pub fn graft(&mut self, other: &Self, top: NodeId, parent: NodeId) -> NodeId {
+        // Each original on the way down to the current one, with its copy.
+        let mut path = vec![(other.slots[top].parent, parent)];
+        for original in other.subtree(top) {
+            let slot = &other.slots[original];
+            while path.pop_if(|(above, _)| *above != slot.parent).is_some() {}
+            let parent = path.last().expect("a subtree lists parents first").1;
+            let copy = self.insert_noted(parent, slot.node.clone(), slot.notes.spawned(), other.time - slot.born);
+            path.push((original, copy));
+        }
+        path[1].1
+    }
+
+    pub fn remove(&mut self, top: NodeId) -> bool {
+        if top == self.root || !self.slots.contains_key(top) {
+            return false;
+        }
+        self.unlink(top);
+        for id in self.subtree(top).collect::<Vec<_>>() {
+            self.rename(id, None);
+            self.slots.remove(id);
+        }
+        true
+    }
+
+    pub fn rename(&mut self, id: NodeId, name: Option<Arc<str>>) {
+        if let Some(old) = std::mem::replace(&mut self.slots[id].notes.name, name.clone()) {
+            self.named.remove(&(old, id));
+        }
+        self.named.extend(name.map(|name| (name, id)));
+    }
+
+    pub fn move_under(&mut self, id: NodeId, parent: NodeId) {
+        self.unlink(id);
+        self.link(id, parent);
+    }
+
+    fn link(&mut self, id: NodeId, parent: NodeId) {
+        let previous = std::mem::replace(&mut self.slots[parent].last_child, id);
+        match linked(previous) {
+            Some(previous) => self.slots[previous].next = id,
+            None => self.slots[parent].first_child = id,
+        }
+        let slot = &mut self.slots[id];
+        (slot.parent, slot.previous, slot.next) = (parent, previous, NodeId::null());
+    }
+
+    fn unlink(&mut self, id: NodeId) {
+        let Slot { parent, previous, next, .. } = self.slots[id];
+        match linked(previous) {
+            Some(previous) => self.slots[previous].next = next,
+            None => self.slots[parent].first_child = next,
+        }
+        match linked(next) {
+            Some(next) => self.slots[next].previous = previous,
+            None => self.slots[parent].last_child = previous,
+        }
+    }
+
+    pub fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> {
+        let first = self.slots.get(parent).and_then(|slot| linked(slot.first_child));
+        successors(first, |&id| linked(self.slots[id].next))
+    }
+
+    /// The node and then its ancestors, without the hidden root.
+    pub fn lineage(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let all = successors(self.slots.contains_key(id).then_some(id), |&id| linked(self.slots[id].parent));
+        all.take_while(|&id| id != self.root)
+    }
+
+    /// The node and all below it, each before its children.
+    pub fn subtree(&self, top: NodeId) -> impl Iterator<Item = NodeId> {
+        successors(self.slots.contains_key(top).then_some(top), move |&id| {
+            let on_the_way_up = || self.lineage(id).take_while(|&id| id != top).find_map(|id| linked(self.slots[id].next));
+            linked(self.slots[id].first_child).or_else(on_the_way_up)
+        })
+    }
+}
