@@ -141,7 +141,8 @@ impl Diagnostic {
         let indent = location.column.saturating_sub(skipped + 1) + lead.chars().count();
         let number = location.line.to_string();
         let margin = " ".repeat(number.len());
-        let excerpt = format!(" {number} | {lead}{}\n {margin} | {:indent$}^", shorten(shown.trim_end(), 2 * CONTEXT), "");
+        let excerpt =
+            format!(" {number} | {lead}{}\n {margin} | {:indent$}^", shorten(shown.trim_end(), 2 * CONTEXT), "");
         Self { severity: Severity::Error, location, message: shorten(message, 600), through: Vec::new(), excerpt }
     }
 }

@@ -56,7 +56,8 @@ impl Files {
             if !cfg!(target_arch = "wasm32") {
                 return result;
             }
-            let lacking: BTreeSet<_> = self.requested().map(tidy).filter(|path| !self.held.contains_key(path)).collect();
+            let lacking: BTreeSet<_> =
+                self.requested().map(tidy).filter(|path| !self.held.contains_key(path)).collect();
             if lacking.is_empty() {
                 return result;
             }
@@ -70,7 +71,8 @@ impl Files {
         for path in &paths {
             let (arrived, path) = (Rc::clone(&arrived), path.clone());
             macroquad::miniquad::fs::load_file(&url(&path), move |response| {
-                let bytes = response.map(Cow::Owned).map_err(|_| Error::file(&path, "the server did not send this file"));
+                let bytes =
+                    response.map(Cow::Owned).map_err(|_| Error::file(&path, "the server did not send this file"));
                 arrived.borrow_mut().push((path.clone(), bytes));
             });
         }

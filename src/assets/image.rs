@@ -55,7 +55,9 @@ impl Image {
             return Ok(());
         }
         let (side, megapixels) = (limits::SIDE, limits::PIXELS >> 20);
-        Err(format!("{width}x{height} is outside the limits: 1 to {side} pixels a side, {megapixels} megapixels in all"))
+        Err(format!(
+            "{width}x{height} is outside the limits: 1 to {side} pixels a side, {megapixels} megapixels in all"
+        ))
     }
 
     /// In pixels.

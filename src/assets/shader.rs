@@ -56,7 +56,9 @@ impl Shader {
                 (Some((_, expected)), _) => return refuse(format!("{name} must be a {expected}, not a {kind}")),
                 (None, Some(kind)) => uniforms.push((name, kind)),
                 (None, None) if kind != "sampler2D" => {
-                    return refuse(format!("uniform {name} is a {kind}; a material can set numbers, vectors and textures"));
+                    return refuse(format!(
+                        "uniform {name} is a {kind}; a material can set numbers, vectors and textures"
+                    ));
                 }
                 (None, None) if textures.len() == limits::MATERIAL_TEXTURES => {
                     return refuse(format!("the limit is {} textures besides Texture", limits::MATERIAL_TEXTURES));

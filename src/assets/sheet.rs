@@ -70,7 +70,8 @@ impl Sheet {
             let sizes = format!("{width}x{height} cells in a {}x{} image", whole.w, whole.h);
             return Err(Error::Argument(format!("there must be 1 to {MOST_CELLS} cells, which {sizes} do not give")));
         }
-        let cells = (0..rows).flat_map(|y| (0..columns).map(move |x| Region::new(x * width, y * height, width, height)));
+        let cells =
+            (0..rows).flat_map(|y| (0..columns).map(move |x| Region::new(x * width, y * height, width, height)));
         let frame = |region| Frame { name: String::new(), image: image.clone(), region, pivot: None, scale: 1.0 };
         Self::new(cells.map(frame).collect(), animations, Vec::new(), None).map_err(Error::Argument)
     }

@@ -83,7 +83,10 @@ impl Material {
         };
         let refuse = |needs| Err(Error::Argument(format!("uniform {name} is a {}, and takes {needs}", kind.glsl())));
         if parts != kind.parts() {
-            return refuse(["one number", "two numbers", "three numbers or a colour", "four numbers or a colour"][kind.parts() - 1]);
+            return refuse(
+                ["one number", "two numbers", "three numbers or a colour", "four numbers or a colour"]
+                    [kind.parts() - 1],
+            );
         }
         if !given.is_finite() {
             return refuse("only finite numbers");

@@ -103,7 +103,8 @@ impl Node {
         let sprite = self.sprite.as_mut().map(|sprite| &mut sprite.tint);
         let text = self.text.as_mut().map(|text| &mut text.color);
         let shape = self.shape.as_mut().map(|shape| &mut shape.color);
-        if let Some(color) = sprite.or(text).or(shape).or(self.particles.as_mut().map(|particles| &mut particles.tint)) {
+        if let Some(color) = sprite.or(text).or(shape).or(self.particles.as_mut().map(|particles| &mut particles.tint))
+        {
             *color = tint;
         }
     }

@@ -3,8 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use slotmap::Key;
-
 use super::{NodeId, Scene, Tween};
 use crate::error::{Error, Location, Result};
 
@@ -91,9 +89,7 @@ impl Scene {
     /// The least deep of the nodes below `top` that have this name.
     fn named_below(&self, top: NodeId, name: &str) -> impl Iterator<Item = NodeId> {
         let mut found: Vec<NodeId> = if top == self.tree.root {
-            // Ids order by slot, and the hidden root has the first.
-            let from_here = self.tree.named.range((Arc::from(name), self.tree.root)..=(Arc::from(name), NodeId::null()));
-            from_here.map(|(_, id)| *id).collect()
+            self.tree.called(name).collect()
         } else {
             self.tree.subtree(top).skip(1).filter(|&id| self.name(id) == Some(name)).collect()
         };

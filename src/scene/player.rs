@@ -75,7 +75,8 @@ impl Player<'_> {
     /// Stops, and shows the frame with this index. [`Sheet::find_frame`] turns a name into one.
     pub fn show(&mut self, frame: usize) -> Result<()> {
         let sheet = &self.playback.sheet;
-        let past_the_end = || Error::Argument(format!("there is no frame {frame}; the last is {}", sheet.frames().len() - 1));
+        let past_the_end =
+            || Error::Argument(format!("there is no frame {frame}; the last is {}", sheet.frames().len() - 1));
         sheet.still(frame).ok_or_else(past_the_end)?;
         (self.playback.frame, self.playback.animation) = (frame, None);
         Ok(())

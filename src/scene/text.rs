@@ -80,7 +80,8 @@ impl Text {
     pub(crate) fn typeset(&self, scene_font: &Font) -> MutexGuard<'_, Typeset> {
         let font = self.font.as_ref().unwrap_or(scene_font);
         let wrap = self.wrap.map(|wrap| wrap / self.size);
-        let hash = FxBuildHasher.hash_one((&self.string, self.align, wrap.map(f32::to_bits), self.line_height.to_bits()));
+        let hash =
+            FxBuildHasher.hash_one((&self.string, self.align, wrap.map(f32::to_bits), self.line_height.to_bits()));
         let mut typeset = self.typeset.0.lock().unwrap_or_else(PoisonError::into_inner);
         if typeset.made_from.as_ref().is_none_or(|(old_font, old_hash)| old_font != font || *old_hash != hash) {
             *typeset = Typeset { made_from: Some((font.clone(), hash)), ..self.set_in(font, wrap) };
@@ -91,7 +92,8 @@ impl Text {
     fn set_in(&self, font: &Font, wrap: Option<f32>) -> Typeset {
         let shape = |paragraph: &str| font.shape(&paragraph.replace('\t', "    "));
         let paragraphs: Vec<_> = self.string.lines().map(shape).collect();
-        let lines: Vec<_> = paragraphs.iter().flat_map(|glyphs| break_lines(glyphs, wrap.unwrap_or(f32::MAX))).collect();
+        let lines: Vec<_> =
+            paragraphs.iter().flat_map(|glyphs| break_lines(glyphs, wrap.unwrap_or(f32::MAX))).collect();
         let width = wrap.unwrap_or_else(|| lines.iter().map(|line| length(line)).fold(0.0, f32::max));
         let share_before = match self.align {
             TextAlign::Left => 0.0,

@@ -35,7 +35,8 @@ pub(crate) struct Tree {
     /// The hidden parent of the top-level nodes.
     pub root: NodeId,
     pub time: f64,
-    pub named: BTreeSet<(Arc<str>, NodeId)>,
+    /// The id is always there. `None` sorts first, so it marks where a name's entries start.
+    pub named: BTreeSet<(Arc<str>, Option<NodeId>)>,
     /// Every node with a tween, and perhaps some that have lost theirs.
     pub tweened: BTreeSet<NodeId>,
 }
@@ -73,7 +74,7 @@ impl Tree {
     pub fn insert_noted(&mut self, parent: NodeId, node: Node, notes: Notes, age: f64) -> NodeId {
         let (name, tweens) = (notes.name.clone(), !notes.tweens().is_empty());
         let id = self.slots.insert(Slot { node, notes, born: self.time - age, ..Slot::default() });
-        self.named.extend(name.map(|name| (name, id)));
+        self.named.extend(name.map(|name| (name, Some(id))));
         self.tweened.extend(tweens.then_some(id));
         self.link(id, parent);
         id
@@ -107,9 +108,15 @@ impl Tree {
 
     pub fn rename(&mut self, id: NodeId, name: Option<Arc<str>>) {
         if let Some(old) = std::mem::replace(&mut self.slots[id].notes.name, name.clone()) {
-            self.named.remove(&(old, id));
+            self.named.remove(&(old, Some(id)));
         }
-        self.named.extend(name.map(|name| (name, id)));
+        self.named.extend(name.map(|name| (name, Some(id))));
+    }
+
+    /// Every node with this name.
+    pub fn called(&self, name: &str) -> impl Iterator<Item = NodeId> {
+        let from_here = self.named.range((Arc::from(name), None)..);
+        from_here.map_while(move |(known, id)| id.filter(|_| **known == *name))
     }
 
     pub fn move_under(&mut self, id: NodeId, parent: NodeId) {
@@ -153,7 +160,8 @@ impl Tree {
     /// The node and all below it, each before its children.
     pub fn subtree(&self, top: NodeId) -> impl Iterator<Item = NodeId> {
         successors(self.slots.contains_key(top).then_some(top), move |&id| {
-            let on_the_way_up = || self.lineage(id).take_while(|&id| id != top).find_map(|id| linked(self.slots[id].next));
+            let on_the_way_up =
+                || self.lineage(id).take_while(|&id| id != top).find_map(|id| linked(self.slots[id].next));
             linked(self.slots[id].first_child).or_else(on_the_way_up)
         })
     }

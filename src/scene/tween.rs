@@ -47,7 +47,14 @@ impl Tween {
     /// One run of `seconds` at an even pace, which moves nothing until it is given a goal:
     /// `Tween::over(0.5).opacity(0.0).ease(Ease::QuadOut)`.
     pub fn over(seconds: f32) -> Self {
-        Self { from: Pose::default(), to: Pose::default(), seconds, delay: 0.0, ease: Ease::Linear, repeat: Repeat::Once }
+        Self {
+            from: Pose::default(),
+            to: Pose::default(),
+            seconds,
+            delay: 0.0,
+            ease: Ease::Linear,
+            repeat: Repeat::Once,
+        }
     }
 
     /// Moves to a position.
