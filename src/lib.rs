@@ -9,5 +9,6 @@ mod scene;
 pub use macroquad;
 
 pub use self::assets::{Animation, Files, Font, Frame, Image, Region, Sheet, Slice};
+pub use self::assets::{Flips, Properties, Property, Tile, Tileset};
 pub use self::error::{Diagnostic, Error, Location, Result, Severity};
 pub use self::scene::*;

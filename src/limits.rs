@@ -22,3 +22,19 @@ pub const OUTLINE_REACH_PX: f32 = 1900.0;
 pub const PARTICLES: u32 = 1_000_000;
 /// Textures that one material samples besides `Texture`.
 pub const MATERIAL_TEXTURES: usize = 7;
+/// Pixels that one atlas, Aseprite file or map makes besides the images it names: flattened, untrimmed or colour-keyed.
+pub const IMPORTED_PIXELS: u64 = 1 << 27;
+/// Pixels blended to flatten all the frames of one Aseprite file.
+pub const BLENDED_PIXELS: u64 = 1 << 29;
+/// Frames in one atlas, steps in all its animations, and tile ids in one map.
+pub const FRAMES: usize = 1 << 20;
+/// Cells in all the tile layers of one map.
+pub const MAP_CELLS: u64 = 1 << 26;
+/// Cells from a map's cell (0, 0) to its farthest, along either axis.
+pub const MAP_REACH: i32 = 1 << 16;
+/// Levels of groups within groups in one map.
+pub const MAP_NESTING: usize = 32;
+/// Bytes of XML that all the objects of one map take from templates and tiles, counted for each object.
+pub const INHERITED_BYTES: u64 = 64 << 20;
+/// Elements and runs of text in one of Tiled's XML files.
+pub const XML_NODES: u32 = 1 << 23;

@@ -30,6 +30,11 @@ impl Files {
         self.requested.iter().map(PathBuf::as_path)
     }
 
+    /// Says that `paths` are about to be read, so that a browser fetches them together.
+    pub(crate) fn foresee(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        self.requested.extend(paths);
+    }
+
     pub(crate) fn read(&mut self, path: &Path) -> Result<Cow<'static, [u8]>> {
         self.requested.insert(path.to_owned());
         match self.held.get(&tidy(path)) {

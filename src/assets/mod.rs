@@ -6,11 +6,14 @@ mod files;
 mod font;
 mod image;
 mod import;
+#[cfg_attr(not(feature = "tiled"), allow(dead_code, unused_imports, reason = "only the importer makes maps"))]
+mod map;
 mod resample;
 mod shader;
 mod sheet;
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -21,6 +24,8 @@ pub(crate) use self::files::{beside, tidy};
 pub use self::font::Font;
 pub(crate) use self::font::Glyph;
 pub use self::image::{Image, Region};
+pub(crate) use self::map::{Cells, Look, Map, Part, Place};
+pub use self::map::{Flips, Properties, Property, Tile, Tileset};
 pub(crate) use self::resample::{Pixels, unpremultiply};
 pub(crate) use self::shader::{Shader, UniformKind};
 pub use self::sheet::{Animation, Frame, Sheet, Slice};
@@ -32,13 +37,20 @@ pub(crate) struct Assets<'a> {
     images: Cache<Image>,
     sheets: Cache<Sheet>,
     fonts: Cache<Font>,
+    maps: Cache<Rc<Map>>,
 }
 
 type Cache<T> = FxHashMap<PathBuf, Result<T>>;
 
 impl<'a> Assets<'a> {
     pub fn new(files: &'a mut Files) -> Self {
-        Self { files, images: Cache::default(), sheets: Cache::default(), fonts: Cache::default() }
+        Self {
+            files,
+            images: Cache::default(),
+            sheets: Cache::default(),
+            fonts: Cache::default(),
+            maps: Cache::default(),
+        }
     }
 
     pub fn image(&mut self, path: &Path) -> Result<Image> {
@@ -51,6 +63,10 @@ impl<'a> Assets<'a> {
 
     pub fn font(&mut self, path: &Path) -> Result<Font> {
         self.cached(|assets| &mut assets.fonts, path, |assets| Font::read(assets.files, path))
+    }
+
+    pub fn map(&mut self, path: &Path) -> Result<Rc<Map>> {
+        self.cached(|assets| &mut assets.maps, path, |assets| import::map(assets, path).map(Rc::new))
     }
 
     fn cached<T: Clone>(

@@ -1,0 +1,150 @@
+//! What Aseprite files and atlas JSON share: trimmed frames, tags and slices.
+
+use std::path::Path;
+
+use macroquad::math::{IVec2, Vec2, ivec2};
+
+use super::budget::Budget;
+use crate::assets::{Animation, Frame, Image, Region, Sheet, Slice};
+use crate::geometry::Area;
+use crate::limits;
+
+/// The way a tag runs through its frames.
+#[derive(Clone, Copy, Default, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Direction {
+    #[default]
+    Forward,
+    Reverse,
+    PingPong,
+    #[serde(rename = "pingpong_reverse")]
+    PingPongReverse,
+}
+
+/// How a slice lies from one frame on.
+pub(super) struct SliceKey {
+    pub frame: usize,
+    pub bounds: Area,
+    /// From the corner of `bounds`, as is `pivot`.
+    pub center: Option<Area>,
+    pub pivot: Option<Vec2>,
+}
+
+/// The box with this corner and size, held to a range in which sums cannot overflow.
+pub(super) fn area(x: i32, y: i32, width: u32, height: u32) -> Area {
+    const FAR: i32 = 1 << 24;
+    let size = [width, height].map(|side| side.min(FAR as u32) as i32);
+    Area::sized(ivec2(x, y).clamp(IVec2::splat(-FAR), IVec2::splat(FAR)), size.into())
+}
+
+/// `area` as a region of `image`, if it lies within it.
+pub(super) fn region(image: &Image, area: Area) -> Option<Region> {
+    let [x, y, w, h] = [area.min.x, area.min.y, area.size().x, area.size().y].map(|n| u16::try_from(n).ok());
+    Some(Region::new(x?, y?, w?, h?)).filter(|region| region.fits(image))
+}
+
+/// A sheet in the making. Frames come first; tags and slices then refer to them.
+pub(super) struct Parts {
+    pub frames: Vec<Frame>,
+    pub pixels: Budget,
+    seconds: Vec<f64>,
+    animations: Vec<Animation>,
+    slices: Vec<Slice>,
+    steps: Budget,
+}
+
+impl Parts {
+    pub fn new() -> Self {
+        Self {
+            frames: Vec::new(),
+            pixels: Budget::of_pixels(),
+            seconds: Vec::new(),
+            animations: Vec::new(),
+            slices: Vec::new(),
+            steps: Budget::new(limits::FRAMES as u64, "steps in one file's animations"),
+        }
+    }
+
+    pub fn add_frame(&mut self, frame: Frame, milliseconds: f64) -> Result<(), String> {
+        if self.frames.len() == limits::FRAMES {
+            return Err(format!("this is over the limit of {} frames", limits::FRAMES));
+        }
+        self.frames.push(frame);
+        self.seconds.push(milliseconds / 1000.0);
+        Ok(())
+    }
+
+    /// A new image of `size`, clear but for `painted`, whose texels are counted from that box's corner.
+    pub fn paint(&mut self, size: IVec2, painted: Area, texel: impl Fn(IVec2) -> [u8; 4]) -> Result<Image, String> {
+        let (width, height) = size.as_uvec2().into();
+        Image::check_size(width, height)?;
+        self.pixels.spend(u64::from(width * height))?;
+        let mut texels = vec![[0; 4]; (width * height) as usize];
+        let inside = painted.intersection(Area::of(size));
+        for y in inside.min.y..inside.max.y {
+            for x in inside.min.x..inside.max.x {
+                texels[(y * size.x + x) as usize] = texel(ivec2(x, y) - painted.min);
+            }
+        }
+        Image::from_rgba(width, height, texels.into_flattened()).map_err(|error| error.to_string())
+    }
+
+    pub fn add_animation(&mut self, name: &str, frames: Vec<usize>) -> Result<(), String> {
+        self.steps.spend(frames.len() as u64)?;
+        let steps = frames.into_iter().map(|frame| (frame, self.seconds[frame])).collect();
+        self.animations.push(Animation { name: name.to_owned(), steps });
+        Ok(())
+    }
+
+    pub fn add_tag(&mut self, name: &str, from: usize, to: usize, direction: Direction) -> Result<(), String> {
+        let count = self.frames.len();
+        if from > to || to >= count {
+            return Err(format!("tag {name:?} runs from frame {from} to {to}, but there are {count}, counted from 0"));
+        }
+        let mut frames: Vec<_> = (from..=to).collect();
+        if matches!(direction, Direction::Reverse | Direction::PingPongReverse) {
+            frames.reverse();
+        }
+        if matches!(direction, Direction::PingPong | Direction::PingPongReverse) && frames.len() > 2 {
+            frames.extend(frames[1..frames.len() - 1].to_vec().into_iter().rev());
+        }
+        self.add_animation(name, frames)
+    }
+
+    /// The first key takes the slice's name, and each later one `name@frame`. An empty key only hides the slice.
+    pub fn add_slice(&mut self, name: &str, keys: impl IntoIterator<Item = SliceKey>) -> Result<(), String> {
+        for (index, key) in keys.into_iter().filter(|key| !key.bounds.is_empty()).enumerate() {
+            let name = if index == 0 { name.to_owned() } else { format!("{name}@{}", key.frame) };
+            let slice = self.cut(&name, &key).map_err(|cause| format!("slice {name:?}: {cause}"))?;
+            self.slices.push(slice);
+        }
+        Ok(())
+    }
+
+    fn cut(&mut self, name: &str, key: &SliceKey) -> Result<Slice, String> {
+        let whole = self.frames.get(key.frame).ok_or_else(|| format!("there is no frame {}", key.frame))?.clone();
+        let (size, canvas, corner) = (key.bounds.size(), Area::of(whole.region.extent()), whole.region.corner());
+        let (image, region) = match region(&whole.image, key.bounds.moved(corner)) {
+            Some(region) if canvas.intersection(key.bounds) == key.bounds => (whole.image, region),
+            _ => {
+                let texel = |at: IVec2| whole.image.pixel((corner.x + at.x) as u32, (corner.y + at.y) as u32);
+                let image = self.paint(size, canvas.moved(-key.bounds.min), texel)?;
+                (image.clone(), image.whole())
+            }
+        };
+        let borders = key.center.map(|center| {
+            let [near, far] = [center.min, size - center.max].map(|border| border.clamp(IVec2::ZERO, size).as_vec2());
+            [near.x, near.y, far.x, far.y]
+        });
+        let pivot = key.pivot.map(|pivot| pivot / size.as_vec2());
+        Ok(Slice { frame: Frame { name: name.to_owned(), image, region, pivot, scale: whole.scale }, borders })
+    }
+
+    /// With no tags, the animation `"all"` runs through every frame.
+    pub fn finish(mut self, path: &Path) -> Result<Sheet, String> {
+        if self.animations.is_empty() && !self.frames.is_empty() {
+            self.add_animation("all", (0..self.frames.len()).collect())?;
+        }
+        Sheet::new(self.frames, self.animations, self.slices, Some(path.to_owned()))
+    }
+}

@@ -1,0 +1,129 @@
+//! The tiles of one layer. Empty cells take neither memory nor time.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Grid, Pattern, Place, Tile, Tileset};
+use crate::geometry::Bounds;
+
+/// Tiles with their columns, from the left.
+type Row = Vec<(i32, Tile)>;
+
+#[derive(Clone)]
+pub(crate) struct Cells {
+    /// Clones share each row until it is changed.
+    rows: BTreeMap<i32, Arc<Row>>,
+    /// Round the feet of all the cells that have held a tile.
+    feet: Bounds,
+    /// Round all the tiles that it has held, each from its own foot.
+    reach: Bounds,
+}
+
+impl Default for Cells {
+    fn default() -> Self {
+        Self { rows: BTreeMap::new(), feet: Bounds::EMPTY, reach: Bounds::EMPTY }
+    }
+}
+
+impl fmt::Debug for Cells {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Cells({} rows)", self.rows.len())
+    }
+}
+
+impl Cells {
+    /// Where a place is given twice, the later tile wins. `tileset` must have all the tiles.
+    pub fn new(tileset: &Tileset, tiles: impl Iterator<Item = (Place, Tile)>) -> Self {
+        let (mut cells, mut rows) = (Self::default(), FxHashMap::<i32, Row>::default());
+        tiles.for_each(|(place, tile)| {
+            rows.entry(place.row).or_default().push((place.column, tile));
+            cells.reach = cells.reach.union(tileset.reach(tile));
+        });
+        for (row, mut tiles) in rows {
+            if !tiles.is_sorted_by(|a, b| a.0 < b.0) {
+                tiles.reverse();
+                tiles.sort_by_key(|(column, _)| *column);
+                tiles.dedup_by_key(|(column, _)| *column);
+            }
+            tiles.shrink_to_fit();
+            for (column, _) in [tiles[0], tiles[tiles.len() - 1]] {
+                cells.include(tileset.grid(), Place { row, column });
+            }
+            cells.rows.insert(row, Arc::new(tiles));
+        }
+        cells
+    }
+
+    fn include(&mut self, grid: &Grid, place: Place) {
+        let foot = grid.foot(place);
+        self.feet = self.feet.union(Bounds::new(foot, foot));
+    }
+
+    pub fn get(&self, place: Place) -> Option<Tile> {
+        let row = self.rows.get(&place.row)?;
+        Some(row[search(row, place.column).ok()?].1)
+    }
+
+    /// `tileset` must have the tile.
+    pub fn set(&mut self, tileset: &Tileset, place: Place, tile: Option<Tile>) {
+        let row = Arc::make_mut(self.rows.entry(place.row).or_default());
+        match (search(row, place.column), tile) {
+            (Ok(index), Some(tile)) => row[index].1 = tile,
+            (Err(index), Some(tile)) => row.insert(index, (place.column, tile)),
+            (Ok(index), None) => drop(row.remove(index)),
+            (Err(_), None) => {}
+        }
+        if let Some(tile) = tile {
+            self.include(tileset.grid(), place);
+            self.reach = self.reach.union(tileset.reach(tile));
+        }
+    }
+
+    /// Round every tile that it has held.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::new(self.feet.min + self.reach.min, self.feet.max + self.reach.max)
+    }
+
+    pub fn reach(&self) -> Bounds {
+        self.reach
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Place, Tile)> {
+        self.rows
+            .iter()
+            .flat_map(|(&row, tiles)| tiles.iter().map(move |&(column, tile)| (Place { row, column }, tile)))
+    }
+
+    /// In drawing order, the tiles that touch `area` if each covers `reach` from its foot.
+    #[inline]
+    pub fn each_near(&self, grid: &Grid, area: Bounds, reach: Bounds, mut each: impl FnMut(Place, Tile)) {
+        let feet = Bounds::new(area.min - reach.max, area.max - reach.min);
+        let rows = grid.rows(feet);
+        if rows.is_empty() {
+            return;
+        }
+        let (leftwards, upwards) = match grid.pattern {
+            Pattern::Orthogonal { leftwards, upwards } => (leftwards, upwards),
+            _ => (false, false),
+        };
+        for (&row, tiles) in in_order(self.rows.range(rows), upwards) {
+            let columns = grid.columns(row, feet);
+            let tiles = &tiles[tiles.partition_point(|(column, _)| column < columns.start())..];
+            let tiles = &tiles[..tiles.partition_point(|(column, _)| column <= columns.end())];
+            for &(column, tile) in in_order(tiles.iter(), leftwards) {
+                each(Place { row, column }, tile);
+            }
+        }
+    }
+}
+
+fn search(row: &Row, column: i32) -> Result<usize, usize> {
+    row.binary_search_by_key(&column, |(column, _)| *column)
+}
+
+fn in_order<T>(mut items: impl DoubleEndedIterator<Item = T>, backwards: bool) -> impl Iterator<Item = T> {
+    std::iter::from_fn(move || if backwards { items.next_back() } else { items.next() })
+}

@@ -1,0 +1,48 @@
+//! The values that a level designer attaches to tiles, objects and layers.
+
+use std::collections::BTreeMap;
+
+use macroquad::math::Vec2;
+
+/// Custom properties, by name.
+pub type Properties = BTreeMap<String, Property>;
+
+/// The value of a custom property.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Property {
+    /// Tiled's `bool`.
+    Bool(bool),
+    /// Tiled's `int`, or an `object`'s id.
+    Int(i64),
+    /// Tiled's `float`.
+    Float(f64),
+    /// Tiled's `string` or `file` as written, or a `color` as CSS.
+    Text(String),
+    /// The members of a `class` that differ from their defaults.
+    Class(Properties),
+    /// Tiled's `list`.
+    List(Vec<Property>),
+    /// An object's size, or one of its points.
+    Pair(Vec2),
+}
+
+impl Property {
+    /// The value, if it is a `bool`.
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(value) = self { Some(*value) } else { None }
+    }
+
+    /// The value, if it is a number of either kind.
+    pub fn as_f64(&self) -> Option<f64> {
+        match *self {
+            Self::Int(value) => Some(value as f64),
+            Self::Float(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The value, if it is text.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::Text(value) = self { Some(value) } else { None }
+    }
+}
