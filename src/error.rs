@@ -124,7 +124,7 @@ pub struct Diagnostic {
     pub location: Location,
     /// The cause and, for a misspelt name, the nearest valid one.
     pub message: String,
-    /// The places where the prefabs that hold the mistake are used, innermost first.
+    /// The places that lead to the mistake, through prefabs and other files, innermost first.
     pub through: Vec<Location>,
     #[serde(skip)]
     excerpt: String,
@@ -145,6 +145,10 @@ impl Diagnostic {
             format!(" {number} | {lead}{}\n {margin} | {:indent$}^", shorten(shown.trim_end(), 2 * CONTEXT), "");
         Self { severity: Severity::Error, location, message: shorten(message, 600), through: Vec::new(), excerpt }
     }
+
+    pub(crate) fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
 }
 
 impl fmt::Display for Diagnostic {
@@ -155,12 +159,12 @@ impl fmt::Display for Diagnostic {
             Severity::Warning => "warning",
         };
         write!(f, "{}: {label}: {}\n{}", self.location, self.message, self.excerpt)?;
-        self.through.iter().take(LONGEST_CHAIN).try_for_each(|place| write!(f, "\n   = in the prefab used at {place}"))
+        self.through.iter().take(LONGEST_CHAIN).try_for_each(|place| write!(f, "\n   = used at {place}"))
     }
 }
 
 /// The name in `known` that is most like `name`.
-fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
+pub(crate) fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
     let comparable = |text: &str| shorten(text, 64).to_lowercase();
     let name = comparable(name);
     let closest = known.into_iter().min_by_key(|known| strsim::osa_distance(&name, &comparable(known.as_ref())));

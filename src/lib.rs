@@ -2,6 +2,7 @@
 
 mod assets;
 mod error;
+mod format;
 mod geometry;
 pub mod limits;
 mod scene;

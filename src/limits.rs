@@ -6,6 +6,12 @@ pub const FILE_BYTES: u64 = 256 << 20;
 pub const NESTING: usize = 128;
 /// Nodes in a scene once its prefabs are expanded.
 pub const NODES: usize = 2_000_000;
+/// Bytes that a scene's text, points, tags, tweens and particles take once its prefabs are expanded.
+pub const CONTENT_BYTES: usize = 512 << 20;
+/// Entries in all the lists and maps of one scene file, not counting nodes.
+pub const ENTRIES: usize = 4_000_000;
+/// Errors, or warnings, that one load reports.
+pub const DIAGNOSTICS: usize = 50;
 /// Layers in a scene, the two built-in ones included.
 pub const LAYERS: usize = 64;
 /// Cameras in a scene file, and effects on one camera.

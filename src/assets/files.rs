@@ -26,7 +26,7 @@ impl Files {
     }
 
     /// Every path that a load has asked for, whether or not it was there.
-    pub fn requested(&self) -> impl Iterator<Item = &Path> {
+    pub fn requested(&self) -> impl ExactSizeIterator<Item = &Path> {
         self.requested.iter().map(PathBuf::as_path)
     }
 

@@ -59,6 +59,10 @@ impl Font {
         Self::from_bytes(notosans::REGULAR_TTF).expect("the built-in font is valid")
     }
 
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.path().is_none() && *self.0.bytes == *notosans::REGULAR_TTF
+    }
+
     pub(crate) fn read(files: &mut Files, path: &Path) -> Result<Self> {
         Self::new(files.read(path)?, Some(path.to_owned())).map_err(|cause| Error::file(path, cause))
     }

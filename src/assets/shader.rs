@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Files;
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -36,7 +37,9 @@ impl UniformKind {
 /// A fragment shader as its author wrote it.
 #[derive(Debug)]
 pub(crate) struct Shader {
+    /// Its file or, for one made from text, the name that stands for that.
     pub path: PathBuf,
+    pub from_file: bool,
     pub source: String,
     /// What a material may set: all but `Time` and `TexelSize`. Each element of an array has its own entry.
     pub uniforms: Vec<(String, UniformKind)>,
@@ -45,6 +48,10 @@ pub(crate) struct Shader {
 }
 
 impl Shader {
+    pub fn read(files: &mut Files, path: &Path) -> Result<Self> {
+        Ok(Self { from_file: true, ..Self::new(path, files.read_text(path)?)? })
+    }
+
     pub fn new(path: &Path, source: String) -> Result<Self> {
         let (mut uniforms, mut textures) = (Vec::new(), Vec::new());
         let code = without_comments(&source);
@@ -69,7 +76,7 @@ impl Shader {
         if let Some(offset) = source.find('\0') {
             return Err(Error::at_end_of(path, &source[..offset], "a shader cannot hold a NUL character"));
         }
-        Ok(Self { path: path.to_owned(), source, uniforms, textures })
+        Ok(Self { path: path.to_owned(), from_file: false, source, uniforms, textures })
     }
 
     /// The source with comments blanked, since GLSL 100 allows only ASCII even there.

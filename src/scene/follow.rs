@@ -33,6 +33,11 @@ impl Follow {
         Self { node, smoothing: 0.0, dead_zone: Vec2::ZERO, offset: Vec2::ZERO, last_seen: None, lag: None }
     }
 
+    /// The same, as if it had been tracking a node at `position` all along, so that the camera does not jump.
+    pub(crate) fn under_way(self, position: Vec2) -> Self {
+        Self { last_seen: Some(position + self.offset), ..self }
+    }
+
     /// Where a camera at `position` is `seconds` later, if the node has gone straight to `now`.
     fn chase(&mut self, mut position: Vec2, now: Vec2, seconds: f32) -> Vec2 {
         const STEPS_A_SECOND: f32 = 960.0;
@@ -53,7 +58,7 @@ impl Follow {
 }
 
 impl Scene {
-    pub(super) fn move_cameras(&mut self, seconds: f32) {
+    pub(crate) fn move_cameras(&mut self, seconds: f32) {
         for index in 0..self.cameras.len() {
             let seen = self.cameras[index].follow.and_then(|follow| self.world_position(follow.node));
             let camera = &mut self.cameras[index];

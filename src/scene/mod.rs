@@ -9,6 +9,7 @@ mod notes;
 mod outline;
 mod particles;
 mod player;
+mod prefab;
 mod shape;
 mod sprite;
 mod text;
@@ -32,6 +33,7 @@ pub(crate) use self::notes::{Notes, Origin};
 pub use self::outline::{Align, Corners, NodeOutline, Outline, OutlineUnits, Overlap, Show, Stroke, StrokeUnits};
 pub use self::particles::Particles;
 pub use self::player::{Playback, Player};
+pub(crate) use self::prefab::{Extent, Family, Prefabs, Template};
 pub(crate) use self::shape::Form;
 pub use self::shape::Shape;
 pub use self::sprite::{Art, Blend, Filter, Layout, Sprite};
@@ -73,9 +75,7 @@ pub struct Scene {
     pub(crate) tree: Tree,
     pub(crate) layer_names: Vec<String>,
     pub(crate) materials: BTreeMap<String, Material>,
-    /// Each prefab's root in `prefab_tree`.
-    pub(crate) prefabs: BTreeMap<String, NodeId>,
-    pub(crate) prefab_tree: Tree,
+    pub(crate) prefabs: Prefabs,
     /// The square and the round corner that shapes are built from.
     pub(crate) corner_figures: [Figure; 2],
 }
@@ -100,8 +100,7 @@ impl Scene {
             tree: Tree::default(),
             layer_names: Layers::BUILT_IN.map(String::from).into(),
             materials: BTreeMap::new(),
-            prefabs: BTreeMap::new(),
-            prefab_tree: Tree::default(),
+            prefabs: Prefabs::default(),
             corner_figures: [false, true].map(Figure::corner),
         }
     }
@@ -132,9 +131,10 @@ impl Scene {
 
     /// Adds a copy of one of the scene's `prefabs` at `position`, under `parent` or at the top level.
     pub fn spawn_prefab(&mut self, name: &str, parent: impl Into<Option<NodeId>>, position: Vec2) -> Result<NodeId> {
-        let prefab = *self.prefabs.get(name).ok_or_else(|| Error::unknown("prefab", name, self.prefabs.keys()))?;
+        let named = &self.prefabs.named;
+        let prefab = named.get(name).ok_or_else(|| Error::unknown("prefab", name, named.keys()))?;
         let parent = self.tree.parent_or_root(parent.into())?;
-        let id = self.tree.graft(&self.prefab_tree, prefab, parent);
+        let id = self.prefabs.plant(prefab.clone(), &mut self.tree, parent, false);
         self[id].position = position;
         Ok(id)
     }

@@ -55,11 +55,6 @@ impl Notes {
     pub fn rare_mut(&mut self) -> &mut Rare {
         self.rare.get_or_insert_default()
     }
-
-    /// The notes of a copy that the game has made.
-    pub fn spawned(&self) -> Self {
-        Self { loaded: false, ..self.clone() }
-    }
 }
 
 impl Scene {

@@ -80,20 +80,6 @@ impl Tree {
         id
     }
 
-    /// Copies the subtree at `top` of another tree to the end of `parent`'s children.
-    pub fn graft(&mut self, other: &Self, top: NodeId, parent: NodeId) -> NodeId {
-        // Each original on the way down to the current one, with its copy.
-        let mut path = vec![(other.slots[top].parent, parent)];
-        for original in other.subtree(top) {
-            let slot = &other.slots[original];
-            while path.pop_if(|(above, _)| *above != slot.parent).is_some() {}
-            let parent = path.last().expect("a subtree lists parents first").1;
-            let copy = self.insert_noted(parent, slot.node.clone(), slot.notes.spawned(), other.time - slot.born);
-            path.push((original, copy));
-        }
-        path[1].1
-    }
-
     pub fn remove(&mut self, top: NodeId) -> bool {
         if top == self.root || !self.slots.contains_key(top) {
             return false;

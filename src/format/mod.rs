@@ -1,0 +1,56 @@
+//! Takes RON text; gives a [`Scene`], or errors with file, line and column.
+//!
+//! [`syntax`] reads the text into the descriptions of [`schema`], which mirror the file. [`resolve`] turns their
+//! names, paths and prefabs into a scene. [`save`] goes the other way.
+
+mod data;
+mod report;
+mod resolve;
+mod save;
+mod schema;
+mod source;
+mod syntax;
+mod tilemap;
+mod warnings;
+
+use std::path::Path;
+
+use self::resolve::Loader;
+use crate::assets::Files;
+use crate::error::{Diagnostic, Result};
+use crate::scene::Scene;
+
+impl Scene {
+    /// Reads a scene file and all that it refers to, from the disk or, in a browser, from the page's server.
+    ///
+    /// Mistakes in any of the files come back together, as [`Error::Invalid`](crate::Error::Invalid).
+    pub async fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Files::default().fetching(|files| Self::read(path.as_ref(), files)).await
+    }
+
+    /// Like [`Self::load`], but at once. `files` may hold embedded files, and records which were asked for.
+    pub fn read(path: impl AsRef<Path>, files: &mut Files) -> Result<Self> {
+        let text = files.read_text(path.as_ref())?;
+        Ok(Loader::load(path.as_ref(), text, files)?.scene)
+    }
+
+    /// Reads a scene from text. Paths in it are relative to the working folder.
+    ///
+    /// ```
+    /// let scene = limn2d::Scene::from_ron(r#"(nodes: [(name: "sun", shape: (circle: 40, color: "gold"))])"#)?;
+    /// assert!(scene.find("sun").is_ok());
+    /// # Ok::<(), limn2d::Error>(())
+    /// ```
+    pub fn from_ron(text: &str) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}').to_owned();
+        Ok(Loader::load(Path::new("<scene>"), text, &mut Files::default())?.scene)
+    }
+
+    /// Like [`Self::read`], with warnings about what loads but is unlikely to do what its author meant.
+    pub fn read_with_warnings(path: impl AsRef<Path>, files: &mut Files) -> Result<(Self, Vec<Diagnostic>)> {
+        let text = files.read_text(path.as_ref())?;
+        let loader = Loader::load(path.as_ref(), text, files)?;
+        let warnings = loader.warnings();
+        Ok((loader.scene, warnings))
+    }
+}

@@ -1,0 +1,46 @@
+//! Text, shapes and particles.
+
+use macroquad::color::WHITE;
+use macroquad::math::Vec2;
+
+use super::Loader;
+use crate::assets::Assets;
+use crate::format::schema::{ParticlesDesc, ShapeDesc, TextDesc};
+use crate::format::syntax::{Listed, Located};
+use crate::scene::{Particles, Shape, Text};
+
+impl Loader<'_> {
+    pub(super) fn text(&mut self, desc: &TextDesc) -> Text {
+        let mut text = desc.apply(Text::default());
+        text.string = desc.text.as_ref().map(|words| words.text().to_owned()).unwrap_or_default();
+        text.font = desc.font.as_ref().and_then(|font| self.asset(font, Assets::font));
+        text
+    }
+
+    pub(super) fn shape(&mut self, desc: &ShapeDesc) -> Option<Shape> {
+        let shape = match desc {
+            ShapeDesc { rect: Some(size), .. } => Shape::rounded(*size, desc.radius.unwrap_or(0.0), WHITE),
+            ShapeDesc { circle: Some(radius), .. } => Shape::circle(*radius, WHITE),
+            ShapeDesc { polygon: Some(points), .. } => Shape::polygon(self.points(desc, points, 3)?, WHITE),
+            ShapeDesc { line: Some(points), .. } => {
+                Shape::line(self.points(desc, points, 2)?, desc.width.unwrap_or(1.0), WHITE)
+            }
+            _ => return self.lacks(desc.head, "a shape needs `rect`, `circle`, `polygon` or `line`"),
+        };
+        Some(desc.apply(shape))
+    }
+
+    fn points<'p>(&mut self, desc: &ShapeDesc, points: &'p Located<Listed<Vec2>>, least: usize) -> Option<&'p [Vec2]> {
+        match points.value.len() {
+            count if count >= least || desc.head.flawed => Some(&points.value),
+            count => self
+                .report
+                .refuse(points.spot, format_args!("this shape needs {least} points or more, and has {count}")),
+        }
+    }
+
+    pub(super) fn particles(&mut self, desc: &ParticlesDesc) -> Particles {
+        let image = desc.image.as_ref().and_then(|image| self.asset(image, Assets::image));
+        desc.apply(Particles { image, ..Particles::default() })
+    }
+}

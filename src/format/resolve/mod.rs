@@ -1,0 +1,138 @@
+//! Takes descriptions; gives a scene. Names become ids and masks, paths become assets, and prefabs are expanded.
+
+mod cameras;
+mod drawables;
+mod materials;
+mod nodes;
+mod sprites;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use self::nodes::Expansion;
+use self::sprites::Shared;
+use super::report::Report;
+use super::schema::SceneDesc;
+use super::source::Spot;
+use super::syntax::{self, Head, Listed, Word};
+use super::warnings::with_likely_file;
+use crate::assets::{Assets, Files, Image, beside};
+use crate::error::{Error, Result};
+use crate::scene::{Layers, Scene};
+
+/// One load of one scene. A method that meets a mistake reports it and gives `None`, and the load carries on.
+pub(super) struct Loader<'a> {
+    pub scene: Scene,
+    pub assets: Assets<'a>,
+    pub report: Report,
+    /// Where each file was first named.
+    pub named_files: BTreeMap<PathBuf, Spot>,
+    /// The cameras' targets.
+    targets: Vec<Word>,
+    /// Every name in `materials`, even those that failed to load.
+    material_names: FxHashSet<Arc<str>>,
+    /// Whether the node at hand is a prefab, which may leave it to its instances to complete it.
+    may_be_partial: bool,
+    expansion: Expansion,
+    shared: Shared,
+}
+
+impl<'a> Loader<'a> {
+    /// Loads the scene that `text` describes, as the file at `path`.
+    pub fn load(path: &Path, text: String, files: &'a mut Files) -> Result<Self> {
+        let mut loader = Self {
+            scene: Scene::default(),
+            assets: Assets::new(files),
+            report: Report::default(),
+            named_files: BTreeMap::new(),
+            targets: Vec::new(),
+            material_names: FxHashSet::default(),
+            may_be_partial: false,
+            expansion: Expansion::default(),
+            shared: Shared::default(),
+        };
+        let source = loader.report.sources.add(path, text);
+        if let Some(desc) = syntax::read::<SceneDesc>(source, &mut loader.report) {
+            loader.resolve(&desc);
+        }
+        loader.report.verdict().map(|()| loader)
+    }
+
+    fn resolve(&mut self, desc: &SceneDesc) {
+        if let Some(size) = desc.size {
+            let within_limits = Image::check_size(size.value.x as u32, size.value.y as u32);
+            self.report.check(size.spot, within_limits.map_err(Error::Argument));
+            self.scene = Scene::new(size.value);
+        }
+        self.scene = desc.apply(std::mem::take(&mut self.scene));
+        self.scene.tree.time = desc.time.unwrap_or_default();
+        if let Some(font) = desc.font.as_ref().and_then(|font| self.asset(font, Assets::font)) {
+            self.scene.font = font;
+        }
+        self.refuse_repeats("layer", each(&desc.layers));
+        for name in each(&desc.layers) {
+            self.report.check(name.spot(), self.scene.add_layer(name.text()));
+        }
+
+        let cameras = each(&desc.cameras);
+        self.targets = cameras.iter().filter_map(|camera| camera.target.clone()).collect();
+        self.add_materials(each(&desc.materials));
+        self.add_cameras(cameras);
+        self.add_nodes(each(&desc.nodes), each(&desc.prefabs));
+        if !self.expansion.gave_up {
+            self.start_clock(cameras);
+            self.refuse_target_cycles(cameras);
+        }
+    }
+
+    /// Reads the file that `word` names.
+    pub fn asset<T>(&mut self, word: &Word, read: impl FnOnce(&mut Assets<'a>, &Path) -> Result<T>) -> Option<T> {
+        let path = self.path(word);
+        let known_files = self.assets.files.requested().len();
+        let result = read(&mut self.assets, &path).map_err(with_likely_file);
+        if self.assets.files.requested().len() > known_files {
+            self.named_files.insert(path, word.spot());
+        }
+        self.report.check(word.spot(), result)
+    }
+
+    pub fn path(&self, word: &Word) -> PathBuf {
+        beside(self.report.sources.path(word.spot()), word.text())
+    }
+
+    fn layer(&mut self, name: &Word) -> Option<Layers> {
+        self.report.check(name.spot(), self.scene.layer(name.text()))
+    }
+
+    fn layers(&mut self, names: &Option<Listed<Word>>) -> Option<Layers> {
+        Some(names.as_ref()?.iter().filter_map(|name| self.layer(name)).fold(Layers::NONE, |all, layer| all | layer))
+    }
+
+    fn target<'w>(&mut self, name: &'w Word) -> Option<&'w str> {
+        let known = self.targets.iter().map(Word::text);
+        if known.clone().any(|known| known == name.text()) {
+            return Some(name.text());
+        }
+        self.report.refuse(name.spot(), Error::unknown("target", name.text(), known))
+    }
+
+    fn refuse_repeats<'w>(&mut self, kind: &str, names: impl IntoIterator<Item = &'w Word>) {
+        let mut seen = FxHashSet::default();
+        for name in names.into_iter().filter(|name| !seen.insert(name.text())) {
+            self.report.refuse::<()>(name.spot(), format_args!("the {kind} name {name} is repeated"));
+        }
+    }
+
+    /// Reports that a description is incomplete, unless that may be the doing of a mistake that is already known.
+    pub fn lacks<T>(&mut self, head: Head, message: &str) -> Option<T> {
+        if self.may_be_partial || head.flawed { None } else { self.report.refuse(head.spot, message) }
+    }
+}
+
+/// The entries of a list that may have been left out.
+fn each<T>(list: &Option<Listed<T>>) -> &[T] {
+    list.as_ref().map_or(&[], |list| list)
+}

@@ -1,0 +1,317 @@
+//! Every field of a scene file. `docs/scenes.md` gives their meanings and defaults.
+
+use std::fmt::{self, Write};
+use std::rc::Rc;
+
+use macroquad::color::Color;
+use serde::Deserialize;
+
+use super::syntax::*;
+use crate::scene::{
+    Align, Blend, Camera, Corners, Ease, Filter, Fit, Follow, Node, NodeOutline, Outline, OutlineUnits, Overlap,
+    Particles, Pose, Repeat, Scene, Shape, Show, Sprite, Stroke, StrokeUnits, Text, TextAlign, Tween, Uniform,
+};
+
+description! {
+    SceneDesc, "Scene" {
+        size: At<DesignSize>,
+    }
+    mirrors Scene {
+        fit: Variant<Fit>,
+        filter: Variant<Filter>,
+    }
+    then {
+        font: File,
+        time: Seconds,
+        layers: List<Name>,
+        materials: Map<MaterialDesc>,
+        cameras: List<CameraDesc>,
+        prefabs: Map<NodeDesc>,
+        nodes: Nodes<NodeDesc>,
+    }
+}
+
+description! {
+    CameraDesc, "Camera" {
+        name: Name,
+    }
+    mirrors Camera {
+        visible: bool,
+        position: Point,
+        zoom: Positive,
+        rotation: Number,
+        viewport: Viewport,
+        clear: Color,
+    }
+    then {
+        layers: List<Name>,
+        target: Name,
+        parallax: Map<Factor>,
+        follow: Short<FollowDesc>,
+        bounds: At<Area>,
+        effects: At<List<EffectDesc>>,
+    }
+}
+
+description! {
+    FollowDesc, "Follow" {
+        node: Name,
+        jump: bool,
+    }
+    mirrors Follow {
+        smoothing: Length,
+        dead_zone: Size,
+        offset: Point,
+    }
+}
+
+variants!(EffectDesc { Outline(OutlineDesc), Shader(Name) });
+
+description! {
+    OutlineDesc, "Outline" {
+        layers: List<Name>,
+    }
+    mirrors Outline {
+        color: Color,
+        width: Width,
+        corners: Variant<Corners>,
+        units: Variant<OutlineUnits>,
+        threshold: Fraction,
+        gap: Width,
+        softness: Width,
+        fill: Color,
+        show: Variant<Show>,
+        overlap: Variant<Overlap>,
+    }
+}
+
+description! {
+    MaterialDesc, "Material" {
+        fragment: File,
+        uniforms: Map<Uniform>,
+        textures: Map<InputDesc>,
+    }
+}
+
+variants!(InputDesc { Image(File), Target(Name) });
+
+description! {
+    NodeDesc, "Node" {
+        name: Name,
+        prefab: File,
+    }
+    mirrors Node {
+        position: Point,
+        rotation: Number,
+        scale: Factor,
+        opacity: Fraction,
+        visible: bool,
+        z: Number,
+        y_sort: bool,
+        hotspot: bool,
+        parallax: Factor,
+    }
+    then {
+        layers: List<Name>,
+        outline: Rc<NodeOutlineDesc>,
+        tags: List<Name>,
+        data: Data,
+        age: Seconds,
+        sprite: Rc<SpriteDesc>,
+        text: Rc<Short<TextDesc>>,
+        shape: Rc<ShapeDesc>,
+        particles: Rc<ParticlesDesc>,
+        tilemap: Rc<Short<TilemapDesc>>,
+        tweens: List<TweenDesc>,
+        children: Nodes<NodeDesc>,
+    }
+}
+
+description! {
+    NodeOutlineDesc, "Outline" {}
+    mirrors NodeOutline {
+        color: Color,
+        width: Width,
+    }
+}
+
+description! {
+    SpriteDesc, "Sprite" {
+        image: File,
+        region: At<Part>,
+        target: Name,
+        atlas: File,
+        grid: At<Cell>,
+        animations: Map<AnimationDesc>,
+        frame: At<FrameChoice>,
+        animation: Name,
+        speed: Number,
+        once: bool,
+        start: Seconds,
+    }
+    mirrors Sprite {
+        anchor: Point,
+        tint: Color,
+        flip_x: bool,
+        flip_y: bool,
+        blend: Variant<Blend>,
+        filter: Variant<Filter>,
+    }
+    then {
+        size: Size,
+        slice: Borders,
+        tiled: Size,
+        repeat: Variant<Axes>,
+        stroke: Rc<StrokeDesc>,
+        material: Name,
+        uniforms: Map<Uniform>,
+    }
+    rivals [image, atlas, target], [region, grid, atlas, target], [frame, animation],
+        [size, tiled], [size, repeat], [slice, tiled], [slice, repeat]
+}
+
+description! {
+    AnimationDesc, "Animation" {
+        frames: List<Index>,
+        fps: Positive,
+        seconds: List<Seconds>,
+    }
+    rivals [fps, seconds]
+}
+
+description! {
+    StrokeDesc, "Stroke" {}
+    mirrors Stroke {
+        color: Color,
+        width: Width,
+        align: Variant<Align>,
+        softness: Width,
+        corners: Variant<Corners>,
+        units: Variant<StrokeUnits>,
+    }
+}
+
+description! {
+    TextDesc, "Text" {
+        text: Name,
+        font: File,
+    }
+    mirrors Text {
+        size: Length,
+        color: Color,
+        align: Variant<TextAlign>,
+        wrap: Length,
+        line_height: Length,
+        anchor: Point,
+    }
+}
+
+description! {
+    ShapeDesc, "Shape" {
+        rect: Size,
+        radius: Length,
+        circle: Length,
+        polygon: At<List<Point>>,
+        line: At<List<Point>>,
+        width: Length,
+    }
+    mirrors Shape {
+        color: Color,
+        anchor: Point,
+        blend: Variant<Blend>,
+    }
+    rivals [rect, circle, polygon, line], [radius, circle, polygon, line], [width, rect, circle, polygon]
+}
+
+description! {
+    ParticlesDesc, "Particles" {
+        image: File,
+    }
+    mirrors Particles {
+        count: Count,
+        seed: Index,
+        burst: bool,
+        lifetime: Lifetime,
+        area: Size,
+        speed: Spread,
+        angle: Spread,
+        gravity: Point,
+        spin: Spread,
+        scale: Spread,
+        grow: Number,
+        fade: Fade,
+        tint: Color,
+        end_tint: Color,
+        blend: Variant<Blend>,
+    }
+}
+
+description! {
+    TilemapDesc, "Tilemap" {
+        file: File,
+    }
+}
+
+description! {
+    TweenDesc, "Tween" {
+        from: Rc<PoseDesc>,
+        to: Rc<PoseDesc>,
+    }
+    mirrors Tween {
+        seconds: Length,
+        delay: Seconds,
+        ease: Variant<Ease>,
+        repeat: Variant<Repeat>,
+    }
+}
+
+description! {
+    PoseDesc, "Pose" {}
+    mirrors Pose {
+        position: Point,
+        rotation: Number,
+        scale: Factor,
+        opacity: Fraction,
+        tint: Color,
+        outline_color: Color,
+        outline_width: Width,
+    }
+}
+
+/// The axes along which a sprite repeats without end.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+pub enum Axes {
+    X,
+    Y,
+    Both,
+}
+
+/// Which frame of a sheet a sprite shows.
+#[derive(Clone)]
+pub enum FrameChoice {
+    Index(u32),
+    Named(Word),
+}
+
+impl Syntax for FrameChoice {
+    type Value = Self;
+
+    fn expected() -> String {
+        "a frame's name, or its index from 0".to_owned()
+    }
+
+    fn write(choice: &Self, out: &mut Writer) -> fmt::Result {
+        match choice {
+            Self::Index(index) => write!(out, "{index}"),
+            Self::Named(name) => Name::write(name, out),
+        }
+    }
+
+    fn number(number: f64) -> Option<Self> {
+        Index::number(number).map(Self::Index)
+    }
+
+    fn string(text: &str, reader: &mut Reader) -> Option<Self> {
+        Name::string(text, reader).map(Self::Named)
+    }
+}

@@ -1,0 +1,85 @@
+//! How values are written in a scene file. `ron` does the parsing; this adds what `Deserialize` cannot: a place for
+//! each value, and carrying on after a wrong one.
+
+mod complaint;
+mod description;
+mod lists;
+mod reader;
+mod values;
+mod words;
+mod writer;
+
+use std::fmt;
+
+use ron::extensions::Extensions;
+use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, VariantAccess, Visitor};
+
+pub(super) use self::complaint::complaint;
+pub(super) use self::description::{Description, Head, Short, description};
+pub(super) use self::lists::{Entries, List, Listed, Map, Nodes};
+pub(super) use self::reader::{Reader, read};
+pub(super) use self::values::*;
+pub(super) use self::words::{At, Data, File, Located, Name, Variant, Word, variants};
+pub(super) use self::writer::Writer;
+use crate::limits;
+
+/// What reading gives: `Ok(None)` for a wrong value, which has been reported, and `Err` when reading cannot go on.
+pub type Outcome<T, E> = Result<Option<T>, E>;
+
+/// One way of writing a value. It overrides the methods for the forms that it accepts.
+pub trait Syntax: Sized {
+    type Value: Clone;
+    /// Whether it is a description, of which a list has one to a line.
+    const BULKY: bool = false;
+
+    /// Completes "expected ...".
+    fn expected() -> String;
+
+    fn write(value: &Self::Value, out: &mut Writer) -> fmt::Result;
+
+    /// Fills in what `own` leaves out from a prefab's value.
+    fn inherit(_own: &mut Self::Value, _prefab: &Self::Value) {}
+
+    fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Self::Value, D::Error> {
+        input.deserialize_any(reader.visitor::<Self>())
+    }
+
+    fn boolean(_value: bool) -> Option<Self::Value> {
+        None
+    }
+
+    fn number(_value: f64) -> Option<Self::Value> {
+        None
+    }
+
+    fn string(_text: &str, _reader: &mut Reader) -> Option<Self::Value> {
+        None
+    }
+
+    /// `[a, b]` or `(a, b)`.
+    fn items<'de, A: SeqAccess<'de>>(items: A, reader: &mut Reader) -> Outcome<Self::Value, A::Error> {
+        IgnoredAny.visit_seq(items).map(|_| reader.mismatch::<Self>("a list"))
+    }
+
+    /// `(a: 1)` or `{"a": 1}`.
+    fn fields<'de, A: MapAccess<'de>>(fields: A, reader: &mut Reader) -> Outcome<Self::Value, A::Error> {
+        IgnoredAny.visit_map(fields).map(|_| reader.mismatch::<Self>("named fields"))
+    }
+
+    /// `Name(..)`, for a syntax whose `read` asks for an enum.
+    fn variant<'de, A>(name: &str, _inner: A, reader: &mut Reader) -> Outcome<Self::Value, A::Error>
+    where
+        A: VariantAccess<'de>,
+    {
+        Ok(reader.mismatch::<Self>(name))
+    }
+}
+
+/// RON without `Some(..)` or double brackets.
+pub(super) fn options() -> ron::Options {
+    // ron counts several steps for each level of nodes.
+    const STEPS_A_LEVEL: usize = 6;
+    ron::Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
+        .with_recursion_limit((limits::NESTING + 16) * STEPS_A_LEVEL)
+}

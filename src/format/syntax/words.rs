@@ -1,0 +1,237 @@
+//! Names, paths and variants: the values that keep their place, for errors that come later.
+
+use std::fmt::{self, Debug, Write};
+use std::marker::PhantomData;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use ron::value::RawValue;
+use serde::de::value::StrDeserializer;
+use serde::de::{Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
+
+use super::{Outcome, Reader, Syntax, Writer};
+use crate::error::{Error, shorten};
+use crate::format::source::Spot;
+
+/// A value and where it is written.
+#[derive(Clone, Copy)]
+pub struct Located<T> {
+    pub spot: Spot,
+    pub value: T,
+}
+
+/// For a value that comes from a scene and not from a file.
+impl<T> From<T> for Located<T> {
+    fn from(value: T) -> Self {
+        Self { spot: Spot::default(), value }
+    }
+}
+
+/// An `S` with its place.
+pub struct At<S>(PhantomData<S>);
+
+impl<S: Syntax> Syntax for At<S> {
+    type Value = Located<S::Value>;
+
+    fn expected() -> String {
+        S::expected()
+    }
+
+    fn write(located: &Self::Value, out: &mut Writer) -> fmt::Result {
+        S::write(&located.value, out)
+    }
+
+    fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Self::Value, D::Error> {
+        let spot = reader.spot;
+        Ok(S::read(input, reader)?.map(|value| Located { spot, value }))
+    }
+}
+
+/// Text and where it is written. It is one pointer wide, which keeps descriptions small.
+#[derive(Clone)]
+pub struct Word(Rc<Located<Arc<str>>>);
+
+impl Word {
+    pub fn new(spot: Spot, text: &str) -> Self {
+        Self(Rc::new(Located { spot, value: text.into() }))
+    }
+
+    pub fn spot(&self) -> Spot {
+        self.0.spot
+    }
+
+    pub fn text(&self) -> &str {
+        &self.0.value
+    }
+
+    pub fn shared(&self) -> Arc<str> {
+        Arc::clone(&self.0.value)
+    }
+}
+
+impl From<&str> for Word {
+    fn from(text: &str) -> Self {
+        Self::new(Spot::default(), text)
+    }
+}
+
+/// Quoted, and cut short enough for a message.
+impl fmt::Display for Word {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:?}", shorten(self.text(), 60))
+    }
+}
+
+/// Any string.
+pub struct Name;
+
+impl Syntax for Name {
+    type Value = Word;
+
+    fn expected() -> String {
+        "text in double quotes".to_owned()
+    }
+
+    fn write(word: &Word, out: &mut Writer) -> fmt::Result {
+        out.write_str(&ron::to_string(word.text()).map_err(|_| fmt::Error)?)
+    }
+
+    fn string(text: &str, reader: &mut Reader) -> Option<Word> {
+        Some(Word::new(reader.spot, text))
+    }
+}
+
+/// A path, relative to the file that it is written in.
+pub struct File;
+
+impl Syntax for File {
+    type Value = Word;
+
+    fn expected() -> String {
+        "a path in double quotes".to_owned()
+    }
+
+    fn write(word: &Word, out: &mut Writer) -> fmt::Result {
+        Name::write(word, out)
+    }
+
+    fn string(text: &str, reader: &mut Reader) -> Option<Word> {
+        let word = Word::new(reader.spot, text);
+        // `"art\new.png"` is valid RON, with a line break in it.
+        if text.contains(char::is_control) {
+            return reader
+                .refuse(format_args!(r"the path {word} holds a control character; write `/` or `\\` between folders"));
+        }
+        Some(word).filter(|_| !text.is_empty())
+    }
+}
+
+/// Any RON value, kept as it is written.
+pub struct Data;
+
+impl Syntax for Data {
+    type Value = Word;
+
+    fn expected() -> String {
+        "a value".to_owned()
+    }
+
+    fn write(word: &Word, out: &mut Writer) -> fmt::Result {
+        out.write_str(word.text())
+    }
+
+    fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Word, D::Error> {
+        let text = <&RawValue>::deserialize(input)?.get_ron();
+        reader.move_to(text);
+        Ok(Some(Word::new(reader.spot, text)))
+    }
+}
+
+/// A variant of an enum that holds no data, such as `Nearest`.
+pub struct Variant<T>(PhantomData<T>);
+
+impl<T: DeserializeOwned + Debug + Clone> Syntax for Variant<T> {
+    type Value = T;
+
+    fn expected() -> String {
+        "a name without quotes".to_owned()
+    }
+
+    fn write(value: &T, out: &mut Writer) -> fmt::Result {
+        write!(out, "{value:?}")
+    }
+
+    fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<T, D::Error> {
+        let name = Identifier.deserialize(input)?;
+        Ok(match T::deserialize(StrDeserializer::<ron::Error>::new(name)) {
+            Ok(value) => Some(value),
+            Err(ron::Error::NoSuchEnumVariant { expected, .. }) => {
+                reader.refuse(Error::unknown(reader.field, name, expected))
+            }
+            Err(other) => reader.refuse(other),
+        })
+    }
+}
+
+/// Reads a bare name, as a slice of the text.
+pub(super) struct Identifier;
+
+impl<'de> DeserializeSeed<'de> for Identifier {
+    type Value = &'de str;
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<&'de str, D::Error> {
+        input.deserialize_identifier(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Identifier {
+    type Value = &'de str;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a name")
+    }
+
+    fn visit_borrowed_str<E>(self, name: &'de str) -> Result<&'de str, E> {
+        Ok(name)
+    }
+}
+
+/// Declares an enum whose variants each hold one value, and its syntax: `Shader("wave")`.
+macro_rules! variants {
+    ($name:ident { $($variant:ident($syntax:ty)),* }) => {
+        #[derive(Clone)]
+        pub enum $name {
+            $($variant(<$syntax as Syntax>::Value)),*
+        }
+
+        impl Syntax for $name {
+            type Value = Self;
+
+            fn expected() -> String {
+                [$(concat!("`", stringify!($variant), "(..)`")),*].join(" or ")
+            }
+
+            fn write(value: &Self, out: &mut Writer) -> std::fmt::Result {
+                match value {
+                    $(Self::$variant(inner) => out.variant::<$syntax>(stringify!($variant), inner)),*
+                }
+            }
+
+            fn read<'de, D: serde::Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Self, D::Error> {
+                input.deserialize_enum("", &[], reader.visitor::<Self>())
+            }
+
+            fn variant<'de, A>(name: &str, inner: A, reader: &mut Reader) -> Outcome<Self, A::Error>
+            where
+                A: serde::de::VariantAccess<'de>,
+            {
+                match name {
+                    $(stringify!($variant) => Ok(inner.newtype_variant_seed(reader.visitor::<$syntax>())?.map(Self::$variant)),)*
+                    _ => Err(serde::de::Error::unknown_variant(name, &[$(stringify!($variant)),*])),
+                }
+            }
+        }
+    };
+}
+
+pub(crate) use variants;
