@@ -1,3 +1,8 @@
 //! The integration tests, as one binary with a module for each topic.
 
+mod project;
 mod saving;
+mod scene_api;
+mod scene_errors;
+mod scene_files;
+mod scene_reference;

@@ -1,0 +1,157 @@
+//! Changing a scene from code.
+
+use limn2d::macroquad::prelude::{Vec2, vec2};
+use limn2d::*;
+
+fn names(scene: &Scene) -> String {
+    scene.nodes().filter_map(|id| scene.name(id)).collect::<Vec<_>>().join(" ")
+}
+
+fn family() -> Scene {
+    let text = r#"(
+        prefabs: {"bat": (name: "bat", tags: ["foe"], tweens: [(to: (opacity: 0))], children: [(name: "wing", z: 2)])},
+        nodes: [
+            (name: "a", position: (10, 0), rotation: 90, scale: 2, children: [(name: "b", position: (1, 0)), (name: "c")]),
+            (name: "d", children: [(name: "c"), (name: "e", children: [(name: "b")])]),
+        ],
+    )"#;
+    Scene::from_ron(text).unwrap()
+}
+
+#[test]
+fn find_takes_the_least_deep_name_or_a_path() {
+    let scene = family();
+    let parent_of = |path| scene.name(scene.parent(scene.find(path).unwrap()).unwrap());
+    assert_eq!([parent_of("b"), parent_of("d/b"), parent_of("a/c"), parent_of("d/c")], ["a", "e", "a", "d"].map(Some));
+    assert_eq!(scene.find("c"), Err(Error::Ambiguous("c".to_owned())));
+    assert_eq!(scene.find_in(scene.find("d").unwrap(), "c"), scene.find("d/c"));
+    assert_eq!(scene.find("ee").unwrap_err().to_string(), r#"unknown node "ee"; did you mean "e"?"#);
+}
+
+#[test]
+fn find_keeps_up_with_renames_and_despawns() {
+    let mut scene = family();
+    let [a, e] = ["a", "e"].map(|name| scene.find(name).unwrap());
+    scene.set_name(e, "x/y").unwrap();
+    assert_eq!((scene.find("x/y"), scene.find("e").is_err()), (Ok(e), true));
+    scene.despawn(a);
+    assert_eq!(scene.find("c"), scene.find("d/c"));
+}
+
+#[test]
+fn transforms_are_inherited() {
+    let scene = family();
+    assert_eq!(scene.world_position(scene.find("b").unwrap()), Some(vec2(10.0, 2.0)));
+}
+
+#[test]
+fn a_spawned_prefab_is_a_whole_copy_with_its_own_clock() {
+    let mut scene = family();
+    scene.update(5.0);
+    let bat = scene.spawn_prefab("bat", scene.find("a").unwrap(), vec2(3.0, 4.0)).unwrap();
+    scene.update(0.25);
+    let late = scene.spawn_prefab("bat", None, Vec2::ZERO).unwrap();
+    assert_eq!(names(&scene), "a b c bat wing d c e b bat wing");
+    assert_eq!((scene[bat].position, scene[bat].opacity, scene[late].opacity), (vec2(3.0, 4.0), 0.75, 1.0));
+    assert_eq!((scene.tagged("foe"), scene[scene.find_in(bat, "wing").unwrap()].z), (vec![bat, late], 2.0));
+    assert!(scene.spawn_prefab("cat", None, Vec2::ZERO).unwrap_err().to_string().contains(r#"did you mean "bat"?"#));
+}
+
+#[test]
+fn reparenting_moves_a_subtree_but_never_into_itself() {
+    let mut scene = family();
+    let [a, d, e] = ["a", "d", "e"].map(|name| scene.find(name).unwrap());
+    scene.reparent(a, e).unwrap();
+    assert_eq!(names(&scene), "d c e b a b c");
+    assert!(scene.reparent(d, a).is_err() && scene.reparent(d, d).is_err());
+    scene.reparent(e, None).unwrap();
+    assert_eq!(scene.children(None).collect::<Vec<_>>(), [d, e]);
+}
+
+#[test]
+fn a_stale_id_never_means_another_node() {
+    let mut scene = family();
+    let [d, e] = ["d", "e"].map(|name| scene.find(name).unwrap());
+    assert!(scene.despawn(d));
+    let tenants: Vec<_> = (0..10).map(|_| scene.spawn(Node::default())).collect();
+    for stale in [d, e] {
+        assert!(!tenants.contains(&stale) && !scene.despawn(stale));
+        assert!(scene.get(stale).is_none() && scene.name(stale).is_none() && scene.world_position(stale).is_none());
+        let errors = [
+            scene.spawn_in(stale, Node::default()).err(),
+            scene.spawn_prefab("bat", stale, Vec2::ZERO).err(),
+            scene.reparent(tenants[0], stale).err(),
+            scene.reparent(stale, None).err(),
+            scene.tween(stale, Tween::over(1.0)).err(),
+            scene.data::<u8>(stale).err(),
+        ];
+        assert!(errors.iter().all(|error| *error == Some(Error::StaleNode)), "{errors:?}");
+    }
+}
+
+#[test]
+fn random_edits_agree_with_a_list_of_parents() {
+    let (mut scene, mut random) = (Scene::default(), fastrand::Rng::with_seed(7));
+    // Each node with its parent, in the order in which they last got one.
+    let mut model: Vec<(NodeId, Option<NodeId>)> = Vec::new();
+    for _ in 0..2000 {
+        let [node, other] = [(); 2].map(|()| random.choice(&model).map(|(id, _)| *id).filter(|_| random.u8(..8) > 0));
+        let parent_of = |id: &NodeId| model.iter().find(|(known, _)| known == id).unwrap().1;
+        let within = |id, top| std::iter::successors(id, parent_of).any(|above| above == top);
+        match (random.u8(..8), node) {
+            (0, Some(node)) => {
+                model = model.iter().copied().filter(|(id, _)| !within(Some(*id), node)).collect();
+                scene.despawn(node);
+            }
+            (1..4, Some(node)) if within(other, node) => assert!(scene.reparent(node, other).is_err()),
+            (1..4, Some(node)) => {
+                scene.reparent(node, other).unwrap();
+                model.retain(|(id, _)| *id != node);
+                model.push((node, other));
+            }
+            (_, Some(parent)) => model.push((scene.spawn_in(parent, Node::default()).unwrap(), node)),
+            (_, None) => model.push((scene.spawn(Node::default()), None)),
+        }
+        assert_eq!(scene.nodes().count(), model.len());
+        let children = model.iter().filter(|(_, parent)| *parent == other).map(|(id, _)| *id);
+        assert!(scene.children(other).eq(children));
+    }
+}
+
+#[test]
+fn tweens_wait_ease_repeat_and_end() {
+    let mut scene = Scene::default();
+    let id = scene.spawn(Node::default().at(10.0, 0.0));
+    scene.update(3.0);
+    scene.tween(id, Tween::over(2.0).position(vec2(50.0, 0.0)).ease(Ease::QuadIn).after(1.0)).unwrap();
+    scene.tween(id, Tween::over(2.0).rotation(90.0).repeat(Repeat::PingPong)).unwrap();
+    scene.tween(id, Tween::over(4.0).opacity(0.0).repeat(Repeat::Loop)).unwrap();
+    for expected in [(10.0, 45.0, 0.75), (20.0, 90.0, 0.5), (50.0, 45.0, 0.25), (50.0, 0.0, 1.0), (50.0, 45.0, 0.75)] {
+        scene.update(1.0);
+        assert_eq!((scene[id].position.x, scene[id].rotation, scene[id].opacity), expected);
+    }
+    scene[id].position.x = 0.0;
+    scene.stop_tweens(id);
+    scene.update(1.0);
+    assert_eq!((scene[id].position.x, scene[id].rotation, scene.is_tweening(id)), (0.0, 45.0, false));
+}
+
+#[test]
+fn a_camera_follows_the_same_way_at_any_frame_rate() {
+    let (speed, smoothing, slack, seconds) = (100.0_f32, 0.5, 20.0, 2);
+    // The node leaves the dead zone, and from then on the camera is a first-order lag behind a ramp.
+    let chasing = seconds as f32 - slack / speed;
+    let expected = speed * (chasing - smoothing * (1.0 - (-chasing / smoothing).exp()));
+    for rate in [5, 30, 60, 144, 1000] {
+        let text =
+            r#"(cameras: [(follow: (node: "hero", smoothing: 0.5, dead_zone: (40, 40)))], nodes: [(name: "hero")])"#;
+        let mut scene = Scene::from_ron(text).unwrap();
+        let hero = scene.find("hero").unwrap();
+        for frame in 1..=rate * seconds {
+            scene[hero].position.x = speed * frame as f32 / rate as f32;
+            scene.update(1.0 / rate as f32);
+        }
+        let Vec2 { x, y } = scene.cameras[0].position;
+        assert!((x - expected).abs() < 0.1 && y == 0.0, "({x}, {y}) at {rate} Hz, not ({expected}, 0)");
+    }
+}
