@@ -9,7 +9,8 @@ use serde::Deserialize;
 use super::syntax::*;
 use crate::scene::{
     Align, Blend, Camera, Corners, Ease, Filter, Fit, Follow, Node, NodeOutline, Outline, OutlineUnits, Overlap,
-    Particles, Pose, Repeat, Scene, Shape, Show, Sprite, Stroke, StrokeUnits, Text, TextAlign, Tween, Uniform,
+    Particles, Pose, Repeat, Scene, Shape, Show, Sprite, Stroke, StrokeUnits, Text, TextAlign, TileLayer, Tween,
+    Uniform,
 };
 
 description! {
@@ -122,6 +123,7 @@ description! {
         shape: Rc<ShapeDesc>,
         particles: Rc<ParticlesDesc>,
         tilemap: Rc<Short<TilemapDesc>>,
+        tiles: Rc<TilesDesc>,
         tweens: List<TweenDesc>,
         children: Nodes<NodeDesc>,
     }
@@ -249,6 +251,20 @@ description! {
 description! {
     TilemapDesc, "Tilemap" {
         file: File,
+    }
+}
+
+description! {
+    TilesDesc, "Tiles" {
+        file: File,
+        layer: At<Index>,
+    }
+    mirrors TileLayer {
+        tint: Color,
+        solid: bool,
+    }
+    then {
+        cells: List<Name>,
     }
 }
 

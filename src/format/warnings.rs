@@ -17,8 +17,9 @@ impl Loader<'_> {
         all.filter(|(origin, message)| {
             warned.insert((origin.file.clone(), origin.line, origin.column, message.clone()))
         })
-        .take(limits::DIAGNOSTICS)
         .map(|(origin, message)| self.report.sources.diagnostic(&origin, &message).with_severity(Severity::Warning))
+        .chain(self.maps.values().flat_map(|(map, _)| map.warnings.clone()))
+        .take(limits::DIAGNOSTICS)
         .collect()
     }
 

@@ -14,8 +14,8 @@ type Row = Vec<(i32, Tile)>;
 
 #[derive(Clone)]
 pub(crate) struct Cells {
-    /// Clones share each row until it is changed.
-    rows: BTreeMap<i32, Arc<Row>>,
+    /// Clones share the list of rows, and each row, until it is changed.
+    rows: Arc<BTreeMap<i32, Arc<Row>>>,
     /// Round the feet of all the cells that have held a tile.
     feet: Bounds,
     /// Round all the tiles that it has held, each from its own foot.
@@ -24,7 +24,7 @@ pub(crate) struct Cells {
 
 impl Default for Cells {
     fn default() -> Self {
-        Self { rows: BTreeMap::new(), feet: Bounds::EMPTY, reach: Bounds::EMPTY }
+        Self { rows: Arc::default(), feet: Bounds::EMPTY, reach: Bounds::EMPTY }
     }
 }
 
@@ -52,7 +52,7 @@ impl Cells {
             for (column, _) in [tiles[0], tiles[tiles.len() - 1]] {
                 cells.include(tileset.grid(), Place { row, column });
             }
-            cells.rows.insert(row, Arc::new(tiles));
+            Arc::make_mut(&mut cells.rows).insert(row, Arc::new(tiles));
         }
         cells
     }
@@ -69,7 +69,7 @@ impl Cells {
 
     /// `tileset` must have the tile.
     pub fn set(&mut self, tileset: &Tileset, place: Place, tile: Option<Tile>) {
-        let row = Arc::make_mut(self.rows.entry(place.row).or_default());
+        let row = Arc::make_mut(Arc::make_mut(&mut self.rows).entry(place.row).or_default());
         match (search(row, place.column), tile) {
             (Ok(index), Some(tile)) => row[index].1 = tile,
             (Err(index), Some(tile)) => row.insert(index, (place.column, tile)),
@@ -97,6 +97,21 @@ impl Cells {
             .flat_map(|(&row, tiles)| tiles.iter().map(move |&(column, tile)| (Place { row, column }, tile)))
     }
 
+    /// What has been set since it was cloned from `original`.
+    pub fn changes_from<'a>(&'a self, original: &'a Self) -> impl Iterator<Item = (Place, Option<Tile>)> {
+        self.rows.iter().flat_map(move |(&row, tiles)| {
+            let before = original.rows.get(&row).map_or(&[][..], |tiles| tiles);
+            let (tiles, before) =
+                if std::ptr::eq(&tiles[..], before) { Default::default() } else { (&tiles[..], before) };
+            let set =
+                tiles.iter().filter(move |entry| search(before, entry.0).map(|index| &before[index]) != Ok(entry));
+            let emptied = before.iter().filter(move |(column, _)| search(tiles, *column).is_err());
+            let changes =
+                set.map(|&(column, tile)| (column, Some(tile))).chain(emptied.map(|&(column, _)| (column, None)));
+            changes.map(move |(column, tile)| (Place { row, column }, tile))
+        })
+    }
+
     /// In drawing order, the tiles that touch `area` if each covers `reach` from its foot.
     #[inline]
     pub fn each_near(&self, grid: &Grid, area: Bounds, reach: Bounds, mut each: impl FnMut(Place, Tile)) {
@@ -120,7 +135,7 @@ impl Cells {
     }
 }
 
-fn search(row: &Row, column: i32) -> Result<usize, usize> {
+fn search(row: &[(i32, Tile)], column: i32) -> Result<usize, usize> {
     row.binary_search_by_key(&column, |(column, _)| *column)
 }
 

@@ -18,6 +18,7 @@ use super::report::Report;
 use super::schema::SceneDesc;
 use super::source::Spot;
 use super::syntax::{self, Head, Listed, Word};
+use super::tilemap;
 use super::warnings::with_likely_file;
 use crate::assets::{Assets, Files, Image, beside};
 use crate::error::{Error, Result};
@@ -30,6 +31,7 @@ pub(super) struct Loader<'a> {
     pub report: Report,
     /// Where each file was first named.
     pub named_files: BTreeMap<PathBuf, Spot>,
+    pub maps: tilemap::Expanded,
     /// The cameras' targets.
     targets: Vec<Word>,
     /// Every name in `materials`, even those that failed to load.
@@ -48,6 +50,7 @@ impl<'a> Loader<'a> {
             assets: Assets::new(files),
             report: Report::default(),
             named_files: BTreeMap::new(),
+            maps: BTreeMap::new(),
             targets: Vec::new(),
             material_names: FxHashSet::default(),
             may_be_partial: false,

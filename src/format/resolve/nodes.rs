@@ -198,16 +198,15 @@ impl Loader<'_> {
             text: desc.text.as_ref().map(|text| Box::new(self.text(text))),
             shape: desc.shape.as_ref().and_then(|shape| self.shape(shape)).map(Box::new),
             particles: desc.particles.as_ref().map(|particles| Box::new(self.particles(particles))),
+            tiles: desc.tiles.as_ref().and_then(|tiles| self.tiles(tiles)).map(Box::new),
             ..desc.apply(Node::default())
         };
         self.may_be_partial = false;
-        Template {
-            node,
-            notes: self.notes(desc),
-            age: desc.age,
-            map: map.unwrap_or_default(),
-            children: Family::default(),
+        let (mut notes, map) = (self.notes(desc), map.unwrap_or_default());
+        if let Some(properties) = map.notes.data().filter(|_| desc.data.is_none()) {
+            notes.rare_mut().data = Some(properties.clone());
         }
+        Template { node, notes, age: desc.age, map: map.children, children: Family::default() }
     }
 
     fn notes(&mut self, desc: &NodeDesc) -> Notes {

@@ -5,14 +5,15 @@ use std::rc::Rc;
 use macroquad::color::WHITE;
 use macroquad::math::Vec2;
 
-use super::{Saver, listed, unless};
+use super::{Saver, listed, unless, unsavable};
 use crate::assets::Animation;
 use crate::error::Result;
 use crate::format::schema::{
-    AnimationDesc, Axes, FrameChoice, ParticlesDesc, ShapeDesc, SpriteDesc, StrokeDesc, TextDesc,
+    AnimationDesc, Axes, FrameChoice, ParticlesDesc, ShapeDesc, SpriteDesc, StrokeDesc, TextDesc, TilesDesc,
 };
 use crate::format::syntax::Word;
-use crate::scene::{Art, Form, Layout, Particles, Playback, Shape, Sprite, Stroke, Text};
+use crate::format::tilemap;
+use crate::scene::{Art, Form, Layout, Particles, Playback, Shape, Sprite, Stroke, Text, TileLayer};
 
 impl<'a> Saver<'a> {
     pub(super) fn sprite(&mut self, sprite: &'a Sprite) -> Result<SpriteDesc> {
@@ -66,6 +67,11 @@ impl<'a> Saver<'a> {
         let font =
             text.font.as_ref().filter(|font| **font != self.scene.font).map(|font| self.font(font)).transpose()?;
         Ok(TextDesc { text: Some(text.string.as_str().into()), font, ..TextDesc::of(text, &Text::default()) })
+    }
+
+    pub(super) fn tiles(&mut self, layer: &'a TileLayer) -> Result<TilesDesc> {
+        let path = layer.tileset().sheet().path().ok_or_else(|| unsavable("a tileset came from no file"))?;
+        Ok(tilemap::describe(layer, self.file(path)?))
     }
 
     pub(super) fn particles(&mut self, particles: &'a Particles) -> Result<ParticlesDesc> {

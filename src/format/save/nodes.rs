@@ -54,9 +54,6 @@ impl<'a> Saver<'a> {
     /// One node without its children. `siblings` has the names of those before it.
     #[inline(never)] // Keeps its large frame out of the recursion.
     fn node(&mut self, node: &'a Node, notes: &'a Notes, siblings: &mut FxHashSet<&'a str>) -> Result<NodeDesc> {
-        if node.tiles.is_some() {
-            return Err(unsavable("a tile layer came from no file"));
-        }
         let mut desc = NodeDesc {
             layers: node.layers.map(|mask| self.layers(mask)),
             outline: node
@@ -69,6 +66,7 @@ impl<'a> Saver<'a> {
             text: node.text.as_ref().map(|text| self.text(text)).transpose()?.map(Rc::new),
             shape: node.shape.as_deref().and_then(drawables::shape).map(Rc::new),
             particles: node.particles.as_ref().map(|particles| self.particles(particles)).transpose()?.map(Rc::new),
+            tiles: node.tiles.as_deref().map(|tiles| self.tiles(tiles)).transpose()?.map(Rc::new),
             tweens: listed(notes.tweens().iter().map(tween).collect()),
             ..NodeDesc::of(node, &Node::default())
         };

@@ -19,7 +19,7 @@ pub(super) use self::description::{Description, Head, Short, description};
 pub(super) use self::lists::{Entries, List, Listed, Map, Nodes};
 pub(super) use self::reader::{Reader, read};
 pub(super) use self::values::*;
-pub(super) use self::words::{At, Data, File, Located, Name, Variant, Word, variants};
+pub(super) use self::words::{At, Data, File, Identifier, Located, Name, Variant, Word, variants};
 pub(super) use self::writer::Writer;
 use crate::limits;
 

@@ -174,7 +174,7 @@ impl<T: DeserializeOwned + Debug + Clone> Syntax for Variant<T> {
 }
 
 /// Reads a bare name, as a slice of the text.
-pub(super) struct Identifier;
+pub struct Identifier;
 
 impl<'de> DeserializeSeed<'de> for Identifier {
     type Value = &'de str;

@@ -7,7 +7,7 @@ use macroquad::math::{IVec2, Rect, Vec2};
 
 pub use self::collide::Moved;
 use super::{Node, NodeId, Scene};
-use crate::assets::{Cells, Image, Place, Property, Region, Tile, Tileset};
+use crate::assets::{Cells, Image, Map, Place, Property, Region, Tile, Tileset};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Corners};
 use crate::limits;
@@ -21,16 +21,31 @@ pub struct TileLayer {
     pub solid: bool,
     tileset: Tileset,
     cells: Cells,
+    /// Which of its map's tile layers it began as, and what that holds.
+    original: Option<(usize, Cells)>,
 }
 
 impl TileLayer {
     /// An empty layer on the tileset's grid.
     pub fn new(tileset: &Tileset) -> Self {
-        Self::with_cells(tileset, Cells::default())
+        Self { tint: WHITE, solid: false, tileset: tileset.clone(), cells: Cells::default(), original: None }
     }
 
-    pub(crate) fn with_cells(tileset: &Tileset, cells: Cells) -> Self {
-        Self { tint: WHITE, solid: false, tileset: tileset.clone(), cells }
+    /// One of the map's tile layers.
+    pub(crate) fn of(map: &Map, index: usize) -> Self {
+        let cells = &map.layers[index];
+        Self { cells: cells.clone(), original: Some((index, cells.clone())), ..Self::new(&map.tileset) }
+    }
+
+    /// What was given to [`Self::of`].
+    pub(crate) fn index(&self) -> Option<usize> {
+        self.original.as_ref().map(|(index, _)| *index)
+    }
+
+    /// The cells that differ from how it began.
+    pub(crate) fn changes(&self) -> Vec<(IVec2, Option<Tile>)> {
+        let original = self.original.as_ref().map(|(_, cells)| cells.clone()).unwrap_or_default();
+        self.cells.changes_from(&original).map(|(place, tile)| (self.tileset.grid().cell(place), tile)).collect()
     }
 
     /// The tiles that it can hold, with their classes and properties.

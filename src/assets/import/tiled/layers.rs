@@ -154,7 +154,5 @@ fn warnings(map: Element, layers: &[Element]) -> Vec<Diagnostic> {
         .chain(styled)
         .take(MOST)
         .flat_map(|error| if let Error::Invalid(all) = error { all } else { Vec::new() });
-    let mut found: Vec<_> = found.collect();
-    found.iter_mut().for_each(|warning| warning.severity = Severity::Warning);
-    found
+    found.map(|warning| warning.with_severity(Severity::Warning)).collect()
 }
