@@ -23,7 +23,7 @@ enum Kind {
     AtlasJson,
     Tiled,
     Image,
-    /// A well-known format that is not read: its name, and what to export instead.
+    /// Not read: what it is, and what to export instead.
     Unread(&'static str),
     Unknown,
 }
@@ -44,6 +44,7 @@ impl Kind {
         let has_key = |key| text.split(key).skip(1).any(|rest: &str| rest.trim_start().starts_with(':'));
         let holds = |tags: &[&str]| tags.iter().any(|tag| text.contains(tag));
         match text.chars().next() {
+            None => Self::Unread("the file is empty"),
             Some('{') if has_key("\"__header__\"") || has_key("\"jsonVersion\"") => {
                 Self::Unread("this is an LDtk project; turn on \"Export Tiled TMX files\" in LDtk and use the .tmx")
             }

@@ -66,8 +66,8 @@ pub struct Frame {
 #[serde(expecting = "a tag")]
 pub struct Tag {
     pub name: String,
-    pub from: usize,
-    pub to: usize,
+    pub from: Whole<usize>,
+    pub to: Whole<usize>,
     #[serde(default)]
     pub direction: Direction,
 }
@@ -82,7 +82,7 @@ pub struct Slice {
 #[derive(Deserialize)]
 #[serde(expecting = "a slice's key")]
 pub struct SliceKey {
-    pub frame: usize,
+    pub frame: Whole<usize>,
     pub bounds: Rect,
     pub center: Option<Rect>,
     pub pivot: Option<Point>,
@@ -129,15 +129,15 @@ impl From<Point> for Vec2 {
     }
 }
 
-/// A count of pixels, which some exporters write as `16.0`.
+/// A whole number, which some exporters write as `16.0`.
 #[derive(Clone, Copy)]
-struct Whole<T>(T);
+pub struct Whole<T>(pub T);
 
 impl<'de, T: TryFrom<i64>> Deserialize<'de> for Whole<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let number = f64::deserialize(deserializer)?;
         let whole = T::try_from(number as i64).ok().filter(|_| number.fract() == 0.0);
-        whole.map(Self).ok_or_else(|| Error::custom(format!("{number:?} is not a whole number of pixels in range")))
+        whole.map(Self).ok_or_else(|| Error::custom(format!("{number:?} is not a whole number in range")))
     }
 }
 

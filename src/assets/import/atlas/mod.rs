@@ -73,10 +73,10 @@ fn image_path(file: &Path, page: &json::Texture) -> PathBuf {
 /// Tags and slices count from `first`, the first frame of their own file.
 fn add_meta(parts: &mut Parts, meta: &json::Meta, first: usize) -> Result<(), String> {
     for tag in &meta.tags {
-        parts.add_tag(&tag.name, tag.from.saturating_add(first), tag.to.saturating_add(first), tag.direction)?;
+        parts.add_tag(&tag.name, tag.from.0.saturating_add(first), tag.to.0.saturating_add(first), tag.direction)?;
     }
     let key = |key: &json::SliceKey| SliceKey {
-        frame: key.frame.saturating_add(first),
+        frame: key.frame.0.saturating_add(first),
         bounds: key.bounds.into(),
         center: key.center.map(Area::from),
         pivot: key.pivot.map(Vec2::from),
