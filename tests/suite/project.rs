@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use limn2d::{Diagnostic, Error, Files, Result, Scene};
 
-pub const WAVE: &str = "#version 100
+pub const EVERYTHING: &str = include_str!("everything.ron");
+
+const WAVE: &str = "#version 100
 precision mediump float;
 varying vec2 uv;
 uniform sampler2D Texture;

@@ -59,12 +59,12 @@ impl<'a> Loader<'a> {
         };
         let source = loader.report.sources.add(path, text);
         if let Some(desc) = syntax::read::<SceneDesc>(source, &mut loader.report) {
-            loader.resolve(&desc);
+            loader.resolve(desc);
         }
         loader.report.verdict().map(|()| loader)
     }
 
-    fn resolve(&mut self, desc: &SceneDesc) {
+    fn resolve(&mut self, desc: SceneDesc) {
         if let Some(size) = desc.size {
             let within_limits = Image::check_size(size.value.x as u32, size.value.y as u32);
             self.report.check(size.spot, within_limits.map_err(Error::Argument));
@@ -84,7 +84,7 @@ impl<'a> Loader<'a> {
         self.targets = cameras.iter().filter_map(|camera| camera.target.clone()).collect();
         self.add_materials(each(&desc.materials));
         self.add_cameras(cameras);
-        self.add_nodes(each(&desc.nodes), each(&desc.prefabs));
+        self.add_nodes(desc.nodes.unwrap_or_default(), each(&desc.prefabs));
         if !self.expansion.gave_up {
             self.start_clock(cameras);
             self.refuse_target_cycles(cameras);

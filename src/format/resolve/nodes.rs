@@ -12,7 +12,7 @@ use crate::assets::tidy;
 use crate::error::Error;
 use crate::format::schema::{NodeDesc, PoseDesc, TweenDesc};
 use crate::format::source::Spot;
-use crate::format::syntax::{self, Description, Word};
+use crate::format::syntax::{self, Description, Listed, Word};
 use crate::limits;
 use crate::scene::{Extent, Family, Node, NodeId, NodeOutline, Notes, Pose, Template, Tween};
 
@@ -45,9 +45,8 @@ pub struct Prefab {
 }
 
 impl Loader<'_> {
-    pub(super) fn add_nodes(&mut self, nodes: &[NodeDesc], prefabs: &[(Word, NodeDesc)]) {
+    pub(super) fn add_nodes(&mut self, nodes: Listed<NodeDesc>, prefabs: &[(Word, NodeDesc)]) {
         self.expansion.declared = prefabs.iter().map(|(name, desc)| (name.shared(), Rc::new(desc.clone()))).collect();
-        self.scene.tree.slots.reserve(nodes.len());
         self.plant(nodes, self.scene.tree.root, 0);
         // Prefabs come last, so that a mistake in one is told with the place where it is used.
         for (name, _) in prefabs {
@@ -60,17 +59,20 @@ impl Loader<'_> {
     }
 
     /// Puts nodes straight into the tree, under `parent`, which lies `level` deep.
-    fn plant(&mut self, siblings: &[NodeDesc], parent: NodeId, level: usize) {
+    ///
+    /// It uses up their descriptions as it goes, so that a huge scene is never in memory twice over.
+    fn plant(&mut self, siblings: Listed<NodeDesc>, parent: NodeId, level: usize) {
         self.refuse_repeats("node", siblings.iter().filter_map(|desc| desc.name.as_ref()));
-        for desc in siblings {
-            let (_, template) = self.instance(desc, false);
+        self.scene.tree.slots.reserve(siblings.len());
+        for desc in Rc::unwrap_or_clone(siblings) {
+            let (_, template) = self.instance(&desc, false);
             let extent = template.extent();
             self.expansion.planted = self.expansion.planted.beside(Extent { levels: level + extent.levels, ..extent });
             if !self.fits(desc.head.spot, self.expansion.planted) {
                 return;
             }
             let id = self.scene.prefabs.plant(template, &mut self.scene.tree, parent, true);
-            if let Some(children) = &desc.children {
+            if let Some(children) = desc.children {
                 self.plant(children, id, level + 1);
             }
         }
