@@ -1,6 +1,6 @@
 //! Boxes and quadrilaterals. Everywhere in limn2d, x points right and y points down.
 
-use macroquad::math::{Affine2, IVec2, Rect, Vec2, vec2};
+use macroquad::math::{Affine2, IVec2, Rect, Vec2, ivec2, vec2};
 
 /// A quadrilateral's corners: those that were top left, top right, bottom right and bottom left before any transform.
 pub(crate) type Corners = [Vec2; 4];
@@ -30,6 +30,12 @@ impl Bounds {
     #[inline]
     pub fn around([a, b, c, d]: &Corners) -> Self {
         Self::new(a.min(*b).min(c.min(*d)), a.max(*b).max(c.max(*d)))
+    }
+
+    /// A box of this size whose `anchor`, a fraction of the size, lies on the origin.
+    #[inline]
+    pub fn anchored(size: Vec2, anchor: Vec2) -> Self {
+        Self::sized(-size * anchor, size)
     }
 
     pub fn size(self) -> Vec2 {
@@ -129,6 +135,8 @@ pub(crate) struct Area {
 }
 
 impl Area {
+    pub const EVERYWHERE: Self = Self { min: IVec2::ZERO, max: IVec2::splat(1 << 20) };
+
     pub fn sized(min: IVec2, size: IVec2) -> Self {
         Self { min, max: min + size }
     }
@@ -166,6 +174,15 @@ impl Area {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
+    /// What is left round a hole, as up to four areas.
+    pub fn without(self, hole: Self) -> impl Iterator<Item = Self> {
+        let (Self { min, max }, hole) = (self, hole.intersection(self));
+        let (above, below) = (Self { min, max: ivec2(max.x, hole.min.y) }, Self { min: ivec2(min.x, hole.max.y), max });
+        let left = Self { min: ivec2(min.x, hole.min.y), max: ivec2(hole.min.x, hole.max.y) };
+        let right = Self { min: ivec2(hole.max.x, hole.min.y), max: ivec2(max.x, hole.max.y) };
+        [above, below, left, right].into_iter().filter(|part| !part.is_empty())
+    }
+
     pub fn bounds(self) -> Bounds {
         Bounds::new(self.min.as_vec2(), self.max.as_vec2())
     }
@@ -194,5 +211,23 @@ pub(crate) fn stretch(transform: &Affine2) -> Vec2 {
 /// The nearest whole point. Halves always go the same way, so that moving by a whole step never changes the rounding.
 #[inline]
 pub(crate) fn snap(point: Vec2) -> Vec2 {
-    (point + 0.5).floor()
+    // Adding this leaves no bits for a fraction. `floor` would be a function call on most processors.
+    const NO_FRACTION: f32 = 12_582_912.0;
+    point + 1.0 / 512.0 + NO_FRACTION - NO_FRACTION
+}
+
+/// Whether a transform keeps boxes upright, as it does at right angles.
+#[inline]
+pub(crate) fn is_upright(transform: &Affine2) -> bool {
+    let (x, y) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
+    x.y == 0.0 && y.x == 0.0 || x.x == 0.0 && y.y == 0.0
+}
+
+/// Each part, rounded to this many binary digits after its first.
+pub(crate) fn coarsened(pair: Vec2, digits: u32) -> Vec2 {
+    let dropped = f32::MANTISSA_DIGITS - 1 - digits;
+    Vec2::from(
+        pair.to_array()
+            .map(|part| f32::from_bits(part.to_bits().wrapping_add(1 << (dropped - 1)) >> dropped << dropped)),
+    )
 }

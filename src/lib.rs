@@ -3,13 +3,19 @@
 mod assets;
 mod error;
 mod format;
+mod frame;
 mod geometry;
+mod gpu;
 pub mod limits;
 mod scene;
+mod stage;
 
 pub use macroquad;
 
 pub use self::assets::{Animation, Files, Font, Frame, Image, Region, Sheet, Slice};
 pub use self::assets::{Flips, Properties, Property, Tile, Tileset};
 pub use self::error::{Diagnostic, Error, Location, Result, Severity};
+pub use self::frame::Screen;
+pub use self::gpu::Stats;
 pub use self::scene::*;
+pub use self::stage::*;

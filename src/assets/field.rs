@@ -36,6 +36,10 @@ pub(crate) fn distance_field(
             }
             across += 1;
         }
+        // However faint the edge, the texels that touch it get a thin stroke's full colour.
+        if [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].iter().any(|&step| is_body(&art, at + step) != inside) {
+            best = best.min(0.5);
+        }
         let [high, low] = (((if inside { -best } else { best } + OFFSET) * STEPS).round() as u16).to_be_bytes();
         [high, low, 0, 255]
     })

@@ -30,6 +30,21 @@ impl Figure {
         Self::new(&path)
     }
 
+    /// A line through `points`, with round ends and joints.
+    pub fn line(points: &[Vec2], width: f32) -> Self {
+        let step = |(index, point): (usize, &Vec2)| {
+            [Command::LineTo, Command::MoveTo][usize::from(index == 0)](point.to_array().into())
+        };
+        let (middle, mut outline): (Vec<_>, Vec<Command>) = (points.iter().enumerate().map(step).collect(), Vec::new());
+        zeno::apply(
+            &middle,
+            zeno::Stroke::new(width).cap(zeno::Cap::Round).join(zeno::Join::Round),
+            None,
+            &mut outline,
+        );
+        Self::new(&outline)
+    }
+
     /// A square from (-1, -1) to (1, 1), rounded into a disc if `round`. Its quarters are the corners of rectangles.
     pub fn corner(round: bool) -> Self {
         let mut path: Vec<Command> = Vec::new();

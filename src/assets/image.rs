@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use ::image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use macroquad::math::{IVec2, Vec2, ivec2, vec2};
@@ -94,9 +94,29 @@ impl Image {
         self.0.path.as_deref()
     }
 
-    /// Differs from that of every other live image.
+    pub(crate) fn downgrade(&self) -> WeakImage {
+        WeakImage(Arc::downgrade(&self.0))
+    }
+
+    /// Differs from that of every other image that is live, or has a live [`WeakImage`].
     pub(crate) fn identity(&self) -> usize {
         Arc::as_ptr(&self.0) as usize
+    }
+}
+
+/// Tells whether an image is still in use, without keeping its pixels.
+pub(crate) struct WeakImage(Weak<Decoded>);
+
+impl WeakImage {
+    pub fn is_dropped(&self) -> bool {
+        self.0.strong_count() == 0
+    }
+}
+
+/// Images are equal if one is a clone of the other.
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 

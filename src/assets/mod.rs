@@ -23,6 +23,7 @@ pub use self::files::Files;
 pub(crate) use self::files::{beside, tidy};
 pub use self::font::Font;
 pub(crate) use self::font::Glyph;
+pub(crate) use self::image::WeakImage;
 pub use self::image::{Image, Region};
 pub(crate) use self::map::{Cells, Look, Map, Part, Place};
 pub use self::map::{Flips, Properties, Property, Tile, Tileset};

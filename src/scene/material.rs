@@ -42,7 +42,7 @@ pub enum Uniform {
 }
 
 /// A picture for one of a material's samplers.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     /// A still image.
     Image(Image),
@@ -118,6 +118,15 @@ impl Material {
     /// Whether one is an unchanged clone of the other.
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// Materials are equal if they draw alike: the same load of a shader, with the same settings.
+impl PartialEq for Material {
+    fn eq(&self, other: &Self) -> bool {
+        let (own, others) = (&self.0, &other.0);
+        self.is(other)
+            || Arc::ptr_eq(&own.shader, &others.shader) && own.values == others.values && own.inputs == others.inputs
     }
 }
 

@@ -214,6 +214,11 @@ impl Scene {
         names.clone().position(|known| known == name).ok_or_else(|| Error::unknown("camera", name, names))
     }
 
+    /// The index of the camera that draws this target.
+    pub(crate) fn target_index(&self, target: &str) -> Option<usize> {
+        self.cameras.iter().position(|camera| camera.visible && camera.target.as_deref() == Some(target))
+    }
+
     /// Whether positions are rounded to whole pixels, as pixel art needs.
     pub(crate) fn snaps(&self) -> bool {
         self.filter == Filter::Nearest || self.fit == Fit::Integer

@@ -22,7 +22,7 @@ pub struct Shape {
 pub(crate) enum Form {
     Rect { size: Vec2, radius: f32 },
     Polygon { points: Vec<Vec2>, figure: Figure },
-    Line { points: Vec<Vec2>, width: f32 },
+    Line { points: Vec<Vec2>, width: f32, figure: Figure },
 }
 
 impl Shape {
@@ -50,7 +50,9 @@ impl Shape {
 
     /// A line through `points`, with round ends and joints.
     pub fn line(points: &[Vec2], width: f32, color: Color) -> Self {
-        Self::new(Form::Line { points: points.to_vec(), width }, color)
+        let usable = width > 0.0 && width.is_finite() && points.iter().all(|point| point.is_finite());
+        let figure = if usable { Figure::line(points, width) } else { Figure::polygon(&[]) };
+        Self::new(Form::Line { points: points.to_vec(), width, figure }, color)
     }
 
     fn new(form: Form, color: Color) -> Self {

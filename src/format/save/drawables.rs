@@ -95,7 +95,7 @@ pub(super) fn shape(shape: &Shape) -> Option<ShapeDesc> {
         &Form::Rect { size, radius } => ShapeDesc { rect: Some(size), radius: unless(0.0, radius), ..desc },
         Form::Polygon { points, .. } if points.len() < 3 => return None,
         Form::Polygon { points, .. } => ShapeDesc { polygon: Some(Rc::new(points.clone()).into()), ..desc },
-        Form::Line { points, width } => {
+        Form::Line { points, width, .. } => {
             // A line of one point is a dot.
             let points = if let [only] = points[..] { vec![only; 2] } else { points.clone() };
             ShapeDesc { line: Some(listed(points)?.into()), width: unless(1.0, *width), ..desc }

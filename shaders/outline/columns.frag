@@ -1,0 +1,71 @@
+// First pass: looks up and down the mask for the best body pixel. `uv` is a column and a lattice row.
+
+uniform vec2 EdgeRange;  // The least and the most that an edge may lie beyond a body pixel's centre.
+uniform float ByPower;   // 1 to rank by whose ring reaches furthest along the row, 0 by whose is deepest here.
+
+// Where alpha falls through the threshold on the way out of a body pixel. It makes a ring as smooth as the art.
+float edge(vec2 at, float alpha) {
+    vec2 x = vec2(1.0, 0.0), y = vec2(0.0, 1.0);
+    float faintest = min(min(mask(at - x).b, mask(at + x).b), min(mask(at - y).b, mask(at + y).b));
+    return clamp((alpha - Threshold) / max(alpha - faintest, 0.001), EdgeRange.x, EdgeRange.y);
+}
+
+#if MIXED_WIDTHS
+uniform float Gap;
+
+float rank(float away, float surplus) {
+    float radius = Gap + Narrowest + surplus + 0.5;
+#if ROUND
+    float power = away * away - radius * radius;
+#elif SQUARE
+    float power = away > radius ? away : -radius;
+#else
+    float power = away - radius;
+#endif
+    return mix(away - radius, power, ByPower);
+}
+
+// xy: offset and alpha of the best pixel. z: its surplus width. w: its rank.
+void try_pixel(vec2 at, float down, inout vec4 best) {
+    vec4 texel = mask(at + vec2(0.0, down));
+    float surplus = width_and_rank(texel).x - Narrowest;
+    float score = rank(abs(down), surplus);
+    if (texel.r > 0.0 && score < best.w) best = vec4(down, texel.b, surplus, score);
+}
+
+vec3 search_column(vec2 at) {
+    vec4 best = vec4(FAR, 0.0, 0.0, FAR * FAR);
+    float away = 0.0;
+    for (int i = 0; i < FOREVER; i++) {
+        try_pixel(at, away, best);
+        try_pixel(at, -away, best);
+        away += 1.0;
+        if (away > Reach || rank(away, MostExtra - 1.0) >= best.w) break;
+    }
+    return best.xyz;
+}
+#else
+vec3 search_column(vec2 at) {
+    vec3 best = vec3(FAR, 0.0, 0.0);
+    float away = 0.0;
+    for (int i = 0; i < FOREVER; i++) {
+        vec4 above = mask(at - vec2(0.0, away)), below = mask(at + vec2(0.0, away));
+        if (above.r + below.r > 0.0) {
+            best.xy = above.b > below.b ? vec2(-away, above.b) : vec2(away, below.b);
+            if (above.r == 0.0) best.xy = vec2(away, below.b);
+            if (below.r == 0.0) best.xy = vec2(-away, above.b);
+            break;
+        }
+        away += 1.0;
+        if (away > Reach) break;
+    }
+    return best;
+}
+#endif
+
+void main() {
+    vec2 at = vec2(floor(uv.x), floor(uv.y) * Spacing) + 0.5;
+    vec3 found = search_column(at);
+    float extra = found.z + edge(at + vec2(0.0, found.x), found.y);
+    gl_FragColor = from_words(vec2(FAR - found.x, floor(extra * 32.0 + 0.5)));
+}

@@ -1,0 +1,101 @@
+// Last pass: shades the ring and the fill, premultiplied. `uv` is the pixel's place on the sheet.
+
+uniform float Gap, Softness;
+uniform float Hidden;  // 1 to show only what is covered, 0 only what is not.
+uniform vec4 OnlyColor, OnlyFill;
+uniform float OnlyWidth, OnlyRank;
+
+varying vec2 pixel;
+
+#if LATTICE
+void try_point(vec2 point, vec2 at, inout Seed best, inout float least) {
+    vec2 pair = words(texture2D(Lattice, (point + 0.5) * LatticeTexel));
+    vec2 digits = floor((pair + 0.5) / Offsets);
+    vec2 offset = pair - digits * Offsets - Reach - 1.0 + (point * Spacing + 0.5 - at);
+    float extra = (digits.x * Digits + digits.y) * (MostExtra / (Digits * Digits - 1.0));
+    float score = span(offset) - extra;
+    if (score < least && pair.x > 0.0) {
+        least = score;
+        best = Seed(offset, extra);
+    }
+}
+
+// The best of the seeds that the four lattice points round the pixel found.
+Seed search(vec2 at) {
+    Seed best = Seed(vec2(FAR), 0.0);
+    float least = FAR;
+    vec2 point = floor(at / Spacing);
+    try_point(point, at, best, least);
+    try_point(point + vec2(1.0, 0.0), at, best, least);
+    try_point(point + vec2(0.0, 1.0), at, best, least);
+    try_point(point + 1.0, at, best, least);
+    return best;
+}
+#else
+Seed search(vec2 at) {
+    return search_row(at);
+}
+#endif
+
+// 1 well within `radius`, 0 beyond it and any softness.
+float within(float away, float radius, float softness) {
+    return clamp((radius + 0.25 + softness - away) / (0.75 + softness), 0.0, 1.0);
+}
+
+float ring(Seed seed, float width) {
+#if MIXED_WIDTHS
+    float edge = seed.extra + Narrowest - width;
+#else
+    float edge = seed.extra;
+#endif
+    float away = span(seed.offset);
+    // However faint the art's edge, the pixels that touch it get a thin ring's full colour.
+    float t = within(away, max(Gap + width + edge, min(1.5, width + 0.5)), Softness);
+    if (Softness > 0.0 && t > 0.0 && t < 1.0) {
+        float dither = fract(52.98 * fract(dot(pixel, vec2(0.06711, 0.005837)))) - 0.5;
+        t = clamp(t * t * (3.0 - 2.0 * t) + dither / 255.0, 0.0, 1.0);
+    }
+    return Gap > 0.0 ? t * (1.0 - within(away, Gap + edge, 0.0)) : t;
+}
+
+// How much ring a body pixel takes, so that no background shows through the art's soft edge.
+float seam(vec2 at, float alpha) {
+    float share = Gap > 0.0 ? 0.0 : min(1.0, (1.0 - alpha) * max(2.0, 1.0 / (1.0 - Threshold)));
+    // Only within two pixels of the edge. The hops spiral out: (1, 0), (0, 1), (1, 1), (-1, 1), (0, 2), (-2, 0).
+    vec2 hop = vec2(1.0, 0.0);
+    float turn = 0.0;
+    for (int i = 0; i < FOREVER; i++) {
+        if (share == 0.0 || mask(at + hop).r * mask(at - hop).r == 0.0) break;
+        hop = turn * hop + (1.0 - 2.0 * turn) * vec2(-hop.y, hop.x);
+        turn = 1.0 - turn;
+        if (dot(hop, hop) > 4.5) share = 0.0;
+    }
+    return share;
+}
+
+void main() {
+    vec2 at = floor(uv) + 0.5;
+    vec4 here = mask(at);
+    float is_body = here.r > 0.0 ? 1.0 : 0.0;
+    Seed seed = search(at);
+
+#if MANY_STYLES
+    vec4 owner = mask(at + seed.offset * (1.0 - is_body));
+    vec4 color = style(owner, 0.0), fill = style(owner, 1.0);
+    float width = width_and_rank(owner).x, rank = width_and_rank(owner).y;
+#else
+    vec4 color = OnlyColor, fill = OnlyFill;
+    float width = OnlyWidth, rank = OnlyRank;
+#endif
+
+    float coverage = mix(ring(seed, width), seam(at, mix(1.0, here.b, is_body)), is_body);
+    vec4 ink = color * coverage * min(1.0, 2.0 * (width + Softness));
+    gl_FragColor = ink + fill * is_body * (1.0 - ink.a);
+
+#if COVER
+    gl_FragColor *= words(texture2D(Cover, pixel * CoverTexel)).x > rank ? Hidden : 1.0 - Hidden;
+#endif
+#if BODIES
+    gl_FragColor *= words(texture2D(Bodies, pixel * BodiesTexel)).x > rank ? 0.0 : 1.0;
+#endif
+}

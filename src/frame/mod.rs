@@ -1,0 +1,187 @@
+//! Takes a scene and an output size; gives a [`Plan`] of uploads and draws, or what lies under a point. Needs no GL.
+
+mod atlas;
+mod cells;
+mod list;
+mod outline;
+mod overlap;
+mod paint;
+mod patch;
+mod piece;
+mod plan;
+mod quad;
+mod schedule;
+mod scratch;
+mod screen;
+mod silhouette;
+mod stroke;
+mod trim;
+mod view;
+mod walk;
+
+use macroquad::color::{BLACK, Color};
+use macroquad::math::{IVec2, Vec2};
+
+use self::atlas::Atlas;
+use self::list::DrawList;
+use self::outline::Outliner;
+use self::paint::{Painter, with_material};
+pub(crate) use self::plan::{Blending, BuiltIn, Command, Draw, Needs, Pen, Plan, Program, Surface, TextureId};
+use self::quad::{Quad, bytes, premultiplied};
+use self::schedule::Schedule;
+use self::scratch::Scratch;
+pub use self::screen::Screen;
+use self::view::{Framing, View};
+use crate::geometry::{Area, Bounds};
+use crate::scene::{Effect, Filter, Scene};
+
+/// What a plan must know of the GL that will carry it out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Device {
+    pub largest_texture: i32,
+    /// Whether pixels are shaded on the CPU, where it pays to work out which can be left alone.
+    pub software: bool,
+}
+
+/// What a frame is drawn on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Output {
+    pub size: IVec2,
+    /// A window already holds what the game drew first. Anything else starts blank.
+    pub is_window: bool,
+}
+
+/// Plans frames, and keeps what carries over from one to the next.
+pub(crate) struct Planner {
+    device: Device,
+    plan: Plan,
+    atlas: Atlas,
+    scratch: Scratch,
+    list: DrawList,
+    painter: Painter,
+    outliner: Outliner,
+    schedule: Schedule,
+}
+
+impl Planner {
+    pub fn new(device: Device) -> Self {
+        let (plan, scratch, list, painter, outliner, schedule) = Default::default();
+        Self { device, plan, atlas: Atlas::new(device.largest_texture), scratch, list, painter, outliner, schedule }
+    }
+
+    pub fn plan(&mut self, scene: &Scene, output: Output) -> &Plan {
+        self.plan.reset();
+        self.plan.time = scene.time() as f32;
+        let framing = Framing::new(scene, output.size);
+        let views = scene
+            .cameras
+            .iter()
+            .enumerate()
+            .filter_map(|(index, camera)| Some((index as u32, View::new(scene, camera, framing)?)));
+
+        for (index, view) in views.clone().filter(|(_, view)| view.camera.target.is_some()) {
+            let (start, target) = (self.plan.commands.len(), TextureId::Target(index));
+            self.plan.textures.insert(target, view.area.size());
+            self.plan.begin_blank(target);
+            self.camera(index, view.alone(), Surface::Texture(target), view.camera.clear);
+            self.schedule.add_target(target, start..self.plan.commands.len());
+        }
+
+        let start = self.plan.commands.len();
+        let on_screen = views.filter(|(_, view)| view.camera.target.is_none());
+        let backdrop = on_screen.clone().next().and_then(|(_, view)| view.camera.clear).unwrap_or(BLACK);
+        let surface = if framing.enlarges() { Surface::Texture(TextureId::Design) } else { Surface::Output };
+        self.plan.begin(Surface::Output);
+        if !output.is_window {
+            self.plan.textures.insert(TextureId::Output, output.size);
+            self.plan.clear(Area::of(output.size), if backdrop.a < 1.0 { Color::default() } else { BLACK });
+        }
+        for bar in Area::of(output.size).without(framing.shown) {
+            self.plan.clear(bar, BLACK);
+        }
+        if framing.enlarges() {
+            self.plan.textures.insert(TextureId::Design, framing.picture.size());
+            self.plan.begin_blank(TextureId::Design);
+        }
+        for (nth, (index, view)) in on_screen.enumerate() {
+            self.camera(index, view, surface, if nth == 0 { Some(backdrop) } else { view.camera.clear });
+        }
+        if framing.enlarges() {
+            let pen = Pen::new(BuiltIn::Sprite, Blending::Over, Area::of(output.size), TextureId::Design);
+            self.plan.begin(Surface::Output);
+            self.plan.draw(&pen, Some(Filter::Nearest), [Quad::copy(framing.picture, framing.shown)]);
+        }
+
+        self.schedule.finish(start, &mut self.plan);
+        self.outliner.finish(&mut self.scratch, &mut self.plan);
+        self.scratch.finish(self.device.largest_texture, &mut self.plan);
+        self.atlas.finish(&mut self.plan);
+        &self.plan
+    }
+
+    /// Draws one camera's picture on `destination`, which has been begun.
+    fn camera(&mut self, index: u32, view: View, destination: Surface, clear: Option<Color>) {
+        let own_target = TextureId::Target(index);
+        // A shader needs the picture so far as a texture, so until the last one the camera draws on canvases.
+        let mut shaders_left = view.camera.materials().count();
+        let canvas = |shaders_left: usize| TextureId::Canvas(index, shaders_left % 2 == 1);
+        let on_canvas = view.alone();
+        let (mut current, mut surface) = (view, destination);
+        if shaders_left > 0 {
+            (current, surface) = (on_canvas, self.begin_canvas(canvas(shaders_left), view.area.size()));
+        }
+        if let Some(color) = clear {
+            self.wash(current.area, color);
+        }
+        self.fill_list(&current, own_target);
+        self.painter.paint(&current, &self.list, own_target, &mut self.atlas, &mut self.plan);
+
+        let mut listed = current.area;
+        for effect in &view.camera.effects {
+            match effect {
+                Effect::Outline(outline) => {
+                    if std::mem::replace(&mut listed, current.area) != current.area {
+                        self.fill_list(&current, own_target);
+                    }
+                    let job = outline::Job { view: &current, outline, list: &self.list, surface, device: self.device };
+                    self.outliner.plan(&job, &mut self.scratch, &mut self.plan);
+                }
+                Effect::Shader(material) => {
+                    let source = canvas(shaders_left);
+                    shaders_left -= 1;
+                    if shaders_left > 0 {
+                        surface = self.begin_canvas(canvas(shaders_left), view.area.size());
+                    } else {
+                        (current, surface) = (view, destination);
+                        self.plan.begin(destination);
+                    }
+                    let pen = Pen::new(BuiltIn::Sprite, Blending::Over, current.area, source);
+                    let mut pen = with_material(pen, material, Vec2::ZERO, view.scene, &mut self.atlas, &mut self.plan);
+                    pen.samplers =
+                        pen.samplers.map(|texture| if texture == own_target { TextureId::Blank } else { texture });
+                    self.plan.draw(&pen, Some(view.scene.filter), [Quad::copy(on_canvas.area, current.area)]);
+                }
+            }
+        }
+    }
+
+    fn fill_list(&mut self, view: &View, own_target: TextureId) {
+        self.list.fill(view, own_target, self.device.software, &mut self.atlas);
+    }
+
+    fn begin_canvas(&mut self, canvas: TextureId, size: IVec2) -> Surface {
+        self.plan.textures.insert(canvas, size);
+        self.plan.begin_blank(canvas);
+        Surface::Texture(canvas)
+    }
+
+    /// Paints a colour over an area.
+    fn wash(&mut self, area: Area, color: Color) {
+        if color.a >= 1.0 {
+            self.plan.clear(area, color);
+        } else if color.a > 0.0 {
+            let quad = Quad::new(&area.bounds().corners(), Bounds::UNIT, bytes(premultiplied(color)));
+            self.plan.draw(&Pen::new(BuiltIn::Flat, Blending::Over, area, TextureId::Blank), None, [quad]);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! A scene as it lies on a screen: what is under the pointer, and where things are.
+
+use macroquad::math::{Affine2, IVec2, Rect, Vec2};
+
+use super::patch::{Cutter, Patch, Sink};
+use super::view::{Framing, View};
+use super::walk::{Placed, Walker, sort_key};
+use crate::error::{Error, Result};
+use crate::geometry::{Bounds, from_unit_square, quads_overlap};
+use crate::scene::{Camera, NodeId, Scene};
+
+/// A scene at one window size. From [`Stage::screen`](crate::Stage::screen), or [`Scene::on_screen`] with no window.
+///
+/// Screen positions are those of macroquad's `mouse_position`.
+#[derive(Clone, Copy)]
+pub struct Screen<'a> {
+    scene: &'a Scene,
+    framing: Framing,
+    /// From screen positions to the picture's pixels.
+    to_picture: Affine2,
+}
+
+impl Scene {
+    /// The scene as a window of this size would show it, for picking and placing with no window open.
+    pub fn on_screen(&self, size: Vec2) -> Screen<'_> {
+        Screen::new(self, size.as_ivec2(), 1.0)
+    }
+}
+
+impl<'a> Screen<'a> {
+    pub(crate) fn new(scene: &'a Scene, pixels: IVec2, pixels_per_point: f32) -> Self {
+        let framing = Framing::new(scene, pixels.max(IVec2::ONE));
+        Self {
+            scene,
+            framing,
+            to_picture: framing.to_output().inverse() * Affine2::from_scale(Vec2::splat(pixels_per_point)),
+        }
+    }
+
+    /// The topmost node whose art is at least half opaque at `point`, or whose `hotspot` holds it.
+    pub fn pick(&self, point: impl Into<Vec2>) -> Option<NodeId> {
+        self.pick_all(point).first().copied()
+    }
+
+    /// Every node that [`Self::pick`] could give, topmost first. Particles are never picked.
+    pub fn pick_all(&self, point: impl Into<Vec2>) -> Vec<NodeId> {
+        // What was drawn at a pixel is what lay at its centre.
+        let centre = self.to_picture.transform_point2(point.into()).floor() + 0.5;
+        self.probe(Probe::Point(centre))
+    }
+
+    /// Every node whose art's rectangle touches a box of the screen, topmost first. The box may be dragged any way.
+    pub fn pick_box(&self, rect: Rect) -> Vec<NodeId> {
+        self.probe(Probe::Box(Bounds::around(&Bounds::from(rect).transformed(&self.to_picture))))
+    }
+
+    /// The first camera whose picture shows at `point`: in a split screen, the one whose half it is.
+    pub fn camera_at(&self, point: impl Into<Vec2>) -> Option<&'a Camera> {
+        let pixel = self.to_picture.transform_point2(point.into());
+        self.views_showing(Bounds::new(pixel, pixel).grown(1e-3)).last().map(|view| view.camera)
+    }
+
+    /// The world point that a camera shows at `point`. Fails if it is unknown or shows nothing.
+    pub fn screen_to_world(&self, camera: &str, point: impl Into<Vec2>) -> Result<Vec2> {
+        Ok(self.world_transform(camera)?.inverse().transform_point2(point.into()))
+    }
+
+    /// Where a camera shows a world point. Fails if it is unknown or shows nothing.
+    pub fn world_to_screen(&self, camera: &str, point: Vec2) -> Result<Vec2> {
+        Ok(self.world_transform(camera)?.transform_point2(point))
+    }
+
+    /// From the world to the screen, through a camera. Fails if it is unknown or shows nothing.
+    pub fn world_transform(&self, camera: &str) -> Result<Affine2> {
+        Ok(self.to_picture.inverse() * self.view(camera)?.world_to_pixels())
+    }
+
+    /// A camera's part of the screen. Fails if it is unknown or shows nothing.
+    pub fn viewport(&self, camera: &str) -> Result<Rect> {
+        Ok(Bounds::around(&self.view(camera)?.area.bounds().transformed(&self.to_picture.inverse())).into())
+    }
+
+    fn view(&self, camera: &str) -> Result<View<'a>> {
+        let view = View::new(self.scene, self.scene.camera(camera)?, self.framing);
+        view.ok_or_else(|| Error::Argument(format!("camera {camera:?} is hidden, or its viewport is empty")))
+    }
+
+    /// The views that show in some pixels, topmost first, down to one that paints over all below it.
+    fn views_showing(&self, pixels: Bounds) -> impl Iterator<Item = View<'a>> {
+        let on_screen = self.scene.cameras.iter().rev().filter(|camera| camera.target.is_none());
+        let views = on_screen.filter_map(|camera| View::new(self.scene, camera, self.framing));
+        let mut open = true;
+        views.filter(move |view| view.area.bounds().overlaps(pixels)).take_while(move |view| {
+            let opaque = view.camera.clear.is_some_and(|color| color.a >= 1.0) && view.area.bounds().encloses(pixels);
+            std::mem::replace(&mut open, !opaque)
+        })
+    }
+
+    fn probe(&self, probe: Probe) -> Vec<NodeId> {
+        let (mut found, mut walker) = (Vec::new(), Walker::default());
+        let mut seen = rustc_hash::FxHashSet::default();
+        for view in self.views_showing(probe.bounds()) {
+            let window = probe.bounds().intersection(view.area.bounds());
+            let cutter = Cutter { scene: self.scene, framing: self.framing, window, with_particles: false };
+            let mut hits = Vec::new();
+            walker.walk(&view, view.camera.layers, |placed| {
+                let mut test = Test { probe, window, hit: false };
+                if placed.node.hotspot {
+                    let extent = cutter.extent(placed.node, placed.age);
+                    test.hit =
+                        extent.area() > 0.0 && quads_overlap(&extent.transformed(&placed.transform), &window.corners());
+                } else if placed.opacity > 0.0 {
+                    cutter.cut(placed, &mut test);
+                }
+                hits.extend(test.hit.then_some((sort_key(placed.z), placed.id)));
+            });
+            hits.sort_by_key(|(z, _)| *z);
+            found.extend(hits.into_iter().rev().map(|(_, id)| id).filter(|&id| seen.insert(id)));
+        }
+        found
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Probe {
+    Point(Vec2),
+    Box(Bounds),
+}
+
+impl Probe {
+    fn bounds(self) -> Bounds {
+        match self {
+            Self::Point(point) => Bounds::new(point, point).grown(0.01),
+            Self::Box(bounds) => bounds.grown(0.01),
+        }
+    }
+}
+
+struct Test {
+    probe: Probe,
+    window: Bounds,
+    hit: bool,
+}
+
+impl Sink for Test {
+    #[inline]
+    fn take(&mut self, _: &Placed, patch: &Patch) {
+        if self.hit || patch.color.a <= 0.0 || !Bounds::around(&patch.corners).overlaps(self.window) {
+            return;
+        }
+        self.hit = match self.probe {
+            Probe::Point(point) => {
+                let fraction = from_unit_square(&patch.corners).inverse().transform_point2(point);
+                Bounds::UNIT.contains(fraction) && patch.source.is_body_at(patch.part.at(fraction))
+            }
+            Probe::Box(_) => quads_overlap(&patch.corners, &self.window.corners()),
+        };
+    }
+}

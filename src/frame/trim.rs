@@ -1,0 +1,74 @@
+//! Cuts quads down to the cells where they show. On a software renderer, pixels are most of a frame's cost.
+
+use std::ops::Range;
+
+use super::cells::{Cells, cells_of};
+use super::list::{DrawList, Run};
+use super::quad::Quad;
+
+/// How a run is treated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cut {
+    /// Drawn as it is.
+    Whole,
+    /// Drawn only where it has ink and nothing hides it.
+    Trimmed,
+    /// Trimmed, and it hides what is beneath its solid cells.
+    Hiding,
+}
+
+#[derive(Default)]
+pub(crate) struct Trimmer {
+    /// Where nothing need be drawn. The caller sets it up; trimming adds what the runs hide.
+    pub hidden: Cells,
+    shown: Cells,
+    kept: Vec<Quad>,
+    /// Each run's part of `kept`, topmost first.
+    parts: Vec<Range<usize>>,
+}
+
+impl Trimmer {
+    /// Works out what shows of the runs of `list` whose indices are in `order`, bottom first.
+    pub fn trim(&mut self, list: &DrawList, order: &[u32], cut: impl Fn(&Run) -> Cut) {
+        self.kept.clear();
+        self.parts.clear();
+        let mut hides_any = !self.hidden.is_empty();
+        for run in order.iter().rev().map(|&index| &list.runs[index as usize]) {
+            let (start, quads, cut) = (self.kept.len(), &list.quads[run.quads.clone()], cut(run));
+            match list.stamps.get(run.extra.stamp) {
+                Some(stamp) if cut != Cut::Whole => {
+                    self.shown.copy(&stamp.ink, stamp.ink.area().intersection(self.hidden.area()));
+                    self.shown.remove(&self.hidden);
+                    self.shown.drain(|area| quads[0].clip(area.bounds(), |part| self.kept.push(part)));
+                    if cut == Cut::Hiding {
+                        self.hidden.add(&stamp.solid);
+                        hides_any = true;
+                    }
+                }
+                None if cut != Cut::Whole && hides_any => {
+                    self.kept.extend(quads.iter().filter(|quad| !self.hidden.covers(cells_of(quad.bounds().pixels()))));
+                }
+                _ => {
+                    self.parts.push(WHOLE);
+                    continue;
+                }
+            }
+            self.parts.push(start..self.kept.len());
+        }
+    }
+
+    /// After [`Self::trim`] with the same `order`: each run, with what is left of it.
+    pub fn trimmed<'a>(
+        &'a self,
+        list: &'a DrawList,
+        order: &'a [u32],
+    ) -> impl Iterator<Item = (&'a Run, &'a [Quad])> + Clone {
+        order.iter().zip(self.parts.iter().rev()).map(|(&index, part)| {
+            let run = &list.runs[index as usize];
+            (run, if *part == WHOLE { &list.quads[run.quads.clone()] } else { &self.kept[part.clone()] })
+        })
+    }
+}
+
+/// Stands for all of a run's own quads, to spare copying them.
+const WHOLE: Range<usize> = usize::MAX..usize::MAX;

@@ -1,0 +1,140 @@
+//! From the world to pixels: how the design size fits an output, and what each camera makes of its part.
+
+use macroquad::math::{Affine2, IVec2, Mat2, Vec2};
+
+use crate::geometry::{Area, Bounds, snap};
+use crate::limits;
+use crate::scene::{Camera, Fit, Layers, Scene, direction};
+
+/// Where a scene's picture lies in an output.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Framing {
+    /// What the cameras share out, on the surface that they draw on.
+    pub picture: Area,
+    /// Where that ends up in the output. It differs only if the picture is enlarged afterwards.
+    pub shown: Area,
+    /// Pixels of `picture` to a design pixel.
+    pub scale: f32,
+}
+
+impl Framing {
+    pub fn new(scene: &Scene, output: IVec2) -> Self {
+        let design = scene.size.max(Vec2::ONE).min(Vec2::splat(limits::SIDE as f32));
+        let scale = (output.as_vec2() / design).min_element();
+        let centred = |size: IVec2| Area::sized((output - size) / 2, size);
+        match scene.fit {
+            Fit::Expand => Self { picture: Area::of(output), shown: Area::of(output), scale },
+            Fit::Letterbox => {
+                let picture = centred((design * scale).round().as_ivec2().max(IVec2::ONE));
+                Self { picture, shown: picture, scale }
+            }
+            Fit::Integer => {
+                let size = design.round().as_ivec2();
+                let shown = centred(size * (output / size).min_element().max(1));
+                Self { picture: if shown.size() == size { shown } else { Area::of(size) }, shown, scale: 1.0 }
+            }
+        }
+    }
+
+    pub fn enlarges(&self) -> bool {
+        self.picture != self.shown
+    }
+
+    /// From the picture's pixels to the output's.
+    pub fn to_output(self) -> Affine2 {
+        let factor = self.shown.size().as_vec2() / self.picture.size().as_vec2();
+        let corner = self.shown.min.as_vec2() - self.picture.min.as_vec2() * factor;
+        Affine2::from_scale_angle_translation(factor, 0.0, corner)
+    }
+
+    /// The camera's pixels. Neighbours round their shared edge alike.
+    pub fn viewport(&self, camera: &Camera) -> Area {
+        let fractions = Bounds::from(camera.viewport).intersection(Bounds::UNIT);
+        let exact = self.picture.bounds().part(fractions);
+        Area { min: snap(exact.min).as_ivec2(), max: snap(exact.max).as_ivec2() }
+    }
+}
+
+/// One camera's mapping from the world to the pixels of a surface.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub scene: &'a Scene,
+    pub camera: &'a Camera,
+    pub framing: Framing,
+    pub area: Area,
+    /// The zoom and rotation.
+    pub linear: Mat2,
+    /// The camera's position, kept within its bounds.
+    position: Vec2,
+    /// Whether origins are rounded to whole pixels.
+    pub snaps: bool,
+}
+
+impl<'a> View<'a> {
+    /// `None` if the camera shows nothing.
+    pub fn new(scene: &'a Scene, camera: &'a Camera, framing: Framing) -> Option<Self> {
+        let area = framing.viewport(camera);
+        let along = direction(-camera.rotation) * camera.zoom * framing.scale;
+        let linear = Mat2::from_cols(along, along.perp());
+        let position = camera.bounds.map_or(camera.position, |bounds| {
+            let (bounds, half) = (Bounds::from(bounds), area.size().as_vec2() / 2.0);
+            let seen = Bounds::around(&Bounds::new(-half, half).transformed(&Affine2::from_mat2(linear.inverse())));
+            let (middle, slack) = (bounds.at(Vec2::splat(0.5)), (bounds.size() / 2.0 - seen.max).max(Vec2::ZERO));
+            camera.position.max(middle - slack).min(middle + slack)
+        });
+        (camera.visible && !area.is_empty()).then_some(Self {
+            scene,
+            camera,
+            framing,
+            area,
+            linear,
+            position,
+            snaps: scene.snaps(),
+        })
+    }
+
+    /// The same view on a surface of its own.
+    pub fn alone(self) -> Self {
+        Self { area: Area::of(self.area.size()), ..self }
+    }
+
+    /// How much of the camera's movement a node on these layers feels.
+    #[inline]
+    pub fn parallax(&self, layers: Layers) -> Vec2 {
+        self.camera
+            .parallax
+            .iter()
+            .find(|(listed, _)| listed.intersects(layers))
+            .map_or(Vec2::ONE, |(_, factor)| *factor)
+    }
+
+    /// Where the world's origin lands, for a node that feels this much parallax.
+    pub fn offset(&self, parallax: Vec2) -> Vec2 {
+        let home = self.scene.size / 2.0;
+        let position = if parallax == Vec2::ONE { self.position } else { home + (self.position - home) * parallax };
+        let shake = self.camera.shake.offset() * self.framing.scale;
+        let offset = self.area.bounds().at(Vec2::splat(0.5)) - self.linear * position + shake;
+        // A camera at a position that someone typed is at rest, and should not blur its picture.
+        let at_rest = (self.position * 2.0).fract() == Vec2::ZERO;
+        match self.camera.follow.and_then(|follow| follow.lag) {
+            // Round the followed node's place on the screen, so that it holds still there.
+            Some(lag) if self.snaps && parallax == Vec2::ONE && self.linear.x_axis.y == 0.0 => {
+                let goal = self.linear * lag.goal;
+                let unbounded = self.position.cmpeq(self.camera.position);
+                let locked = lag.goal.cmpeq(self.position);
+                Vec2::select((lag.chasing | locked) & unbounded, snap(offset + goal) - snap(goal), snap(offset))
+            }
+            _ if self.snaps => {
+                let centre = self.area.bounds().at(Vec2::splat(0.5)) + shake;
+                if at_rest { snap(offset) } else { snap(centre) - snap(self.linear * position) }
+            }
+            _ if at_rest => snap(offset),
+            _ => offset,
+        }
+    }
+
+    /// From the world to pixels, for a node without parallax.
+    pub fn world_to_pixels(&self) -> Affine2 {
+        Affine2::from_mat2_translation(self.linear, self.offset(Vec2::ONE))
+    }
+}

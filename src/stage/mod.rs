@@ -1,0 +1,119 @@
+//! The facade that a game calls from its own macroquad loop.
+
+#[cfg(all(feature = "headless", not(target_arch = "wasm32")))]
+mod headless;
+mod renderer;
+mod window;
+
+use std::path::Path;
+
+use macroquad::math::Vec2;
+use macroquad::miniquad::window::dpi_scale;
+
+#[cfg(all(feature = "headless", not(target_arch = "wasm32")))]
+pub use self::headless::Headless;
+use self::renderer::Renderer;
+pub use self::window::WorldCamera;
+use self::window::with_gl;
+use crate::assets::Image;
+use crate::error::{Error, Result};
+use crate::frame::Screen;
+use crate::gpu::{self, Stats};
+use crate::scene::{NodeId, Scene};
+
+/// A scene in macroquad's window. Make it, and drop it, inside the window's `main`.
+pub struct Stage {
+    /// What it shows. Assign another scene to switch; what the old one held on the GPU is freed.
+    pub scene: Scene,
+    renderer: Renderer,
+    /// Why the last frame is not whole.
+    fault: Option<Error>,
+}
+
+impl Stage {
+    /// Loads a scene file with all that it refers to, and compiles its shaders.
+    pub async fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let mut stage = Self::new(Scene::load(path).await?);
+        with_gl(|gl| stage.renderer.check(gl, &stage.scene))?;
+        Ok(stage)
+    }
+
+    /// Shows a scene that is already loaded, or built in code.
+    pub fn new(scene: Scene) -> Self {
+        Self { scene, renderer: with_gl(Renderer::new), fault: None }
+    }
+
+    /// [`Scene::update`].
+    pub fn update(&mut self, seconds: f32) {
+        self.scene.update(seconds);
+    }
+
+    /// Draws the scene on the window, over what macroquad has drawn so far.
+    ///
+    /// A material that does not compile is left out, logged once, and given by [`Self::fault`].
+    pub fn draw(&mut self) -> Stats {
+        let drawn = with_gl(|gl| self.renderer.draw_on_window(gl, &self.scene, window::size_px()));
+        let fault = drawn.as_ref().err();
+        if fault != self.fault.as_ref() {
+            fault.inspect(|fault| macroquad::logging::error!("{}", fault));
+            self.fault = fault.cloned();
+        }
+        drawn.unwrap_or_default()
+    }
+
+    /// Why the last [`Self::draw`] left something out, if it did.
+    pub fn fault(&self) -> Option<&Error> {
+        self.fault.as_ref()
+    }
+
+    /// Compiles a scene's materials now, rather than when they are first drawn. An error gives the file and line.
+    pub fn check(&mut self, scene: &Scene) -> Result<()> {
+        with_gl(|gl| self.renderer.check(gl, scene))
+    }
+
+    /// One frame of any size, drawn offscreen: a screenshot.
+    pub fn render(&mut self, width: u32, height: u32) -> Result<Image> {
+        with_gl(|gl| self.renderer.render(gl, &self.scene, width, height))
+    }
+
+    /// Waits until the GPU has finished drawing.
+    pub fn finish(&mut self) {
+        with_gl(gpu::finish);
+    }
+
+    /// The driver's name for the device.
+    pub fn renderer(&self) -> String {
+        with_gl(gpu::renderer_name)
+    }
+
+    /// The scene as it lies in the window, for picking and for converting positions.
+    pub fn screen(&self) -> Screen<'_> {
+        Screen::new(&self.scene, window::size_px(), dpi_scale())
+    }
+
+    /// [`Screen::pick`]: the node under a point such as `mouse_position()`.
+    pub fn pick(&self, point: impl Into<Vec2>) -> Option<NodeId> {
+        self.screen().pick(point)
+    }
+
+    /// [`Screen::screen_to_world`].
+    pub fn screen_to_world(&self, camera: &str, point: impl Into<Vec2>) -> Result<Vec2> {
+        self.screen().screen_to_world(camera, point)
+    }
+
+    /// [`Screen::world_to_screen`].
+    pub fn world_to_screen(&self, camera: &str, point: Vec2) -> Result<Vec2> {
+        self.screen().world_to_screen(camera, point)
+    }
+
+    /// For macroquad's `set_camera`, so that its drawing lands in the world as this camera of the scene sees it.
+    pub fn camera(&self, name: &str) -> Result<WorldCamera> {
+        Ok(WorldCamera::new(self.screen().world_transform(name)?, self.screen().viewport(name)?))
+    }
+}
+
+impl Drop for Stage {
+    fn drop(&mut self) {
+        with_gl(|gl| self.renderer.release(gl));
+    }
+}

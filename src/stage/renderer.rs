@@ -1,0 +1,56 @@
+//! Joins the planner to the GPU. A window and a headless context each hold one.
+
+use macroquad::math::{IVec2, ivec2};
+
+use crate::assets::Image;
+use crate::error::{Error, Result};
+use crate::frame::{Output, Planner, TextureId};
+use crate::gpu::{self, Gl, Gpu, Stats};
+use crate::scene::{Camera, Scene};
+
+pub(crate) struct Renderer {
+    planner: Planner,
+    gpu: Gpu,
+    largest_texture: i32,
+}
+
+impl Renderer {
+    pub fn new(gl: Gl) -> Self {
+        let device = gpu::device(gl);
+        Self { planner: Planner::new(device), gpu: Gpu::default(), largest_texture: device.largest_texture }
+    }
+
+    pub fn draw_on_window(&mut self, gl: Gl, scene: &Scene, size: IVec2) -> Result<Stats> {
+        self.gpu.run(gl, self.planner.plan(scene, Output { size, is_window: true }), size)
+    }
+
+    pub fn draw_offscreen(&mut self, gl: Gl, scene: &Scene, width: u32, height: u32) -> Result<Stats> {
+        Image::check_size(width, height).map_err(Error::Argument)?;
+        let (size, largest) = (ivec2(width as i32, height as i32), self.largest_texture);
+        if size.max_element() > largest {
+            return Err(Error::Gl(format!("{width}x{height} is past this GPU's limit of {largest} pixels a side")));
+        }
+        self.gpu.run(gl, self.planner.plan(scene, Output { size, is_window: false }), size)
+    }
+
+    pub fn render(&mut self, gl: Gl, scene: &Scene, width: u32, height: u32) -> Result<Image> {
+        self.draw_offscreen(gl, scene, width, height)?;
+        Ok(self.gpu.read(gl, TextureId::Output).expect("the plan drew on an offscreen output of a checked size"))
+    }
+
+    /// Compiles every material that the scene has.
+    pub fn check(&mut self, gl: Gl, scene: &Scene) -> Result<()> {
+        let on_sprites = scene.tree.slots.values().filter_map(|slot| slot.node.sprite.as_ref()?.material.as_ref());
+        let on_cameras = scene.cameras.iter().flat_map(Camera::materials);
+        scene
+            .materials
+            .values()
+            .chain(on_cameras)
+            .chain(on_sprites)
+            .try_for_each(|material| self.gpu.check(gl, material))
+    }
+
+    pub fn release(&mut self, gl: Gl) {
+        self.gpu.release(gl);
+    }
+}

@@ -1,0 +1,57 @@
+//! Where limn2d meets macroquad's window, and its one global.
+
+use macroquad::camera::Camera;
+use macroquad::math::{Affine2, IVec2, Mat4, Rect, Vec2, Vec4, vec2};
+use macroquad::miniquad::window::{dpi_scale, screen_size};
+use macroquad::texture::RenderPass;
+
+use crate::gpu::Gl;
+
+/// Runs `work` on the window's GL, after what macroquad has queued.
+pub(super) fn with_gl<T>(work: impl FnOnce(Gl) -> T) -> T {
+    // SAFETY: `work` calls nothing of macroquad's, so this is the only reference to its context while it lives.
+    let mut internal = unsafe { macroquad::window::get_internal_gl() };
+    internal.flush();
+    work(internal.quad_context)
+}
+
+pub(super) fn size_px() -> IVec2 {
+    Vec2::from(screen_size()).as_ivec2().max(IVec2::ONE)
+}
+
+/// A macroquad camera that shows the world as one of the scene's does. From [`Stage::camera`](crate::Stage::camera).
+#[derive(Clone, Copy, Debug)]
+pub struct WorldCamera {
+    world_to_clip: Affine2,
+    /// In pixels from the bottom left.
+    viewport: (i32, i32, i32, i32),
+}
+
+impl WorldCamera {
+    pub(super) fn new(world_to_screen: Affine2, viewport: Rect) -> Self {
+        let scale = vec2(2.0, -2.0) / viewport.size();
+        let to_clip = Affine2::from_scale(scale) * Affine2::from_translation(-viewport.center());
+        let [x, bottom, w, h] =
+            [viewport.x, viewport.bottom(), viewport.w, viewport.h].map(|points| (points * dpi_scale()).round() as i32);
+        Self { world_to_clip: to_clip * world_to_screen, viewport: (x, size_px().y - bottom, w, h) }
+    }
+}
+
+impl Camera for WorldCamera {
+    fn matrix(&self) -> Mat4 {
+        let [x, y, origin] = self.world_to_clip.to_cols_array_2d().map(|[x, y]| Vec4::new(x, y, 0.0, 0.0));
+        Mat4::from_cols(x, y, Vec4::Z, origin + Vec4::W)
+    }
+
+    fn depth_enabled(&self) -> bool {
+        false
+    }
+
+    fn render_pass(&self) -> Option<RenderPass> {
+        None
+    }
+
+    fn viewport(&self) -> Option<(i32, i32, i32, i32)> {
+        Some(self.viewport)
+    }
+}
