@@ -151,6 +151,11 @@ uniform_from! {
 }
 
 impl Scene {
+    /// The scene's `materials`, by name.
+    pub fn materials(&self) -> impl Iterator<Item = &Material> {
+        self.materials.values()
+    }
+
     /// One of the scene's `materials`, to put on a sprite or a camera.
     pub fn material(&self, name: &str) -> Result<Material> {
         self.materials.get(name).cloned().ok_or_else(|| Error::unknown("material", name, self.materials.keys()))

@@ -16,12 +16,13 @@ impl Loader<'_> {
         } else if !cameras.is_empty() {
             self.refuse_repeats("camera", cameras.iter().filter_map(|camera| camera.name.as_ref()));
             self.refuse_repeats("target", cameras.iter().filter_map(|camera| camera.target.as_ref()));
-            self.scene.cameras = cameras.iter().map(|desc| self.camera(desc)).collect();
+            self.scene.cameras = cameras.iter().zip(1..).map(|(desc, number)| self.camera(desc, number)).collect();
         }
     }
 
-    fn camera(&mut self, desc: &CameraDesc) -> Camera {
-        let mut camera = desc.apply(Camera::new(desc.name.as_ref().map_or("", Word::text), self.scene.size / 2.0));
+    fn camera(&mut self, desc: &CameraDesc, number: usize) -> Camera {
+        let name = desc.name.as_ref().map_or(format!("camera {number}"), |name| name.text().to_owned());
+        let mut camera = desc.apply(Camera::new(&name, self.scene.size / 2.0));
         camera.layers = self.layers(&desc.layers).unwrap_or(camera.layers);
         camera.target = desc.target.as_ref().map(|name| name.text().to_owned());
         camera.parallax =

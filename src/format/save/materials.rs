@@ -77,13 +77,7 @@ impl<'a> Saver<'a> {
 }
 
 fn differ_only_in_uniforms(a: &Material, b: &Material) -> bool {
-    let same = |pair| match pair {
-        (&None, &None) => true,
-        (Some(Input::Image(a)), Some(Input::Image(b))) => a.identity() == b.identity(),
-        (Some(Input::Target(a)), Some(Input::Target(b))) => a == b,
-        _ => false,
-    };
-    Arc::ptr_eq(&a.0.shader, &b.0.shader) && a.0.inputs.iter().zip(&b.0.inputs).all(same)
+    Arc::ptr_eq(&a.0.shader, &b.0.shader) && a.0.inputs == b.0.inputs
 }
 
 /// Those that differ from `defaults`.

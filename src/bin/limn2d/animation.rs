@@ -1,0 +1,82 @@
+//! Encodes one or more pictures as a PNG or a GIF.
+
+use std::io::Write;
+use std::path::Path;
+
+use limn2d::Image;
+
+use crate::Result;
+use crate::arguments::Size;
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    Png,
+    Gif,
+}
+
+impl Format {
+    /// `None` if the name promises a format that is not written.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("gif") => Some(Self::Gif),
+            Some("jpg" | "jpeg" | "webp" | "avif" | "bmp" | "tga" | "tif" | "tiff" | "svg" | "mp4" | "webm") => None,
+            _ => Some(Self::Png),
+        }
+    }
+
+    /// Browsers slow a GIF right down if a frame lasts under two hundredths of a second.
+    pub fn most_fps(self) -> u16 {
+        match self {
+            Self::Png => u16::MAX,
+            Self::Gif => 50,
+        }
+    }
+}
+
+pub enum Encoder<W: Write> {
+    Png(png::Writer<W>),
+    Gif { encoder: gif::Encoder<W>, fps: u32, written: u32 },
+}
+
+impl<W: Write> Encoder<W> {
+    pub fn new(format: Format, file: W, size: Size, frames: u32, fps: u16) -> Result<Self> {
+        match format {
+            Format::Png => {
+                let mut encoder = png::Encoder::new(file, size.width, size.height);
+                encoder.set_color(png::ColorType::Rgba);
+                if frames > 1 {
+                    encoder.set_animated(frames, 0)?;
+                    encoder.set_frame_delay(1, fps)?;
+                }
+                Ok(Self::Png(encoder.write_header()?))
+            }
+            Format::Gif => {
+                let mut encoder = gif::Encoder::new(file, size.width.try_into()?, size.height.try_into()?, &[])?;
+                encoder.set_repeat(gif::Repeat::Infinite)?;
+                Ok(Self::Gif { encoder, fps: fps.into(), written: 0 })
+            }
+        }
+    }
+
+    pub fn add(&mut self, picture: &Image) -> Result {
+        match self {
+            Self::Png(writer) => Ok(writer.write_image_data(picture.rgba())?),
+            Self::Gif { encoder, fps, written } => {
+                // A GIF counts in hundredths of a second, so frames differ in length to keep the pace.
+                let start_of = |frame: u32| (frame * 100 + *fps / 2) / *fps;
+                let delay = (start_of(*written + 1) - start_of(*written)) as u16;
+                *written += 1;
+                let mut rgba = picture.rgba().to_vec();
+                let frame = gif::Frame::from_rgba_speed(picture.width() as u16, picture.height() as u16, &mut rgba, 10);
+                Ok(encoder.write_frame(&gif::Frame { delay, dispose: gif::DisposalMethod::Background, ..frame })?)
+            }
+        }
+    }
+
+    pub fn finish(self) -> Result {
+        match self {
+            Self::Png(writer) => Ok(writer.finish()?),
+            Self::Gif { encoder, .. } => Ok(encoder.into_inner().map(drop)?),
+        }
+    }
+}

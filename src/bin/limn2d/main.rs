@@ -1,0 +1,74 @@
+//! The `limn2d` command. It uses the library's public API only.
+
+mod animation;
+mod arguments;
+mod bench;
+mod check;
+mod hover;
+mod navigation;
+mod output;
+mod render;
+mod view;
+mod window;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+type Failure = Box<dyn std::error::Error>;
+type Result<T = (), E = Failure> = std::result::Result<T, E>;
+
+/// Shows, renders, checks and times 2D scenes written in RON.
+#[derive(Parser)]
+#[command(
+    version,
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true
+)]
+struct Arguments {
+    /// A scene to open in a window: drag to pan, wheel to zoom, Esc to quit
+    #[arg(required = true)]
+    scene: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a picture or an animation of a scene, with no display
+    Render(render::Render),
+    /// Load scenes with all that they refer to, and print errors and warnings
+    Check(check::Check),
+    /// Time the frames of a scene
+    Bench(bench::Bench),
+}
+
+fn main() -> ExitCode {
+    let Arguments { scene, command } = Arguments::parse();
+    let outcome = match command {
+        Some(Command::Render(render)) => render.run(),
+        Some(Command::Check(check)) => check.run(),
+        Some(Command::Bench(bench)) => bench.run(),
+        None => view::run(&scene.unwrap_or_default()),
+    };
+    ExitCode::from(conclude(outcome))
+}
+
+/// Tells of a failure, and gives the exit status.
+fn conclude(outcome: Result) -> u8 {
+    let Err(failure) = outcome else { return 0 };
+    match failure.downcast_ref() {
+        // Each of these says "error" itself, after its place.
+        Some(limn2d::Error::Invalid(_)) => tell(failure),
+        _ => tell(format_args!("error: {failure}")),
+    }
+    1
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic once a reader such as `head` has left.
+fn tell(message: impl std::fmt::Display) {
+    writeln!(std::io::stderr(), "{message}").ok();
+}

@@ -1,0 +1,64 @@
+//! Scenes changed at random always give a picture, or an error with a place.
+
+use std::ops::Range;
+
+use limn2d::{Error, Headless};
+
+use crate::project::{EVERYTHING, Project};
+
+const NUMBERS: [&str; 12] = ["0", "-1", "0.5", "1", "3", "255", "1024", "1e-30", "1e9", "3e38", "-3e38", "NaN"];
+const SCRAPS: [&str; 12] = ["", "(", ")", "[", "]", ",", "\"", "é", "None", "()", "/*", "\\"];
+
+/// Where the longest runs of characters that pass `belongs` lie.
+fn runs(text: &str, belongs: fn(char) -> bool) -> Vec<Range<usize>> {
+    let place = |run: &str| run.as_ptr().addr() - text.as_ptr().addr();
+    text.split(|c| !belongs(c)).filter(|run| !run.is_empty()).map(|run| place(run)..place(run) + run.len()).collect()
+}
+
+fn mutate(text: &mut String, random: &mut fastrand::Rng) {
+    let mut pick = |belongs| random.choice(runs(text, belongs)).unwrap();
+    let in_a_word = |c: char| c.is_alphabetic();
+    let [number, word, other_word, line, other_line, sign] = [
+        pick(|c| c.is_ascii_digit() || c == '.'),
+        pick(in_a_word),
+        pick(in_a_word),
+        pick(|c| c != '\n'),
+        pick(|c| c != '\n'),
+        pick(|c| c.is_ascii_punctuation()),
+    ];
+    let (place, new) = match random.u8(..10) {
+        0..6 => (number, random.choice(NUMBERS).unwrap()),
+        6 => (word, &text[other_word]),
+        7 => (line, &text[other_line]),
+        8 => (line, ""),
+        _ => (sign, random.choice(SCRAPS).unwrap()),
+    };
+    *text = [&text[..place.start], new, &text[place.end..]].concat();
+}
+
+#[test]
+fn a_mutated_scene_gives_a_picture_or_a_located_error() {
+    let (project, mut gl) = (Project::new(), Headless::new().unwrap());
+    let (mut pictures, mut errors) = (0, 0);
+    for seed in 0..400 {
+        let (mut text, mut random) = (EVERYTHING.to_owned(), fastrand::Rng::with_seed(seed));
+        (0..random.u8(1..3)).for_each(|_| mutate(&mut text, &mut random));
+        match project.load(&text) {
+            Ok(mut scene) => {
+                scene.update(random.f32() * 3.0);
+                let picture = gl.render(&scene, 96, 64).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+                assert_eq!((picture.width(), picture.height()), (96, 64));
+                pictures += 1;
+            }
+            Err(Error::Invalid(all)) => {
+                assert!(
+                    all.iter().all(|error| (1..=text.split('\n').count()).contains(&error.location.line)),
+                    "seed {seed}"
+                );
+                errors += 1;
+            }
+            Err(other) => panic!("seed {seed}: the error has no place: {other}"),
+        }
+    }
+    assert!(pictures > 50 && errors > 50, "{pictures} pictures and {errors} errors test too little");
+}
