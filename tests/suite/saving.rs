@@ -11,9 +11,9 @@ fn round_trip(project: &Project, mut scene: Scene) -> Scene {
     let path = project.write("saves/slot 1/game.ron", "");
     scene.save(&path).unwrap();
     let mut loaded = Scene::read(&path, &mut Files::default()).unwrap();
-    let mut gl = Headless::new().unwrap();
+    let [mut this_run, mut next_run] = [(); 2].map(|()| Headless::new().unwrap());
     for moment in 0..3 {
-        let [before, after] = [&scene, &loaded].map(|scene| gl.render(scene, 192, 128).unwrap());
+        let (before, after) = (this_run.render(&scene, 192, 128).unwrap(), next_run.render(&loaded, 192, 128).unwrap());
         assert!(before.rgba() == after.rgba(), "the pictures differ after {moment} updates");
         scene.update(0.375);
         loaded.update(0.375);
