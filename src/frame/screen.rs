@@ -42,6 +42,12 @@ impl<'a> Screen<'a> {
         self.pick_all(point).first().copied()
     }
 
+    /// The topmost node with this tag that has art at `point`, its own or its subtree's. Other art is no obstacle.
+    pub fn pick_tagged(&self, point: impl Into<Vec2>, tag: &str) -> Option<NodeId> {
+        let mut owners = self.pick_all(point).into_iter().flat_map(|id| self.scene.tree.lineage(id));
+        owners.find(|&id| self.scene.has_tag(id, tag))
+    }
+
     /// Every node that [`Self::pick`] could give, topmost first. Particles are never picked.
     pub fn pick_all(&self, point: impl Into<Vec2>) -> Vec<NodeId> {
         // What was drawn at a pixel is what lay at its centre.

@@ -109,6 +109,7 @@ impl Scene {
     pub fn update(&mut self, seconds: f32) {
         let seconds = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
         self.tree.time += f64::from(seconds);
+        self.tree.remove_doomed();
         self.tree.run_tweens();
         self.move_cameras(seconds);
     }
@@ -142,6 +143,11 @@ impl Scene {
     /// Removes a node and its subtree. Returns whether it was still there.
     pub fn despawn(&mut self, id: NodeId) -> bool {
         self.tree.remove(id)
+    }
+
+    /// Has [`Self::update`] despawn a node once `seconds` have passed, as for a burst of sparks. This is not saved.
+    pub fn despawn_after(&mut self, id: NodeId, seconds: f32) {
+        self.tree.doomed.push((self.time() + f64::from(seconds.max(0.0)), id));
     }
 
     /// Makes a node the last child of `parent`, or the last top-level node. Its own fields stay as they are.

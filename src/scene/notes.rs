@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{NodeId, Scene, Tween};
+use super::{Node, NodeId, Scene, Tween};
 use crate::error::{Error, Location, Result};
 
 #[derive(Clone, Debug, Default)]
@@ -67,6 +67,17 @@ impl Scene {
     pub fn find_in(&self, ancestor: NodeId, path: &str) -> Result<NodeId> {
         self.tree.slot(ancestor)?;
         self.find_below(ancestor, path)
+    }
+
+    /// The node that [`Self::find`] finds.
+    pub fn node(&self, path: &str) -> Result<&Node> {
+        Ok(&self[self.find(path)?])
+    }
+
+    /// The node that [`Self::find`] finds, to change: `scene.node_mut("score")?.set_text("12")`.
+    pub fn node_mut(&mut self, path: &str) -> Result<&mut Node> {
+        let id = self.find(path)?;
+        Ok(&mut self[id])
     }
 
     fn find_below(&self, top: NodeId, path: &str) -> Result<NodeId> {

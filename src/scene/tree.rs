@@ -39,13 +39,15 @@ pub(crate) struct Tree {
     pub named: BTreeSet<(Arc<str>, Option<NodeId>)>,
     /// Every node with a tween, and perhaps some that have lost theirs.
     pub tweened: BTreeSet<NodeId>,
+    /// Nodes to remove, each with its time.
+    pub doomed: Vec<(f64, NodeId)>,
 }
 
 impl Default for Tree {
     fn default() -> Self {
         let mut slots = SlotMap::with_key();
         let root = slots.insert(Slot::default());
-        Self { slots, root, time: 0.0, named: BTreeSet::new(), tweened: BTreeSet::new() }
+        Self { slots, root, time: 0.0, named: BTreeSet::new(), tweened: BTreeSet::new(), doomed: Vec::new() }
     }
 }
 
@@ -90,6 +92,13 @@ impl Tree {
             self.slots.remove(id);
         }
         true
+    }
+
+    pub fn remove_doomed(&mut self) {
+        let due: Vec<_> = self.doomed.extract_if(.., |(time, _)| *time <= self.time).collect();
+        for (_, id) in due {
+            self.remove(id);
+        }
     }
 
     pub fn rename(&mut self, id: NodeId, name: Option<Arc<str>>) {

@@ -3,6 +3,7 @@
 #[cfg(all(feature = "headless", not(target_arch = "wasm32")))]
 mod headless;
 mod renderer;
+mod run;
 mod window;
 
 use std::path::Path;
@@ -13,6 +14,7 @@ use macroquad::miniquad::window::dpi_scale;
 #[cfg(all(feature = "headless", not(target_arch = "wasm32")))]
 pub use self::headless::Headless;
 use self::renderer::Renderer;
+pub use self::run::run;
 pub use self::window::WorldCamera;
 use self::window::with_gl;
 use crate::assets::Image;

@@ -1,0 +1,22 @@
+//! Opens the window that a game runs in.
+
+use std::fmt::Display;
+
+use macroquad::Window;
+use macroquad::window::Conf;
+
+/// Runs `game` in a resizable, high-DPI window of `size`. If it fails, prints why and exits with status 1.
+///
+/// `#[macroquad::main]` works too, and takes any other window settings.
+pub fn run<E: Display>(title: &str, size: (i32, i32), game: impl Future<Output = Result<(), E>> + 'static) {
+    let (window_width, window_height) = size;
+    let conf = Conf { window_title: title.to_owned(), window_width, window_height, high_dpi: true, ..Conf::default() };
+    Window::from_config(conf, async {
+        if let Err(error) = game.await {
+            macroquad::logging::error!("{}", error);
+            // A page has no status to give.
+            #[cfg(not(target_arch = "wasm32"))]
+            std::process::exit(1);
+        }
+    });
+}
