@@ -85,16 +85,23 @@ fn render_writes_an_animated_png() {
 }
 
 #[test]
-fn render_writes_a_gif_that_keeps_its_pace() {
-    let project = project(MOVING);
-    succeed(&project, "render s.ron -o out.GIF --seconds 1 --fps 8");
-    let mut options = gif::DecodeOptions::new();
-    options.set_color_output(gif::ColorOutput::RGBA);
-    let frames: Vec<_> =
-        options.read_info(&project.read("out.GIF")[..]).unwrap().into_iter().map(Result::unwrap).collect();
-    let places = frames.iter().map(|frame| square_at(&RgbaImage::from_raw(16, 4, frame.buffer.to_vec()).unwrap()));
-    assert!(places.eq(0..8));
-    assert_eq!(frames.iter().map(|frame| frame.delay).sum::<u16>(), 100);
+fn render_writes_a_gif_that_keeps_its_pace_and_leaves_no_trail() {
+    for background in ["blue", "transparent"] {
+        let project = project(&MOVING.replace("blue", background));
+        succeed(&project, "render s.ron -o out.GIF --seconds 1 --fps 8");
+        let (bytes, mut options) = (project.read("out.GIF"), gif::DecodeOptions::new());
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let (mut canvas, mut places, mut hundredths) = (RgbaImage::new(16, 4), Vec::new(), 0);
+        for frame in options.read_info(&bytes[..]).unwrap().into_iter().map(Result::unwrap) {
+            image::imageops::overlay(&mut canvas, &RgbaImage::from_raw(16, 4, frame.buffer.to_vec()).unwrap(), 0, 0);
+            places.push(square_at(&canvas));
+            hundredths += frame.delay;
+            if frame.dispose == gif::DisposalMethod::Background {
+                canvas.fill(0);
+            }
+        }
+        assert_eq!((places, hundredths), ((0..8).collect(), 100));
+    }
 }
 
 #[test]
@@ -147,7 +154,16 @@ fn render_never_overwrites_what_the_scene_reads() {
 fn bad_usage_is_status_2() {
     let project = project("()");
     let render = ["--size 0x5", "--size 99999x1", "--size 12", "--time NaN", "--time=-1", "--fps 10", "--seconds inf"];
-    let others = ["", "check", "render s.ron", "render s.ron -o out.jpg", "bench s.ron --frames 0", "s.ron --wat"];
+    let others = [
+        "",
+        "check",
+        "render s.ron",
+        "render s.ron -o out.jpg",
+        "bench s.ron --frames 0",
+        "s.ron --wat",
+        "rendr s.ron",
+        "s.ron check s.ron",
+    ];
     for arguments in
         render.map(|option| format!("render s.ron -o out.png {option}")).into_iter().chain(others.map(Into::into))
     {

@@ -7,6 +7,7 @@ use limn2d::Image;
 
 use crate::Result;
 use crate::arguments::Size;
+use crate::gif_file::Gif;
 
 #[derive(Clone, Copy)]
 pub enum Format {
@@ -35,7 +36,7 @@ impl Format {
 
 pub enum Encoder<W: Write> {
     Png(png::Writer<W>),
-    Gif { encoder: gif::Encoder<W>, fps: u32, written: u32 },
+    Gif(Gif<W>),
 }
 
 impl<W: Write> Encoder<W> {
@@ -50,33 +51,21 @@ impl<W: Write> Encoder<W> {
                 }
                 Ok(Self::Png(encoder.write_header()?))
             }
-            Format::Gif => {
-                let mut encoder = gif::Encoder::new(file, size.width.try_into()?, size.height.try_into()?, &[])?;
-                encoder.set_repeat(gif::Repeat::Infinite)?;
-                Ok(Self::Gif { encoder, fps: fps.into(), written: 0 })
-            }
+            Format::Gif => Gif::new(file, size, fps).map(Self::Gif),
         }
     }
 
-    pub fn add(&mut self, picture: &Image) -> Result {
+    pub fn add(&mut self, picture: Image) -> Result {
         match self {
             Self::Png(writer) => Ok(writer.write_image_data(picture.rgba())?),
-            Self::Gif { encoder, fps, written } => {
-                // A GIF counts in hundredths of a second, so frames differ in length to keep the pace.
-                let start_of = |frame: u32| (frame * 100 + *fps / 2) / *fps;
-                let delay = (start_of(*written + 1) - start_of(*written)) as u16;
-                *written += 1;
-                let mut rgba = picture.rgba().to_vec();
-                let frame = gif::Frame::from_rgba_speed(picture.width() as u16, picture.height() as u16, &mut rgba, 10);
-                Ok(encoder.write_frame(&gif::Frame { delay, dispose: gif::DisposalMethod::Background, ..frame })?)
-            }
+            Self::Gif(gif) => gif.add(picture),
         }
     }
 
     pub fn finish(self) -> Result {
         match self {
             Self::Png(writer) => Ok(writer.finish()?),
-            Self::Gif { encoder, .. } => Ok(encoder.into_inner().map(drop)?),
+            Self::Gif(gif) => gif.finish(),
         }
     }
 }

@@ -4,6 +4,7 @@ mod animation;
 mod arguments;
 mod bench;
 mod check;
+mod gif_file;
 mod hover;
 mod navigation;
 mod output;
@@ -15,7 +16,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
 
 type Failure = Box<dyn std::error::Error>;
 type Result<T = (), E = Failure> = std::result::Result<T, E>;
@@ -24,7 +26,7 @@ type Result<T = (), E = Failure> = std::result::Result<T, E>;
 #[derive(Parser)]
 #[command(
     version,
-    args_conflicts_with_subcommands = true,
+    override_usage = "limn2d <SCENE>\n       limn2d <COMMAND>",
     subcommand_negates_reqs = true,
     arg_required_else_help = true
 )]
@@ -49,6 +51,10 @@ enum Command {
 fn main() -> ExitCode {
     let Arguments { scene, command } = Arguments::parse();
     let outcome = match command {
+        // Left to clap, this rule would also garble its message for a misspelt command.
+        Some(_) if scene.is_some() => {
+            Arguments::command().error(ErrorKind::ArgumentConflict, "put the command before the scene").exit()
+        }
         Some(Command::Render(render)) => render.run(),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Bench(bench)) => bench.run(),

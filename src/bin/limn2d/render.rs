@@ -91,7 +91,7 @@ impl Render {
         let mut encoder = Encoder::new(format, file, size, frames, fps)?;
         for frame in progress.wrap_iter(0..frames) {
             run_until(&mut scene, start + f64::from(frame) / f64::from(fps));
-            encoder.add(&paint(&mut scene, size)?)?;
+            encoder.add(paint(&mut scene, size)?)?;
         }
         encoder.finish()
     }
