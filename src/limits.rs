@@ -40,7 +40,7 @@ pub const MAP_CELLS: u64 = 1 << 26;
 pub const MAP_REACH: i32 = 1 << 16;
 /// Levels of groups within groups in one map.
 pub const MAP_NESTING: usize = 32;
-/// Bytes of XML that all the objects of one map take from templates and tiles, counted for each object.
+/// Bytes that the objects of one map take from templates and tiles, or that the keys of one atlas's slices take.
 pub const INHERITED_BYTES: u64 = 64 << 20;
 /// Elements and runs of text in one of Tiled's XML files.
 pub const XML_NODES: u32 = 1 << 23;

@@ -31,6 +31,7 @@ impl Files {
     }
 
     /// Says that `paths` are about to be read, so that a browser fetches them together.
+    #[cfg(any(feature = "atlas-json", feature = "tiled"))]
     pub(crate) fn foresee(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         self.requested.extend(paths);
     }

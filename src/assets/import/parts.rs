@@ -51,6 +51,7 @@ pub(super) struct Parts {
     animations: Vec<Animation>,
     slices: Vec<Slice>,
     steps: Budget,
+    slice_bytes: Budget,
 }
 
 impl Parts {
@@ -62,6 +63,7 @@ impl Parts {
             animations: Vec::new(),
             slices: Vec::new(),
             steps: Budget::new(limits::FRAMES as u64, "steps in one file's animations"),
+            slice_bytes: Budget::new(limits::INHERITED_BYTES, "bytes in one file's slices"),
         }
     }
 
@@ -106,7 +108,8 @@ impl Parts {
             frames.reverse();
         }
         if matches!(direction, Direction::PingPong | Direction::PingPongReverse) && frames.len() > 2 {
-            frames.extend(frames[1..frames.len() - 1].to_vec().into_iter().rev());
+            let way_back = frames[1..frames.len() - 1].iter().rev();
+            frames = frames.iter().chain(way_back).copied().collect();
         }
         self.add_animation(name, frames)
     }
@@ -115,6 +118,7 @@ impl Parts {
     pub fn add_slice(&mut self, name: &str, keys: impl IntoIterator<Item = SliceKey>) -> Result<(), String> {
         for (index, key) in keys.into_iter().filter(|key| !key.bounds.is_empty()).enumerate() {
             let name = if index == 0 { name.to_owned() } else { format!("{name}@{}", key.frame) };
+            self.slice_bytes.spend((size_of::<Slice>() + name.len()) as u64)?;
             let slice = self.cut(&name, &key).map_err(|cause| format!("slice {name:?}: {cause}"))?;
             self.slices.push(slice);
         }

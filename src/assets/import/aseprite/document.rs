@@ -67,6 +67,8 @@ impl<'a> Document<'a> {
     fn add_chunk(&mut self, bytes: &'a [u8], frame: &mut Frame<'a>) -> Option<()> {
         let (body, kind) = parse_chunk_type(bytes).ok()?;
         match kind {
+            // A cel names its layer in 16 bits.
+            Ok(ChunkType::Layer) if self.layers.len() > u16::MAX.into() => return None,
             Ok(ChunkType::Layer) => self.layers.push(parse_layer_chunk(body).ok()?.1),
             Ok(ChunkType::Tags) => self.tags.extend(parse_tags_chunk(body).ok()?.1.tags),
             Ok(ChunkType::Slice) => self.slices.push(parse_slice_chunk(body).ok()?.1),
