@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 mod command_line;
+mod importing;
 mod project;
 mod saving;
 mod scene_api;

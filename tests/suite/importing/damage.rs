@@ -1,0 +1,86 @@
+//! However a file is damaged, loading it gives a scene or an error.
+
+use base64::Engine;
+use fastrand::Rng;
+use limn2d::Headless;
+
+use super::aseprite_writer::*;
+use super::{Folder, GREEN, RED, SQUARES, csv_layer, tmx, zlib};
+
+/// Loads many damaged copies of `original`, and draws some of those that load.
+fn survives(name: &str, original: &[u8], node: &str) {
+    let (folder, mut random, mut headless) = (Folder::new(), Rng::with_seed(5), Headless::new().unwrap());
+    let load = |bytes: Vec<u8>| folder.clone().with(name, bytes).scene(&format!("(size: (32, 32), nodes: [{node}])"));
+    load(original.to_vec()).unwrap();
+    let mut loaded = 0;
+    for _ in 0..1500 {
+        match load(damaged(original, &mut random)) {
+            Ok(scene) => {
+                loaded += 1;
+                if loaded % 4 == 0 {
+                    headless.render(&scene, 32, 32).unwrap();
+                }
+            }
+            Err(error) => {
+                assert!(error.to_string().contains(name) || error.to_string().contains("scene.ron"), "{error}")
+            }
+        }
+    }
+    assert!((50..1450).contains(&loaded), "{loaded} loaded, so the damage was too light or too heavy to tell much");
+}
+
+fn damaged(original: &[u8], random: &mut Rng) -> Vec<u8> {
+    const NUMBERS: [&str; 8] = ["0", "-1", "0.5", "999", "65536", "2147483647", "4294967295", "1e38"];
+    let (mut bytes, at) = (original.to_vec(), random.usize(..original.len()));
+    let end = (at + random.usize(..24)).min(bytes.len());
+    match random.u8(..6) {
+        0 => bytes[at] = random.u8(..),
+        1 => bytes[at] = [0, 1, 128, 255][random.usize(..4)],
+        2 => drop(bytes.drain(at..end)),
+        3 => drop(bytes.splice(at..at, original[at..end].to_vec())),
+        _ => {
+            let digit = (at..bytes.len()).find(|&index| bytes[index].is_ascii_digit()).unwrap_or(at);
+            bytes.splice(digit..=digit, NUMBERS[random.usize(..NUMBERS.len())].bytes());
+        }
+    }
+    bytes
+}
+
+#[test]
+fn aseprite_files() {
+    let layers = [Layer { kind: 1, ..LAYER }, Layer { level: 1, mode: 12, ..LAYER }, Layer { kind: 2, ..LAYER }];
+    let mut first = vec![palette(0, &[RED, GREEN]), tileset([1, 2], 2, &[0, 0, 1, 1]), tags(&[("go", 0, 1, 2)])];
+    first.extend(layers.map(layer));
+    first.extend([Cel::on(1).raw([2, 2], &[0, 1, 1, 0]), Cel::on(2).tiles([2, 1], &[1, 1 | 7 << 29])]);
+    let second = vec![Cel::on(1).linked(0), slice("part", &[[1, 0, 0, 2, 2, 0, 0, 1, 1, 1, 1]])];
+    survives("a.ase", &file([3, 3], 8, 3, &[first, second]), r#"(sprite: (atlas: "a.ase"))"#);
+}
+
+#[test]
+fn atlases() {
+    let json = r#"{"frames": {"a": {"frame": {"x": 1, "y": 2, "w": 3, "h": 4}, "rotated": true, "pivot": {"x": 0, "y": 1},
+        "spriteSourceSize": {"x": 1, "y": 1, "w": 3, "h": 4}, "sourceSize": {"w": 6, "h": 7}, "duration": 50},
+        "b": {"frame": {"x": 8, "y": 8, "w": 8, "h": 8}}}, "animations": {"go": ["a", "b"]},
+        "meta": {"image": "sheet.png", "scale": "2", "frameTags": [{"name": "t", "from": 0, "to": 1, "direction": "pingpong"}],
+        "slices": [{"name": "s", "keys": [{"frame": 1, "bounds": {"x": 1, "y": 1, "w": 9, "h": 2}}]}]}}"#;
+    survives("a.json", json.as_bytes(), r#"(sprite: (atlas: "a.json", animation: "go"))"#);
+}
+
+#[test]
+fn maps() {
+    let tiles = r#"<tileoffset x="1" y="2"/><tile id="1"><animation><frame tileid="2" duration="5"/></animation>
+        <objectgroup><object x="1" y="1" width="4" height="4"><ellipse/></object></objectgroup></tile>"#;
+    let chunk = base64::engine::general_purpose::STANDARD.encode(zlib(&[2, 0, 0, 0xA0]));
+    let layers = format!(
+        r#"{}<group offsetx="1" parallaxx="2"><imagelayer repeatx="1"><image source="sheet.png" trans="000000"/></imagelayer>
+        <layer><data encoding="base64" compression="zlib"><chunk x="3" y="4" width="1" height="1">{chunk}</chunk></data></layer></group>
+        <objectgroup><object id="1" gid="2" x="1" y="2" width="3" height="4" rotation="5"/><object><polyline points="0,0 1,2"/>
+        <properties><property name="p" type="float" value="1"/></properties></object>
+        <object width="9"><text pixelsize="9" wrap="1">Hi</text></object></objectgroup>"#,
+        csv_layer(2, &[1, 2, 3, 4])
+    );
+    let hexagons = SQUARES.replace("\"orthogonal\"", r#""hexagonal" staggeraxis="x" hexsidelength="4" infinite="1""#);
+    for attributes in [SQUARES, &SQUARES.replace("orthogonal", "isometric"), &hexagons] {
+        survives("a.tmx", tmx(attributes, tiles, &layers).as_bytes(), r#"(tilemap: (file: "a.tmx"))"#);
+    }
+}

@@ -1,0 +1,225 @@
+//! What a map's file turns into.
+
+use std::io::Write;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use limn2d::macroquad::math::{Vec2, ivec2, vec2};
+use limn2d::{Property, Scene, Tile};
+use serde::Deserialize;
+
+use super::{Folder, SQUARES, assert_refused, csv_layer, tmx, zlib};
+
+fn ground(scene: &Scene) -> Vec<([i32; 2], u32)> {
+    let tiles = scene.tiles(scene.find("ground").unwrap()).unwrap().tiles();
+    tiles.map(|(cell, tile)| (cell.to_array(), tile.gid())).collect()
+}
+
+fn with_data(data: &str) -> limn2d::Result<Scene> {
+    Folder::new().map(&tmx(SQUARES, "", &format!("<layer name=\"ground\" width=\"2\" height=\"2\">\n{data}</layer>")))
+}
+
+fn packed(compression: &str, bytes: &[u8]) -> String {
+    format!("<data encoding=\"base64\" compression=\"{compression}\">\r\n  {}\r\n</data>", STANDARD.encode(bytes))
+}
+
+fn objects(attributes: &str, objects: &str) -> String {
+    tmx(attributes, "", &format!("<objectgroup name=\"things\">{objects}</objectgroup>"))
+}
+
+fn position(scene: &Scene, name: &str) -> Vec2 {
+    scene.world_position(scene.find(name).unwrap()).unwrap()
+}
+
+#[test]
+fn every_encoding_gives_the_same_tiles() {
+    let bytes: Vec<_> = [1, 0, 16, 0x8000_0002_u32].iter().flat_map(|gid| gid.to_le_bytes()).collect();
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(&bytes).unwrap();
+    // A Zstandard frame of one stored block.
+    let zstd = [&[0x28, 0xB5, 0x2F, 0xFD, 0x20, 16, 16 << 3 | 1, 0, 0], &bytes[..]].concat();
+    for data in [
+        "<data encoding=\"csv\">\r\n1,0,\r\n16,2147483650\r\n</data>".to_owned(),
+        r#"<data><tile gid="1"/><tile/><tile gid="16"/><tile gid="2147483650"/></data>"#.to_owned(),
+        packed("", &bytes),
+        packed("zlib", &zlib(&bytes)),
+        packed("gzip", &gzip.finish().unwrap()),
+        packed("zstd", &zstd),
+    ] {
+        assert_eq!(ground(&with_data(&data).unwrap()), [([0, 0], 1), ([0, 1], 16), ([1, 1], 0x8000_0002)], "{data}");
+    }
+}
+
+#[test]
+fn an_infinite_map_starts_at_its_first_used_chunk() {
+    let chunks = r#"<chunk x="-20" y="40" width="2" height="1">0,3</chunk><chunk x="60000" y="40" width="1" height="1">4</chunk>"#;
+    let layers = format!(
+        r#"<layer name="ground"><data encoding="csv">{chunks}</data></layer><objectgroup><object name="o" x="0" y="0"/></objectgroup>"#
+    );
+    let scene = Folder::new().map(&tmx(&format!("{SQUARES} infinite=\"1\""), "", &layers)).unwrap();
+    assert_eq!(ground(&scene), [([-19, 40], 3), ([60000, 40], 4)]);
+    assert_eq!(scene.cell_center(scene.find("ground").unwrap(), ivec2(-32, 32)).unwrap(), vec2(4.0, 4.0));
+    assert_eq!(position(&scene, "o"), vec2(256.0, -256.0));
+}
+
+#[test]
+fn layers_become_nodes_and_groups_pass_their_tint_down() {
+    let group =
+        r##"name="far" class="sky" offsetx="3" opacity="0.5" visible="0" parallaxy="0.25" tintcolor="#80ff00ff""##;
+    let layer = csv_layer(2, &[1; 4]).replace("<layer", r##"<layer offsety="2" tintcolor="#33ffff""##);
+    let scene = Folder::new().map(&tmx(SQUARES, "", &format!("<group {group}>{layer}</group>"))).unwrap();
+    let far = &scene[scene.find("far").unwrap()];
+    assert_eq!((far.opacity, far.visible, far.parallax), (0.5, false, vec2(1.0, 0.25)));
+    assert_eq!((position(&scene, "map/far/ground"), scene.tagged("sky").len()), (vec2(3.0, 2.0), 1));
+    assert_eq!(<[u8; 4]>::from(scene.tiles(scene.find("ground").unwrap()).unwrap().tint), [0x33, 0, 255, 0x80]);
+}
+
+#[test]
+fn an_objects_properties_are_its_data() {
+    #[derive(Debug, PartialEq, Deserialize)]
+    struct Door {
+        id: u32,
+        size: (f32, f32),
+        locked: bool,
+        hit_points: i32,
+        speed: f32,
+        says: String,
+        r#type: String,
+        glow: String,
+        key: Key,
+    }
+    #[derive(Debug, PartialEq, Deserialize)]
+    struct Key {
+        teeth: u8,
+    }
+    let properties = r##"<property name="locked" type="bool" value="true"/><property name="hit points" type="int" value="-3"/>
+        <property name="speed" type="float" value="1e-3"/><property name="says">"Hi" \ &amp;
+bye), x: (</property><property name="type" value="oak"/><property name="glow" type="color" value="#80112233"/>
+        <property name="key" type="class"><properties><property name="teeth" type="int" value="5"/></properties></property>
+        <property name="1st?" value=""/><property name="" value=""/>"##;
+    let door = format!(
+        r#"<object id="7" name="door" type="exit" width="6" height="9"><properties>{properties}</properties></object>"#
+    );
+    let scene = Folder::new().map(&objects(SQUARES, &door)).unwrap();
+    let id = scene.find("door").unwrap();
+    let (says, r#type, glow) = ("\"Hi\" \\ &\nbye), x: (".into(), "oak".into(), "#11223380".into());
+    let key = Key { teeth: 5 };
+    let expected =
+        Door { id: 7, size: (6.0, 9.0), locked: true, hit_points: -3, speed: 0.001, says, r#type, glow, key };
+    assert_eq!((scene.data::<Door>(id).unwrap(), scene.tagged("exit")), (expected, vec![id]));
+}
+
+#[test]
+fn an_object_lies_over_its_template_and_that_over_its_tile() {
+    #[derive(Debug, PartialEq, Deserialize)]
+    struct Values {
+        a: i32,
+        b: i32,
+        c: i32,
+    }
+    let list = |value: i32, names: &[&str]| {
+        let all = names.iter().map(|name| format!(r#"<property name="{name}" type="int" value="{value}"/>"#));
+        format!("<properties>{}</properties>", all.collect::<String>())
+    };
+    let tile =
+        format!(r#"<tile id="1" type="loot"><image source="../sheet.png"/>{}</tile>"#, list(1, &["a", "b", "c"]));
+    let object = format!(r#"<object name="coin" gid="6" width="16" height="64">{}</object>"#, list(2, &["b", "c"]));
+    let folder = Folder::new()
+        .with("sets/things.xml", format!(r#"<tileset name="things" tilewidth="32" tileheight="32">{tile}</tileset>"#))
+        .with(
+            "made/coin.tx",
+            format!(r#"<template><tileset firstgid="5" source="../sets/things.xml"/>{object}</template>"#),
+        );
+    let placed = format!(r#"<object template="made/coin.tx" x="5" y="6" width="8">{}</object>"#, list(3, &["c"]));
+    let scene = folder.map(&objects(SQUARES, &placed)).unwrap();
+    let id = scene.find("coin").unwrap();
+    assert_eq!(
+        (scene[id].position, scene[id].scale, scene.tagged("loot")),
+        (vec2(5.0, 6.0), vec2(0.25, 2.0), vec![id])
+    );
+    assert_eq!(scene.data::<Values>(id).unwrap(), Values { a: 1, b: 2, c: 3 });
+}
+
+#[test]
+fn a_class_names_a_prefab() {
+    #[derive(Debug, PartialEq, Deserialize)]
+    struct Bat {
+        health: i32,
+        speed: i32,
+    }
+    let speed = r#"<properties><property name="speed" type="int" value="9"/></properties>"#;
+    let map = objects(SQUARES, &format!(r#"<object name="boss" class="bat" x="5" y="6">{speed}</object>"#));
+    let bat =
+        r#"(scale: 2, tags: ["foe"], data: (health: 3, speed: 1), shape: (circle: 4), children: [(name: "wing")])"#;
+    let ron = format!(r#"(prefabs: {{"bat": {bat}}}, nodes: [(tilemap: (file: "map.tmx"))])"#);
+    let scene = Folder::new().with("map.tmx", map).scene(&ron).unwrap();
+    let id = scene.find("boss").unwrap();
+    assert_eq!(
+        (scene[id].scale, scene[id].shape.is_some(), position(&scene, "boss/wing")),
+        (Vec2::splat(2.0), true, vec2(5.0, 6.0))
+    );
+    assert_eq!(scene.tags(id), ["foe", "bat"]);
+    assert_eq!(scene.data::<Bat>(id).unwrap(), Bat { health: 3, speed: 9 });
+}
+
+#[test]
+fn objects_on_an_isometric_map_are_projected() {
+    let diamonds = r#"orientation="isometric" width="3" height="2" tilewidth="16" tileheight="8""#;
+    let scene =
+        Folder::new().map(&objects(diamonds, r#"<object name="top" x="0" y="0"/><object name="right" x="24" y="0"/>"#));
+    let scene = scene.unwrap();
+    assert_eq!([position(&scene, "top"), position(&scene, "right")], [vec2(16.0, 0.0), vec2(40.0, 12.0)]);
+}
+
+#[test]
+fn tiles_are_found_by_tileset_and_class_and_have_properties() {
+    let notes =
+        r#"<tile id="2" type="lava"><properties><property name="harm" type="int" value="4"/></properties></tile>"#;
+    let second =
+        r#"<tileset firstgid="100" name="big" tilewidth="16" tileheight="16"><image source="sheet.png"/></tileset>"#;
+    let mut scene =
+        Folder::new().map(&tmx(SQUARES, notes, &(second.to_owned() + &csv_layer(2, &[3, 0, 0, 0])))).unwrap();
+    let layer = scene.tiles_mut(scene.find("ground").unwrap()).unwrap();
+    assert_eq!((layer.tileset().find("lava"), layer.tileset().tile("big", 3)), (Ok(Tile::new(2)), Ok(Tile::new(102))));
+    assert_refused(layer.tileset().tile("big", 4), &["no tile 4"]);
+    assert_eq!(layer.property(ivec2(0, 0), "harm"), Some(&Property::Int(4)));
+    layer.set_property(Tile::new(2), "harm", Property::Float(0.5)).unwrap();
+    assert_eq!(layer.property(ivec2(0, 0), "harm").and_then(Property::as_f64), Some(0.5));
+}
+
+#[test]
+fn faults_are_named_with_their_place() {
+    let csv = |text: &str| with_data(&format!("<data encoding=\"csv\">{text}</data>"));
+    assert_refused(csv("1,2,3"), &["map.tmx:4:1", "need 4 tiles", "only 3"]);
+    assert_refused(csv("1,2,x,4"), &["entry 3", "\"x\""]);
+    assert_refused(csv("1,2,3,17"), &["cell [1, 1]", "gid 17"]);
+    assert_refused(with_data(&packed("lzma", &[])), &["map.tmx:4:25", "\"lzma\" is not read"]);
+    assert_refused(with_data(&packed("zlib", &zlib(&vec![0; 1 << 22]))), &["there are more"]);
+    let map = |text: &str| Folder::new().map(text);
+    assert_refused(
+        map(&tmx(&SQUARES.replace("orthogonal", "oblique"), "", "")),
+        &["map.tmx:1:6", "\"oblique\" is not read"],
+    );
+    assert_refused(map(&tmx(SQUARES, "", "").replace("sheet.png", "gone.png")), &["map.tmx:2:", "gone.png"]);
+    assert_refused(map(&tmx(SQUARES, "", "<layer>")[..60]), &["map.tmx:1:", "cut short"]);
+    assert_refused(map(r#"<tileset tilewidth="8" tileheight="8"/>"#), &["tileset, not a map"]);
+}
+
+#[test]
+fn input_past_the_limits_is_refused() {
+    let map = |layers: &str| Folder::new().map(&tmx(SQUARES, "", layers));
+    assert_refused(map(r#"<layer width="60000" height="60000"><data/></layer>"#), &["limit of 67108864 cells"]);
+    assert_refused(map(&("<group>".repeat(50_000) + &"</group>".repeat(50_000))), &["limit of 32 levels"]);
+    assert_refused(Folder::new().map(r#"<!DOCTYPE map [<!ENTITY a "b">]><map/>"#), &["entities"]);
+}
+
+#[test]
+fn what_is_drawn_otherwise_than_in_tiled_is_warned_of() {
+    let map = tmx(SQUARES, "", r#"<objectgroup mode="screen"><object><text bold="1">Hi</text></object></objectgroup>"#);
+    let mut folder = Folder::new().with("map.tmx", map).with("scene.ron", r#"(nodes: [(tilemap: (file: "map.tmx"))])"#);
+    let (_, warnings) = Scene::read_with_warnings("scene.ron", &mut folder.0).unwrap();
+    assert_eq!(
+        warnings.iter().map(|warning| warning.location.to_string()).collect::<Vec<_>>(),
+        ["map.tmx:3:14", "map.tmx:3:42"]
+    );
+}
