@@ -87,7 +87,8 @@ impl<'a> Objects<'a> {
         let (_, style) = self.styles.range(..=tile.id()).next_back().ok_or_else(unknown)?;
         let art = self.tileset.sheet().frames()[kind.frame].region.size();
         let size = object.pair("width", "height", Vec2::ZERO)?;
-        let size = Vec2::select(size.cmpeq(Vec2::ZERO), art, size);
+        // An object with no size to speak of takes its tile's.
+        let size = Vec2::select(size.cmplt(Vec2::splat(0.001)), art, size);
         let is_isometric = self.tileset.grid().pattern == Pattern::Isometric;
         let alignment = style.alignment.unwrap_or(vec2(if is_isometric { 0.5 } else { 0.0 }, 1.0));
         let drawn = style.fit(art, size).moved(-alignment * size);
