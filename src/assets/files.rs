@@ -44,7 +44,7 @@ impl Files {
         }
     }
 
-    /// The file as text: UTF-8, or UTF-16 with a byte-order mark.
+    /// The file as text: UTF-8, or UTF-16 with a byte-order mark. Its lines end in `\n`, whatever saved it.
     pub(crate) fn read_text(&mut self, path: &Path) -> Result<String> {
         let bytes = self.read(path)?;
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
@@ -52,7 +52,7 @@ impl Files {
             let good = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
             return Err(Error::at_end_of(path, good, "this is not UTF-8 text; save the file as UTF-8"));
         }
-        Ok(text.into_owned())
+        Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
     }
 
     /// Runs `load`. A browser cannot wait for a file, so there it runs again each time the files it lacked arrive.

@@ -55,10 +55,21 @@ impl Shader {
     pub fn new(path: &Path, source: String) -> Result<Self> {
         let (mut uniforms, mut textures) = (Vec::new(), Vec::new());
         let code = without_comments(&source);
+        // Such as the no-break spaces in code copied from a web page, which drivers explain badly.
+        if let Some((offset, odd)) =
+            code.char_indices().find(|(_, c)| !c.is_ascii_graphic() && !c.is_ascii_whitespace())
+        {
+            let cause = format!("GLSL does not allow the character {odd:?} outside comments");
+            return Err(Error::at_end_of(path, &source[..offset], &cause));
+        }
+        if !code.contains("main") {
+            return Err(Error::at_end_of(path, source.trim_end(), "the shader has no `main` function"));
+        }
         for Declaration { offset, kind, name } in declarations(&code) {
             let refuse = |cause: String| Err(Error::at_end_of(path, &source[..offset], &cause));
             let supplied = [("Texture", "sampler2D"), ("TexelSize", "vec2"), ("Time", "float")];
             match (supplied.iter().find(|(supplied, _)| *supplied == name), UniformKind::from_glsl(kind)) {
+                _ if name.contains([' ', '=']) => return refuse("expected `;` after the uniform's name".to_owned()),
                 (Some((_, expected)), _) if kind == *expected => {}
                 (Some((_, expected)), _) => return refuse(format!("{name} must be a {expected}, not a {kind}")),
                 (None, Some(kind)) => uniforms.push((name, kind)),
@@ -72,9 +83,6 @@ impl Shader {
                 }
                 (None, None) => textures.push(name),
             }
-        }
-        if let Some(offset) = source.find('\0') {
-            return Err(Error::at_end_of(path, &source[..offset], "a shader cannot hold a NUL character"));
         }
         Ok(Self { path: path.to_owned(), from_file: false, source, uniforms, textures })
     }
@@ -102,12 +110,12 @@ fn declarations(code: &str) -> Vec<Declaration<'_>> {
         }
         let mut words = rest.split(';').next().unwrap_or_default().split_whitespace();
         let Some(kind) = words.find(|word| !["lowp", "mediump", "highp"].contains(word)) else { continue };
-        for variable in words.collect::<String>().split(',') {
+        for variable in words.collect::<Vec<_>>().join(" ").split(',').map(str::trim) {
             let mut declare = |name| found.push(Declaration { offset, kind, name });
             match variable.trim_end_matches(']').split_once('[') {
                 Some((array, length)) => {
-                    let length = array_length(code, length).unwrap_or(1).min(LONGEST_ARRAY);
-                    (0..length).for_each(|index| declare(format!("{array}[{index}]")));
+                    let length = array_length(code, length.trim()).unwrap_or(1).min(LONGEST_ARRAY);
+                    (0..length).for_each(|index| declare(format!("{}[{index}]", array.trim())));
                 }
                 None => declare(variable.to_owned()),
             }

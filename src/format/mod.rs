@@ -30,8 +30,7 @@ impl Scene {
 
     /// Like [`Self::load`], but at once. `files` may hold embedded files, and records which were asked for.
     pub fn read(path: impl AsRef<Path>, files: &mut Files) -> Result<Self> {
-        let text = files.read_text(path.as_ref())?;
-        Ok(Loader::load(path.as_ref(), text, files)?.scene)
+        Ok(Loader::load(path.as_ref(), files)?.scene)
     }
 
     /// Reads a scene from text. Paths in it are relative to the working folder.
@@ -42,14 +41,15 @@ impl Scene {
     /// # Ok::<(), limn2d::Error>(())
     /// ```
     pub fn from_ron(text: &str) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}').to_owned();
-        Ok(Loader::load(Path::new("<scene>"), text, &mut Files::default())?.scene)
+        const NAME: &str = "<scene>";
+        let mut files = Files::default();
+        files.insert(NAME, text.as_bytes().to_vec());
+        Self::read(NAME, &mut files)
     }
 
     /// Like [`Self::read`], with warnings about what loads but is unlikely to do what its author meant.
     pub fn read_with_warnings(path: impl AsRef<Path>, files: &mut Files) -> Result<(Self, Vec<Diagnostic>)> {
-        let text = files.read_text(path.as_ref())?;
-        let loader = Loader::load(path.as_ref(), text, files)?;
+        let loader = Loader::load(path.as_ref(), files)?;
         let warnings = loader.warnings();
         Ok((loader.scene, warnings))
     }

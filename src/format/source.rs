@@ -30,8 +30,6 @@ struct Source {
 impl Sources {
     /// Returns the number that spots in `text` carry.
     pub fn add(&mut self, path: &Path, text: String) -> u32 {
-        // A string that spans lines must not depend on the system that saved it.
-        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
         let mut marks = vec![(1, 1)];
         for chunk in text.as_bytes().chunks(STRIDE) {
             marks.push(advance(marks[marks.len() - 1], chunk));

@@ -188,9 +188,23 @@ fn a_mistake_in_a_prefab_comes_with_the_chain_to_it() {
 #[test]
 fn a_mistake_in_a_shader_is_placed_in_the_shader() {
     let project = Project::new();
-    project.write("bad.frag", "#version 100\nuniform vec2 Time;");
+    project.write("bad.frag", "#version 100\nuniform vec2 Time;\nvoid main() {}");
     let errors = project.errors(r#"(materials: {"m": (fragment: "bad.frag")})"#);
     assert_eq!([place(&errors[0].location), place(&errors[0].through[0])], ["bad.frag:2:1", "scene.ron:1:30"]);
+}
+
+#[test]
+fn a_shader_that_is_not_glsl_is_blamed_before_the_uniforms_that_it_seems_to_lack() {
+    let project = Project::new();
+    for (shader, message) in [
+        ("// é\r\nuniform§\u{a0}float Amount;\nvoid main() {}", r"'\u{a0}'"),
+        ("\r§uniform float Amount\runiform float Other;\rvoid main() {}", "expected `;`"),
+        ("§", "no `main`"),
+    ] {
+        project.write("bad.frag", shader.replace('§', ""));
+        let errors = project.errors(r#"(materials: {"m": (fragment: "bad.frag", uniforms: {"Amount": 1})})"#);
+        assert_reported(&errors, &shader.replace("\r\n", "\n").replace('\r', "\n"), &[message]);
+    }
 }
 
 #[test]

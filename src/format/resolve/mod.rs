@@ -43,8 +43,8 @@ pub(super) struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    /// Loads the scene that `text` describes, as the file at `path`.
-    pub fn load(path: &Path, text: String, files: &'a mut Files) -> Result<Self> {
+    pub fn load(path: &Path, files: &'a mut Files) -> Result<Self> {
+        let text = files.read_text(path)?;
         let mut loader = Self {
             scene: Scene::default(),
             assets: Assets::new(files),
