@@ -63,6 +63,8 @@ impl Game {
             if let Some(thing) = over.filter(|&thing| Some(thing) != held) {
                 let remark = self.click(scene, thing, held)?;
                 say(scene, remark)?;
+            } else if held.is_some() {
+                say(scene, String::new())?;
             }
         }
         if let Some((_, copy)) = self.held {
@@ -73,13 +75,10 @@ impl Game {
 
     /// Outlines the thing under the pointer, and names it.
     fn hover(&mut self, scene: &mut Scene, over: Option<NodeId>, at: Vec2) -> Result<()> {
-        if let Some(node) = std::mem::replace(&mut self.hovered, over).and_then(|id| scene.get_mut(id)) {
-            node.outline = None;
-        }
+        scene.move_outline(&mut self.hovered, over);
         let (label, title) = (scene.find("label")?, scene.find("title")?);
         scene[label].visible = over.is_some();
         let Some(thing) = over else { return Ok(()) };
-        scene[thing].outline = Some(Box::default());
         let name = if self.can_see(scene, thing)? { scene.data::<Thing>(thing)?.title } else { "?".to_owned() };
         scene[title].set_text(name);
         let size = vec2(scene.bounds(title).unwrap_or_default().w + 24.0, 28.0);

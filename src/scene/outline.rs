@@ -3,7 +3,7 @@
 use macroquad::color::{Color, WHITE};
 use serde::{Deserialize, Serialize};
 
-use super::Layers;
+use super::{Layers, NodeId, Scene};
 
 /// A camera effect that draws a ring round the nodes on its `layers`.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +57,19 @@ pub struct NodeOutline {
     pub color: Option<Color>,
     /// The ring's width, in the effect's units.
     pub width: Option<f32>,
+}
+
+impl Scene {
+    /// Moves a highlight: takes the ring off the node in `current`, rings `next` in the effect's own style, and
+    /// leaves `next` in `current`. Either may be `None` or despawned.
+    pub fn move_outline(&mut self, current: &mut Option<NodeId>, next: Option<NodeId>) {
+        if let Some(node) = std::mem::replace(current, next).and_then(|id| self.get_mut(id)) {
+            node.outline = None;
+        }
+        if let Some(node) = next.and_then(|id| self.get_mut(id)) {
+            node.outline = Some(Box::default());
+        }
+    }
 }
 
 /// How a ring or stroke measures distance, which shapes its corners.

@@ -1,9 +1,9 @@
 //! The facade that a game calls from its own macroquad loop.
 
+mod game;
 #[cfg(all(feature = "headless", not(target_arch = "wasm32")))]
 mod headless;
 mod renderer;
-mod run;
 mod window;
 
 use std::path::Path;
@@ -11,10 +11,10 @@ use std::path::Path;
 use macroquad::math::Vec2;
 use macroquad::miniquad::window::dpi_scale;
 
+pub use self::game::{key_axis, run};
 #[cfg(all(feature = "headless", not(target_arch = "wasm32")))]
 pub use self::headless::Headless;
 use self::renderer::Renderer;
-pub use self::run::run;
 pub use self::window::WorldCamera;
 use self::window::with_gl;
 use crate::assets::Image;

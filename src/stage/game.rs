@@ -1,8 +1,9 @@
-//! Opens the window that a game runs in.
+//! What every game asks of macroquad: a window, and a direction from two keys.
 
 use std::fmt::Display;
 
 use macroquad::Window;
+use macroquad::input::{KeyCode, is_key_down};
 use macroquad::window::Conf;
 
 /// Runs `game` in a resizable, high-DPI window of `size`. If it fails, prints why and exits with status 1.
@@ -19,4 +20,9 @@ pub fn run<E: Display>(title: &str, size: (i32, i32), game: impl Future<Output =
             std::process::exit(1);
         }
     });
+}
+
+/// -1 while only `negative` is held, 1 while only `positive` is, and otherwise 0.
+pub fn key_axis(negative: KeyCode, positive: KeyCode) -> f32 {
+    f32::from(is_key_down(positive)) - f32::from(is_key_down(negative))
 }

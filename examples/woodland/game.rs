@@ -1,0 +1,168 @@
+//! The rules. They see the player only as an [`Input`], so they run without a window.
+
+use limn2d::macroquad::prelude::*;
+use limn2d::{Ease, NodeId, Result, Scene, Tween};
+
+use crate::dialogue::Dialogue;
+use crate::hero::Hero;
+use crate::shades::Shade;
+
+pub const DAYLIGHT_SECONDS: f32 = 120.0;
+pub const REACH: f32 = 46.0;
+/// How far from a lit lantern a shade can live.
+const LANTERN_LIGHT: f32 = 170.0;
+const GLOWCAP_BLUE: Color = Color::from_hex(0x70f0ff);
+
+const GREETING: &[&str] = &[
+    "Hoo! Night is falling, and all five lanterns are out. Pick the blue glowcaps and light them, then hurry home.",
+    "Walk with the arrow keys, and press Space at anything that shines gold. Mind the shades: they steal glowcaps.",
+];
+const ADVICE: &[&str] =
+    &["Your map shows glowcaps in blue and dark lanterns in grey. Lure a shade to a lit one, and poof!"];
+const NO_GLOWCAP: &[&str] = &["You need a glowcap to light that. Look for blue sparks under the trees."];
+const NOT_YET: &[&str] = &["Not yet! There are lanterns still to light."];
+const ALL_LIT: &[&str] = &["Hoo-ray, that is all five! Now run home to the cottage."];
+
+/// What the player is doing this frame.
+#[derive(Clone, Copy, Default)]
+pub struct Input {
+    pub walk: Vec2,
+    pub act: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    Won,
+    Lost,
+}
+
+pub struct Game {
+    pub outcome: Option<Outcome>,
+    pub hero: Hero,
+    pub dialogue: Dialogue,
+    /// The glowcaps that the hero carries. Their nodes stay where they grew, hidden.
+    pub basket: Vec<NodeId>,
+    pub unlit: Vec<NodeId>,
+    lit: Vec<NodeId>,
+    shades: Vec<Shade>,
+    /// What Space would act on.
+    in_reach: Option<NodeId>,
+    daylight: f32,
+}
+
+impl Game {
+    pub fn new(scene: &Scene) -> Result<Self> {
+        Ok(Self {
+            outcome: None,
+            hero: Hero::new(scene)?,
+            dialogue: Dialogue::new(GREETING),
+            basket: Vec::new(),
+            unlit: scene.tagged("lantern"),
+            lit: Vec::new(),
+            shades: Shade::all(scene),
+            in_reach: None,
+            daylight: DAYLIGHT_SECONDS,
+        })
+    }
+
+    pub fn update(&mut self, scene: &mut Scene, input: Input, seconds: f32) -> Result<()> {
+        if self.dialogue.is_open() || self.outcome.is_some() {
+            self.dialogue.update(input.act, seconds);
+            return self.hero.walk(scene, Vec2::ZERO, seconds);
+        }
+        self.hero.walk(scene, input.walk, seconds)?;
+        self.outline_what_is_in_reach(scene);
+        if let Some(thing) = self.in_reach.filter(|_| input.act) {
+            self.act(scene, thing)?;
+        }
+        self.haunt(scene, seconds)?;
+        self.daylight = (self.daylight - seconds).max(0.0);
+        if self.daylight == 0.0 && self.outcome.is_none() {
+            self.end(scene, Outcome::Lost, "Lost in the dark")?;
+        }
+        Ok(())
+    }
+
+    fn outline_what_is_in_reach(&mut self, scene: &mut Scene) {
+        let distance = |id: NodeId| scene[id].position.distance(scene[self.hero.node].position);
+        let usable = scene.tagged("usable").into_iter().filter(|id| scene[*id].visible && !self.lit.contains(id));
+        let nearest = usable.filter(|&id| distance(id) < REACH).min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        scene.move_outline(&mut self.in_reach, nearest);
+    }
+
+    fn act(&mut self, scene: &mut Scene, thing: NodeId) -> Result<()> {
+        if scene.has_tag(thing, "glowcap") {
+            scene[thing].visible = false;
+            self.basket.push(thing);
+            sparkle(scene, thing, GLOWCAP_BLUE)?;
+        } else if scene.has_tag(thing, "lantern") {
+            self.light(scene, thing)?;
+        } else if scene.name(thing) == Some("owl") {
+            self.dialogue = Dialogue::new(if self.unlit.is_empty() { ALL_LIT } else { ADVICE });
+        } else if self.unlit.is_empty() {
+            self.end(scene, Outcome::Won, &format!("Home, {:.0} s to spare!", self.daylight.ceil()))?;
+        } else {
+            self.dialogue = Dialogue::new(NOT_YET);
+        }
+        Ok(())
+    }
+
+    fn light(&mut self, scene: &mut Scene, lantern: NodeId) -> Result<()> {
+        if self.basket.pop().is_none() {
+            self.dialogue = Dialogue::new(NO_GLOWCAP);
+            return Ok(());
+        }
+        self.unlit.retain(|&other| other != lantern);
+        self.lit.push(lantern);
+        if self.unlit.is_empty() {
+            self.dialogue = Dialogue::new(ALL_LIT);
+        }
+        scene.animate(lantern)?.show(1)?;
+        scene.tween(scene.find_in(lantern, "flame")?, Tween::over(0.8).scale(Vec2::ONE).ease(Ease::BackOut))?;
+        sparkle(scene, lantern, GOLD)
+    }
+
+    fn haunt(&mut self, scene: &mut Scene, seconds: f32) -> Result<()> {
+        let hero = scene[self.hero.node].position;
+        for shade in &mut self.shades {
+            let caught = shade.hunt(scene, (!self.basket.is_empty()).then_some(hero), seconds);
+            // A stolen glowcap grows back, so the game can always be won.
+            if let Some(stolen) = self.basket.pop_if(|_| caught) {
+                scene[stolen].visible = true;
+                scene.camera_mut("main")?.shake(7.0, 0.4);
+                sparkle(scene, self.hero.node, GLOWCAP_BLUE)?;
+            }
+        }
+        let is_lit = |at: Vec2| self.lit.iter().any(|&lantern| scene[lantern].position.distance(at) < LANTERN_LIGHT);
+        let burnt: Vec<_> = self.shades.extract_if(.., |shade| is_lit(scene[shade.node].position)).collect();
+        for shade in burnt {
+            sparkle(scene, shade.node, VIOLET)?;
+            scene.despawn(shade.node);
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, scene: &mut Scene, outcome: Outcome, verdict: &str) -> Result<()> {
+        self.outcome = Some(outcome);
+        scene.node_mut("verdict")?.set_text(verdict);
+        scene.tween(scene.find("ending")?, Tween::over(0.5).scale(Vec2::ONE).ease(Ease::BackOut))
+    }
+
+    /// Brings the HUD and the lighting up to date. Call it once the cameras have moved.
+    pub fn show(&self, scene: &mut Scene) -> Result<()> {
+        let daylight = self.daylight / DAYLIGHT_SECONDS;
+        scene.camera_mut("lights")?.position = scene.camera("main")?.position;
+        scene.set_uniform("dusk", "Dusk", 1.0 - daylight * daylight)?;
+        scene.node_mut("daylight")?.scale.x = daylight;
+        scene.node_mut("basket")?.set_text(self.basket.len().to_string());
+        scene.node_mut("tally")?.set_text(format!("{} / {}", self.lit.len(), self.lit.len() + self.unlit.len()));
+        self.dialogue.show(scene)
+    }
+}
+
+fn sparkle(scene: &mut Scene, on: NodeId, color: Color) -> Result<()> {
+    let burst = scene.spawn_prefab("sparkle", None, scene[on].position - vec2(0.0, 24.0))?;
+    scene[burst].set_tint(color);
+    scene.despawn_after(burst, 1.0);
+    Ok(())
+}
