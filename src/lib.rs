@@ -10,6 +10,8 @@ pub mod limits;
 mod scene;
 mod stage;
 
+#[doc(hidden)]
+pub use include_dir;
 pub use macroquad;
 
 pub use self::assets::{Animation, Files, Font, Frame, Image, Region, Sheet, Slice};

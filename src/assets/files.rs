@@ -19,10 +19,38 @@ pub struct Files {
     requested: BTreeSet<PathBuf>,
 }
 
+/// Puts whole folders into the program, and gives them as [`Files`] for [`Scene::read`](crate::Scene::read).
+///
+/// The folders are relative to the root of the Cargo workspace.
+///
+/// ```
+/// let mut files = limn2d::embed!("scenes", "assets/forest");
+/// let scene = limn2d::Scene::read("scenes/forest.ron", &mut files)?;
+/// # Ok::<(), limn2d::Error>(())
+/// ```
+#[macro_export]
+macro_rules! embed {
+    ($($folder:tt),+ $(,)?) => {{
+        use $crate::include_dir;
+        let mut files = $crate::Files::default();
+        $(files.insert_folder($folder, &const { include_dir::include_dir!($folder) });)+
+        files
+    }};
+}
+
 impl Files {
     /// Makes `path` read as `bytes`, whatever is on the disk. With `include_bytes!`, this embeds a file in a game.
     pub fn insert(&mut self, path: impl AsRef<Path>, bytes: impl Into<Cow<'static, [u8]>>) {
         self.held.insert(tidy(path.as_ref()), Ok(bytes.into()));
+    }
+
+    /// For [`embed!`](crate::embed).
+    #[doc(hidden)]
+    pub fn insert_folder(&mut self, path: &str, folder: &include_dir::Dir<'static>) {
+        for file in folder.files() {
+            self.insert(Path::new(path).join(file.path()), file.contents());
+        }
+        folder.dirs().for_each(|inner| self.insert_folder(path, inner));
     }
 
     /// Every path that a load has asked for, whether or not it was there.
@@ -53,6 +81,12 @@ impl Files {
             return Err(Error::at_end_of(path, good, "this is not UTF-8 text; save the file as UTF-8"));
         }
         Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+    }
+
+    /// Runs `read` on one of a game's own files, wherever the game was started from.
+    pub(crate) async fn load<T>(path: &Path, read: impl Fn(&mut Self, &Path) -> Result<T>) -> Result<T> {
+        let path = locate(path);
+        Self::default().fetching(|files| read(files, &path)).await
     }
 
     /// Runs `load`. A browser cannot wait for a file, so there it runs again each time the files it lacked arrive.
@@ -89,9 +123,23 @@ impl Files {
     }
 }
 
-/// `path` as a relative URL, in which `%`, `#` and `?` would otherwise mean something else.
+/// Where a game's file is: beside the program once it is shipped, and before that in the working folder or the project.
+pub(crate) fn locate(path: &Path) -> PathBuf {
+    let program = std::env::current_exe().unwrap_or_default();
+    let mut above_the_program = program.ancestors().skip(1).map(Path::to_owned);
+    let likely =
+        [above_the_program.next(), Some(PathBuf::new()), std::env::var_os("CARGO_MANIFEST_DIR").map(Into::into)];
+    let mut places = likely.into_iter().flatten().chain(above_the_program).map(|folder| folder.join(path));
+    places.find(|place| place.is_file()).unwrap_or_else(|| path.to_owned())
+}
+
+/// `path` as a relative URL, in which characters such as `#` and `:` would otherwise mean something else.
 fn url(path: &Path) -> String {
-    path.to_string_lossy().replace('%', "%25").replace('#', "%23").replace('?', "%3F")
+    let escape = |byte| match byte {
+        b'/' | b'.' | b'-' | b'_' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    path.to_string_lossy().bytes().map(escape).collect()
 }
 
 fn read_from_disk(path: &Path) -> std::io::Result<Vec<u8>> {

@@ -47,7 +47,7 @@ pub(crate) struct Glyph {
 impl Font {
     /// Reads a TTF or OTF file.
     pub async fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Files::default().fetching(|files| Self::read(files, path.as_ref())).await
+        Files::load(path.as_ref(), Self::read).await
     }
 
     /// Takes the bytes of a TTF or OTF file.

@@ -26,7 +26,7 @@ struct Decoded {
 impl Image {
     /// Reads a PNG or JPEG file, known by its content.
     pub async fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Files::default().fetching(|files| Self::read(files, path.as_ref())).await
+        Files::load(path.as_ref(), Self::read).await
     }
 
     /// Decodes the bytes of a PNG or JPEG file.

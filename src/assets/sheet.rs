@@ -56,7 +56,7 @@ pub struct Slice {
 impl Sheet {
     /// Reads an Aseprite file, or the JSON that Aseprite or TexturePacker exports.
     pub async fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Files::default().fetching(|files| Assets::new(files).sheet(path.as_ref())).await
+        Files::load(path.as_ref(), |files, path| Assets::new(files).sheet(path)).await
     }
 
     /// Cuts `image` into cells of `width` by `height`, counted from 0 along the rows.

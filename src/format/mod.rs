@@ -23,9 +23,11 @@ use crate::scene::Scene;
 impl Scene {
     /// Reads a scene file and all that it refers to, from the disk or, in a browser, from the page's server.
     ///
+    /// A relative path is looked for beside the program, then in the working folder, then in the Cargo project.
+    ///
     /// Mistakes in any of the files come back together, as [`Error::Invalid`](crate::Error::Invalid).
     pub async fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Files::default().fetching(|files| Self::read(path.as_ref(), files)).await
+        Files::load(path.as_ref(), |files, path| Self::read(path, files)).await
     }
 
     /// Like [`Self::load`], but at once. `files` may hold embedded files, and records which were asked for.

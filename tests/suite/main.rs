@@ -10,3 +10,4 @@ mod scene_errors;
 mod scene_files;
 mod scene_mutations;
 mod scene_reference;
+mod shipping;

@@ -51,7 +51,7 @@ pub(crate) struct TileKind {
 impl Tileset {
     /// Reads a Tiled tileset (TSX), or all the tilesets of a map (TMX).
     pub async fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Files::default().fetching(|files| Ok(Assets::new(files).map(path.as_ref())?.tileset.clone())).await
+        Files::load(path.as_ref(), |files, path| Ok(Assets::new(files).map(path)?.tileset.clone())).await
     }
 
     pub(crate) fn new(sheet: Sheet, grid: Grid, kinds: Vec<Option<Arc<TileKind>>>, subsets: Vec<Subset>) -> Self {

@@ -7,9 +7,12 @@ mod check;
 mod gif_file;
 mod hover;
 mod navigation;
+mod new;
 mod output;
+mod project;
 mod render;
 mod view;
+mod web;
 mod window;
 
 use std::io::Write;
@@ -46,6 +49,10 @@ enum Command {
     Check(check::Check),
     /// Time the frames of a scene
     Bench(bench::Bench),
+    /// Write a small playable game to start from
+    New(new::New),
+    /// Turn a scene or a game into a folder for any static web host
+    Web(web::Web),
 }
 
 fn main() -> ExitCode {
@@ -58,6 +65,8 @@ fn main() -> ExitCode {
         Some(Command::Render(render)) => render.run(),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Bench(bench)) => bench.run(),
+        Some(Command::New(new)) => new.run(),
+        Some(Command::Web(web)) => web.run(),
         None => view::run(&scene.unwrap_or_default()),
     };
     ExitCode::from(conclude(outcome))

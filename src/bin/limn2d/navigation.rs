@@ -7,6 +7,8 @@ const ZOOM_A_NOTCH: f32 = 1.15;
 /// What miniquad reports for one notch of the wheel.
 const NOTCH: f32 = if cfg!(windows) {
     120.0
+} else if cfg!(target_arch = "wasm32") {
+    100.0
 } else if cfg!(target_os = "macos") {
     10.0
 } else {

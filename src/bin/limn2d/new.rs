@@ -1,0 +1,49 @@
+//! `limn2d new`: a small playable game to start from.
+
+use std::path::PathBuf;
+
+use crate::project::{Folder, absolute, failure, is_vacant};
+use crate::{Result, tell};
+
+const STARTER: [(&str, &[u8]); 7] = [
+    (".gitignore", b"/target/\n/dist/\n"),
+    ("src/main.rs", include_bytes!("starter/main.rs")),
+    ("scenes/main.ron", include_bytes!("starter/main.ron")),
+    ("assets/hero.json", include_bytes!("../../../assets/woodland/hero.json")),
+    ("assets/hero.png", include_bytes!("../../../assets/woodland/hero.png")),
+    ("assets/mushroom.png", include_bytes!("../../../assets/woodland/mushroom.png")),
+    ("assets/oak.png", include_bytes!("../../../assets/woodland/oak.png")),
+];
+
+#[derive(clap::Args)]
+pub struct New {
+    /// The game's folder, which must be new or empty
+    name: PathBuf,
+}
+
+impl New {
+    pub fn run(self) -> Result {
+        let place = absolute(&self.name)?;
+        if !is_vacant(&place)? {
+            return Err(failure("make a game in", &self.name, "it has files in it"));
+        }
+        let package = package_name(&place.file_name().unwrap_or_default().to_string_lossy());
+        let mut game = Folder::project(&package);
+        STARTER.into_iter().for_each(|(path, contents)| game.add(path, contents));
+        game.write(&place)?;
+        tell(format_args!("Made the game {package}. To play it, run `cargo run` in {}", self.name.display()));
+        Ok(())
+    }
+}
+
+/// The nearest name to `folder` that Cargo accepts.
+fn package_name(folder: &str) -> String {
+    const TAKEN: [&str; 5] = ["build", "deps", "examples", "incremental", "limn2d"];
+    let mut words: Vec<_> =
+        folder.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+    let name = words.join("-").to_lowercase();
+    if !name.starts_with(char::is_alphabetic) || TAKEN.contains(&&*name) {
+        words.insert(0, "game");
+    }
+    words.join("-").to_lowercase()
+}

@@ -1,0 +1,23 @@
+//! The program that `limn2d web SCENE` builds: the viewer, for a browser. `scene.txt` holds the scene's path.
+
+mod hover;
+mod navigation;
+
+use limn2d::Stage;
+use limn2d::macroquad::prelude::{get_frame_time, load_string, next_frame};
+
+fn main() {
+    limn2d::run("limn2d", (960, 540), show());
+}
+
+async fn show() -> Result<(), Box<dyn std::error::Error>> {
+    let mut stage = Stage::load(load_string("scene.txt").await?).await?;
+    let (mut navigation, mut hover) = (navigation::Navigation::default(), hover::Hover::default());
+    loop {
+        stage.update(get_frame_time());
+        navigation.update(&mut stage);
+        hover.update(&mut stage);
+        stage.draw();
+        next_frame().await;
+    }
+}
