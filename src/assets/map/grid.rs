@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use macroquad::math::{IVec2, Vec2, ivec2, vec2};
 
-use crate::geometry::{Area, Bounds};
+use crate::geometry::{Area, Bounds, snap};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Pattern {
@@ -93,9 +93,16 @@ impl Grid {
         }
     }
 
-    /// The bottom left of the cell's box, on which its tile stands. A whole or half number, so sums are exact.
+    /// The bottom left of the cell's box, on which its tile stands.
+    /// Whole even for diamonds of odd sizes, so that tiles are crisp and sums are exact.
     #[inline]
-    pub fn foot(&self, Place { row, column }: Place) -> Vec2 {
+    pub fn foot(&self, place: Place) -> Vec2 {
+        let exact = self.bottom_left(place);
+        if self.pattern == Pattern::Isometric { snap(exact) } else { exact }
+    }
+
+    #[inline]
+    fn bottom_left(&self, Place { row, column }: Place) -> Vec2 {
         let half_steps = match self.pattern {
             Pattern::Orthogonal { .. } => 0,
             Pattern::Isometric => -row,
@@ -105,12 +112,12 @@ impl Grid {
     }
 
     pub fn center(&self, place: Place) -> Vec2 {
-        self.foot(place) + self.size * vec2(0.5, -0.5)
+        self.bottom_left(place) + self.size * vec2(0.5, -0.5)
     }
 
-    /// The rows whose feet lie in `feet`.
+    /// The rows whose feet may lie in `feet` once they are rounded.
     pub fn rows(&self, feet: Bounds) -> RangeInclusive<i32> {
-        steps_between(feet.min.y, feet.max.y, self.origin.y + self.size.y, self.step.y)
+        steps_between(feet.min.y - 0.5, feet.max.y, self.origin.y + self.size.y, self.step.y)
     }
 
     /// The columns of `row` whose feet lie in `feet`.
@@ -140,7 +147,7 @@ impl Grid {
         const FAR: f32 = (1 << 28) as f32;
         let whole = |steps: f32| steps.floor().clamp(-FAR, FAR) as i32;
         let in_row =
-            |row| Place { row, column: whole((point.x - self.foot(Place { row, column: 0 }).x) / self.step.x) };
+            |row| Place { row, column: whole((point.x - self.bottom_left(Place { row, column: 0 }).x) / self.step.x) };
         let lower = in_row(whole((point.y - self.origin.y) / self.step.y));
         // The point lies level with the top of the lower cell: inside it, or in the notch that the row above fills.
         let (bevel, offset) = (self.bevel(), (point - self.center(lower)).abs() * 2.0 / self.size);

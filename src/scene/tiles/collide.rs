@@ -71,7 +71,7 @@ impl Sweep {
         }
         let swept = Bounds::new(self.start.min, self.start.max + Vec2::X * self.free).grown(self.skin);
         let area = Bounds::around(&swept.transformed(&to_sweep.inverse()));
-        let cell = Bounds::new(grid.size * Vec2::NEG_Y, grid.size * Vec2::X);
+        let cell = Bounds::new(grid.size * Vec2::NEG_Y, grid.size * Vec2::X).grown(0.5);
         let reach = layer.cells.reach().grown(tileset.overhang()).union(cell);
         layer.cells.each_near(grid, area, reach, |place, tile| {
             let Some(kind) = tileset.kind(tile).filter(|_| layer.solid || tileset.is_solid(tile)) else { return };

@@ -55,6 +55,34 @@ fn cells_lie_where_each_orientation_puts_them() {
 }
 
 #[test]
+fn tiles_on_diamonds_of_odd_sizes_are_crisp() {
+    let diamonds = r#"orientation="isometric" width="2" height="1" tilewidth="17" tileheight="9""#;
+    let drawn = picture(diamonds, "", &csv_layer(2, &[0, 1]));
+    assert_picture(
+        &drawn,
+        |x, y| if (9..17).contains(&x) && (6..14).contains(&y) { coded(x - 9, y - 6) } else { CLEAR },
+    );
+}
+
+#[test]
+fn objects_are_picked_and_outlined() {
+    let objects = r#"<object name="chest" gid="1" x="20" y="28"/><object name="exit" x="40" y="40" width="9" height="9"/>
+        <object x="0" y="0" width="64" height="64"/>"#;
+    let layers = csv_layer(1, &[1]) + &format!("<objectgroup>{objects}</objectgroup>");
+    let ron = r#"(size: (64, 64), nodes: [(tilemap: "map.tmx")])"#;
+    let mut scene = Folder::new().with("map.tmx", tmx(SQUARES, "", &layers)).scene(ron).unwrap();
+    let picked = [4.0, 24.0, 44.0, 60.0].map(|at| scene.name(scene.on_screen(scene.size).pick((at, at))?));
+    assert_eq!(picked, [Some("ground"), Some("chest"), Some("exit"), None]);
+    for name in ["chest", "exit"] {
+        let id = scene.find(name).unwrap();
+        scene[id].set_outline(RED.into(), 2.0);
+        scene[id].opacity = 1.0;
+    }
+    let drawn = draw(&scene);
+    assert_eq!([drawn.pixel(19, 24), drawn.pixel(39, 44), drawn.pixel(44, 44)], [RED, RED, [0, 0, 0, 255]]);
+}
+
+#[test]
 fn margins_spacing_and_colour_keys_are_honoured() {
     let map = tmx(SQUARES, "", &csv_layer(1, &[5]));
     let map = map.replace("name=\"main\"", r#"margin="1" spacing="2""#).replace("<image", r#"<image trans="575763""#);
@@ -87,7 +115,7 @@ fn an_image_layer_repeats_along_the_axes_it_names() {
 
 #[test]
 fn tile_objects_are_aligned_flipped_and_turned_and_shapes_are_not_drawn() {
-    let objects = r#"<object gid="2147483649" x="0" y="8"/><object gid="1" x="20" y="0" rotation="90"/>
+    let objects = r#"<object gid="2147483649" x="0.3" y="7.6"/><object gid="1" x="20" y="0" rotation="90"/>
         <object name="zone" x="0" y="0" width="50" height="50"/><object x="9" y="9"><polygon points="0,0 30,0 0,30"/></object>"#;
     assert_picture(&picture(SQUARES, "", &format!("<objectgroup>{objects}</objectgroup>")), |x, y| match (x, y) {
         (0..8, 0..8) => coded(7 - x, y),

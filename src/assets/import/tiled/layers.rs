@@ -132,7 +132,7 @@ impl Reader<'_> {
                 let top_down = layer.choice("draworder", &[("topdown", true), ("index", false)])?.unwrap_or(true);
                 // On an isometric map Tiled sorts along the grid's y, which is not the screen's.
                 part.y_sort = top_down && !self.is_isometric;
-                part.children = self.objects.all(layer, part.tint, top_down && self.is_isometric)?;
+                part.children = self.objects.all(layer, part.tint, top_down)?;
             }
         }
         Ok(part)

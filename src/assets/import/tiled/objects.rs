@@ -14,7 +14,7 @@ use crate::assets::import::budget::Budget;
 use crate::assets::map::{Look, Part, Pattern, Property, Tile, Tileset};
 use crate::assets::tidy;
 use crate::error::Result;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, snap};
 use crate::limits;
 
 pub struct Template<'a> {
@@ -95,6 +95,10 @@ impl<'a> Objects<'a> {
         let (anchor, flip) = (-drawn.min / drawn.size(), BVec2::new(tile.flips().x, tile.flips().y));
         part.look =
             Look::Picture { frame: kind.frame, animation: kind.animation, anchor, scale: drawn.size() / art, flip };
+        // Tiled draws art that is neither scaled nor turned on whole pixels, which keeps it crisp.
+        if size == art && part.rotation == 0.0 {
+            part.position = snap(part.position);
+        }
         if part.class.is_empty() {
             part.class.clone_from(&kind.class);
         }
