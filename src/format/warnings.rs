@@ -85,6 +85,10 @@ fn layer_warnings(scene: &Scene) -> impl Iterator<Item = (Origin, String)> {
     let outlined = scene.cameras.iter().flat_map(|camera| camera.outlines()).map(|outline| outline.layers);
     let outlined = outlined.fold(Layers::NONE, join);
     let seen = scene.cameras.iter().map(|camera| camera.layers).fold(outlined, join);
+    // A camera with a shader that picks out the OUTLINE layer makes rings of its own.
+    let by_hand = scene.cameras.iter().filter(|camera| camera.materials().next().is_some());
+    let by_hand = by_hand.map(|camera| camera.layers).filter(|layers| !layers.intersects(Layers::DEFAULT));
+    let outlined = by_hand.fold(outlined, join);
     scene.nodes().filter_map(move |id| {
         let (node, layers) = (&scene[id], scene.layers_of(id));
         let asks_for_a_ring = node.outline.is_some() || node.layers.is_some_and(|own| own.intersects(Layers::OUTLINE));
