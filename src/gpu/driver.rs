@@ -27,6 +27,39 @@ pub(crate) fn device(gl: Gl) -> Device {
     Device { largest_texture, software }
 }
 
+/// Compiles and links two shaders, and deletes them again. Gives the driver's log if they fail.
+///
+/// miniquad keeps the GL objects of a failure for good, and panics if the log is empty.
+pub(super) fn try_shaders(_: Gl, vertex: &str, fragment: &str) -> Result<(), String> {
+    const ROOM: i32 = 4096;
+    let (mut log, mut compiled, mut linked) = ([0_u8; ROOM as usize + 1], 0, 0);
+    // SAFETY: a context is current, each source goes with its length, and each query has room for its answer.
+    unsafe {
+        let program = gl::glCreateProgram();
+        let [vertex, fragment] =
+            [(gl::GL_VERTEX_SHADER, vertex), (gl::GL_FRAGMENT_SHADER, fragment)].map(|(kind, code)| {
+                let shader = gl::glCreateShader(kind);
+                gl::glShaderSource(shader, 1, &code.as_ptr().cast(), &(code.len() as i32));
+                gl::glCompileShader(shader);
+                gl::glAttachShader(program, shader);
+                shader
+            });
+        gl::glLinkProgram(program);
+        gl::glGetShaderiv(fragment, gl::GL_COMPILE_STATUS, &raw mut compiled);
+        gl::glGetProgramiv(program, gl::GL_LINK_STATUS, &raw mut linked);
+        if compiled == 0 {
+            gl::glGetShaderInfoLog(fragment, ROOM, &mut 0, log.as_mut_ptr().cast());
+        } else {
+            gl::glGetProgramInfoLog(program, ROOM, &mut 0, log.as_mut_ptr().cast());
+        }
+        gl::glDeleteShader(vertex);
+        gl::glDeleteShader(fragment);
+        gl::glDeleteProgram(program);
+    }
+    let log = CStr::from_bytes_until_nul(&log).unwrap_or_default();
+    if linked == 0 { Err(log.to_string_lossy().into_owned()) } else { Ok(()) }
+}
+
 /// Waits until everything asked of the GPU is done.
 pub(crate) fn finish(_: Gl) {
     // SAFETY: a context is current.

@@ -10,7 +10,7 @@ use macroquad::miniquad::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Gl, materials};
+use super::{Gl, driver, materials};
 use crate::assets::{Shader, UniformKind};
 use crate::error::{Error, Result};
 use crate::frame::{Blending, BuiltIn, Command, Needs, Pen, Program};
@@ -171,6 +171,7 @@ fn source(built_in: BuiltIn) -> String {
 fn link(gl: Gl, shader: &Shader, fragment: &str, stroked: bool) -> Result<Compiled, ShaderError> {
     let (vertex, attributes) =
         if stroked { (shader!("stroke.vert"), &ATTRIBUTES[..]) } else { (shader!("quad.vert"), &ATTRIBUTES[..3]) };
+    let built_in = shader.path.as_os_str().is_empty();
     let supplied = [
         ("ToClip", 4, Value::ToClip),
         ("ToUv", 4, Value::ToUv),
@@ -181,7 +182,6 @@ fn link(gl: Gl, shader: &Shader, fragment: &str, stroked: bool) -> Result<Compil
         Vec::from(supplied.map(|(name, parts, value)| (name.to_owned(), UniformKind::Float(parts), value)));
     for (index, (name, kind)) in shader.uniforms.iter().enumerate() {
         let sampler = shader.textures.iter().position(|texture| name.strip_suffix("Texel") == Some(texture));
-        let built_in = shader.path.as_os_str().is_empty();
         uniforms.push((
             name.clone(),
             *kind,
@@ -201,6 +201,9 @@ fn link(gl: Gl, shader: &Shader, fragment: &str, stroked: bool) -> Result<Compil
         uniforms: UniformBlockLayout { uniforms: uniforms.iter().map(describe).collect() },
         images: std::iter::once("Texture".to_owned()).chain(shader.textures.iter().cloned()).collect(),
     };
+    if !built_in {
+        driver::try_shaders(gl, vertex, fragment).map_err(ShaderError::LinkError)?;
+    }
     let id = gl.new_shader(ShaderSource::Glsl { vertex, fragment }, meta)?;
     let pipelines = [Blending::Replace, Blending::Over, Blending::Add, Blending::Multiply]
         .map(|blending| gl.new_pipeline(&[BufferLayout::default()], attributes, id, parameters(blending)));
