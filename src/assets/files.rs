@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
+use super::watch::Watch;
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -17,6 +18,8 @@ pub struct Files {
     /// Embedded or already fetched.
     held: BTreeMap<PathBuf, Result<Cow<'static, [u8]>>>,
     requested: BTreeSet<PathBuf>,
+    /// Those that came from the disk.
+    pub(crate) watch: Watch,
 }
 
 /// Puts whole folders into the program, and gives them as [`Files`] for [`Scene::read`](crate::Scene::read).
@@ -58,6 +61,10 @@ impl Files {
         self.requested.iter().map(PathBuf::as_path)
     }
 
+    pub(crate) fn forget_requests(&mut self) {
+        (self.requested, self.watch) = Default::default();
+    }
+
     /// Says that `paths` are about to be read, so that a browser fetches them together.
     #[cfg(any(feature = "atlas-json", feature = "tiled"))]
     pub(crate) fn foresee(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
@@ -68,7 +75,10 @@ impl Files {
         self.requested.insert(path.to_owned());
         match self.held.get(&tidy(path)) {
             Some(held) => held.clone(),
-            None => read_from_disk(path).map(Cow::Owned).map_err(|cause| Error::file(path, cause)),
+            None => {
+                self.watch.add(path);
+                read_from_disk(path).map(Cow::Owned).map_err(|cause| Error::file(path, cause))
+            }
         }
     }
 

@@ -11,6 +11,7 @@ mod map;
 mod resample;
 mod shader;
 mod sheet;
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -30,6 +31,7 @@ pub use self::map::{Flips, Properties, Property, Tile, Tileset};
 pub(crate) use self::resample::{Pixels, unpremultiply};
 pub(crate) use self::shader::{Shader, UniformKind};
 pub use self::sheet::{Animation, Frame, Sheet, Slice};
+pub(crate) use self::watch::Home;
 use crate::error::Result;
 
 /// Decodes each file once, however many nodes name it.

@@ -4,6 +4,7 @@
 //! names, paths and prefabs into a scene. [`save`] goes the other way.
 
 mod data;
+mod reload;
 mod report;
 mod resolve;
 mod save;
@@ -32,7 +33,8 @@ impl Scene {
 
     /// Like [`Self::load`], but at once. `files` may hold embedded files, and records which were asked for.
     pub fn read(path: impl AsRef<Path>, files: &mut Files) -> Result<Self> {
-        Ok(Loader::load(path.as_ref(), files)?.scene)
+        let scene = Loader::load(path.as_ref(), files)?.scene;
+        Ok(scene.at_home(path.as_ref(), files))
     }
 
     /// Reads a scene from text. Paths in it are relative to the working folder.
@@ -53,6 +55,7 @@ impl Scene {
     pub fn read_with_warnings(path: impl AsRef<Path>, files: &mut Files) -> Result<(Self, Vec<Diagnostic>)> {
         let loader = Loader::load(path.as_ref(), files)?;
         let warnings = loader.warnings();
-        Ok((loader.scene, warnings))
+        let scene = loader.scene;
+        Ok((scene.at_home(path.as_ref(), files), warnings))
     }
 }

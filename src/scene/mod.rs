@@ -4,6 +4,7 @@ mod camera;
 mod follow;
 mod layers;
 mod material;
+mod merge;
 mod node;
 mod notes;
 mod outline;
@@ -27,6 +28,7 @@ pub use self::camera::{Camera, Effect};
 pub use self::follow::Follow;
 pub use self::layers::Layers;
 pub use self::material::{Input, Material, Uniform};
+pub(crate) use self::merge::Baseline;
 pub use self::node::Node;
 pub(crate) use self::node::direction;
 pub(crate) use self::notes::{Notes, Origin};
@@ -42,7 +44,7 @@ pub use self::tiles::*;
 pub use self::tree::NodeId;
 pub(crate) use self::tree::{Slot, Tree};
 pub use self::tween::{Ease, Pose, Repeat, Tween};
-use crate::assets::{Figure, Font};
+use crate::assets::{Figure, Font, Home};
 use crate::error::{Error, Result};
 
 /// How a scene's design size meets a window of another size.
@@ -78,6 +80,9 @@ pub struct Scene {
     pub(crate) prefabs: Prefabs,
     /// The square and the round corner that shapes are built from.
     pub(crate) corner_figures: [Figure; 2],
+    pub(crate) baseline: Baseline,
+    /// `None` if it cannot be reloaded.
+    pub(crate) home: Option<Box<Home>>,
 }
 
 impl Default for Scene {
@@ -102,6 +107,8 @@ impl Scene {
             materials: BTreeMap::new(),
             prefabs: Prefabs::default(),
             corner_figures: [false, true].map(Figure::corner),
+            baseline: Baseline::default(),
+            home: None,
         }
     }
 

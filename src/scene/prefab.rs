@@ -83,6 +83,11 @@ impl Prefabs {
     }
 
     /// Every node of every prefab, once.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.named.values().chain(self.families.iter().flatten()).map(|template| &template.node)
+    }
+
+    /// The same, to change.
     pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Node> {
         self.named.values_mut().chain(self.families.iter_mut().flatten()).map(|template| &mut template.node)
     }

@@ -3,9 +3,11 @@
 mod game;
 #[cfg(all(feature = "headless", not(target_arch = "wasm32")))]
 mod headless;
+mod notice;
 mod renderer;
 mod window;
 
+use std::io::Write;
 use std::path::Path;
 
 use macroquad::math::Vec2;
@@ -50,6 +52,22 @@ impl Stage {
         self.scene.update(seconds);
     }
 
+    /// Takes in whatever has been saved to the scene's file, or to any file that it uses. Call it once a frame.
+    /// Returns whether the scene changed; [`Scene::merge`] tells what survives. It does nothing in a browser.
+    ///
+    /// After a broken save the scene carries on as it was. The error goes to standard error, and [`Self::draw`] shows
+    /// it until it is mended.
+    pub fn reload_if_changed(&mut self) -> bool {
+        let before = self.scene.reload_error().cloned();
+        let reloaded = self.scene.reload_if_changed(|fresh| with_gl(|gl| self.renderer.check(gl, fresh)));
+        if before.as_ref() != self.scene.reload_error() {
+            let news = self.scene.reload_error().map_or("the scene loads again".to_owned(), Error::to_string);
+            // A closed terminal is no reason to stop a game.
+            writeln!(std::io::stderr(), "{news}\n").ok();
+        }
+        reloaded
+    }
+
     /// Draws the scene on the window, over what macroquad has drawn so far.
     ///
     /// A material that does not compile is left out, logged once, and given by [`Self::fault`].
@@ -59,6 +77,9 @@ impl Stage {
         if fault != self.fault.as_ref() {
             fault.inspect(|fault| macroquad::logging::error!("{}", fault));
             self.fault = fault.cloned();
+        }
+        if let Some(error) = self.scene.reload_error() {
+            notice::draw(&error.to_string());
         }
         drawn.unwrap_or_default()
     }

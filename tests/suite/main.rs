@@ -2,8 +2,11 @@
 
 #[cfg(feature = "cli")]
 mod command_line;
+#[cfg(all(feature = "headless", target_env = "gnu", target_os = "linux"))]
+mod endurance;
 mod importing;
 mod project;
+mod reloading;
 mod saving;
 mod scene_api;
 mod scene_errors;

@@ -28,6 +28,9 @@ async fn show(scene: Scene) -> Result {
     stage.scene = scene;
     let (mut navigation, mut hover) = (Navigation::default(), Hover::default());
     while !is_key_pressed(KeyCode::Escape) {
+        if stage.reload_if_changed() {
+            hover = Hover::default();
+        }
         stage.update(get_frame_time());
         navigation.update(&mut stage);
         hover.update(&mut stage);

@@ -22,7 +22,7 @@ use super::tilemap;
 use super::warnings::with_likely_file;
 use crate::assets::{Assets, Files, Image, beside};
 use crate::error::{Error, Result};
-use crate::scene::{Layers, Scene};
+use crate::scene::{Baseline, Layers, Scene};
 
 /// One load of one scene. A method that meets a mistake reports it and gives `None`, and the load carries on.
 pub(super) struct Loader<'a> {
@@ -61,6 +61,7 @@ impl<'a> Loader<'a> {
         if let Some(desc) = syntax::read::<SceneDesc>(source, &mut loader.report) {
             loader.resolve(desc);
         }
+        loader.scene.baseline = Baseline::of(&loader.scene);
         loader.report.verdict().map(|()| loader)
     }
 

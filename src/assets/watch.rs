@@ -1,0 +1,89 @@
+//! Notices when the files that a load read have changed.
+//!
+//! It looks at them by path, several times a second. That sees a save in place, a save by rename, a file that was
+//! missing and a link that now leads elsewhere alike, on any file system.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use super::Files;
+use crate::error::Error;
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(30);
+/// How long to wait for files that keep changing.
+const PATIENCE: Duration = Duration::from_millis(150);
+/// With very many files, the pause is this many times what a look takes.
+const REST: u32 = 10;
+
+/// Where a scene was loaded from.
+#[derive(Clone, Debug)]
+pub(crate) struct Home {
+    pub path: PathBuf,
+    /// As the latest load left them, whether or not it worked.
+    pub files: Files,
+    /// Why it did not.
+    pub error: Option<Error>,
+}
+
+/// Differs once a file has been written or replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Stamp(Option<(u64, Option<SystemTime>, Option<SystemTime>)>);
+
+impl Stamp {
+    fn of(path: &Path) -> Self {
+        Self(path.metadata().ok().map(|file| (file.len(), file.modified().ok(), file.created().ok())))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Watch {
+    /// Each file as it was when it was last read or looked at.
+    stamps: BTreeMap<PathBuf, Stamp>,
+    next_look: Option<Instant>,
+    first_change: Option<Instant>,
+}
+
+impl Watch {
+    /// To be called just before the file is read, so that a save during the load counts as a change.
+    pub fn add(&mut self, path: &Path) {
+        self.stamps.insert(path.to_owned(), Stamp::of(path));
+    }
+
+    /// Whether a file has changed, and its writer seems to have finished.
+    pub fn is_due(&mut self, now: Instant) -> bool {
+        if self.next_look.is_some_and(|next| now < next) {
+            return false;
+        }
+        let mut changing = false;
+        for (path, stamp) in &mut self.stamps {
+            changing |= std::mem::replace(stamp, Stamp::of(path)) != *stamp;
+        }
+        self.next_look = Some(now + BETWEEN_LOOKS.max(now.elapsed() * REST));
+        self.first_change = self.first_change.or(changing.then_some(now));
+        self.first_change.take_if(|first| !changing || now - *first >= PATIENCE).is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_change_is_due_once_when_the_writer_pauses_or_after_a_while() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, mut watch) = (folder.path().join("at first missing"), Watch::default());
+        watch.add(&path);
+        // Ahead of the real clock, so that a look takes no time.
+        let start = Instant::now() + Duration::from_secs(3600);
+        let mut due_at = |ms: u64, written: bool| {
+            if written {
+                std::fs::write(&path, vec![0; ms as usize]).unwrap();
+            }
+            watch.is_due(start + Duration::from_millis(ms))
+        };
+        let one_save = [(0, false), (40, true), (50, false), (80, false), (120, false)];
+        assert_eq!(one_save.map(|(ms, written)| due_at(ms, written)), [false, false, false, true, false]);
+        assert_eq!([200, 260, 320, 380].map(|ms| due_at(ms, true)), [false, false, false, true]);
+    }
+}

@@ -1,0 +1,91 @@
+//! Hands a fresh load's images, atlases, fonts and shaders to the nodes that a game spawned from the last one.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::assets::{Font, Image, Sheet};
+use crate::scene::{Art, Material, Node, Playback, Scene};
+
+/// A scene's assets, by the files that they came from.
+pub(super) struct FreshArt<'a> {
+    scene: &'a Scene,
+    images: FxHashMap<&'a Path, &'a Image>,
+    atlases: FxHashMap<&'a Path, &'a Sheet>,
+    fonts: FxHashMap<&'a Path, &'a Font>,
+}
+
+impl<'a> FreshArt<'a> {
+    pub fn of(scene: &'a Scene) -> Self {
+        let (images, atlases, fonts) = Default::default();
+        let mut art = Self { scene, images, atlases, fonts };
+        for node in scene.tree.slots.values().map(|slot| &slot.node).chain(scene.prefabs.nodes()) {
+            let image = match node.sprite.as_ref().map(|sprite| &sprite.art) {
+                Some(Art::Image(image)) => Some(image),
+                Some(Art::Sheet(playback)) => {
+                    art.atlases.extend(playback.sheet.path().zip(Some(&playback.sheet)));
+                    Some(&playback.sheet.frames()[0].image)
+                }
+                _ => None,
+            };
+            let images = image.into_iter().chain(node.particles.iter().flat_map(|particles| &particles.image));
+            art.images.extend(images.filter_map(|image| Some((image.path()?, image))));
+            let fonts = node.text.iter().flat_map(|text| &text.font);
+            art.fonts.extend(fonts.filter_map(|font| Some((font.path()?, font))));
+        }
+        art
+    }
+
+    /// What has no counterpart in the fresh scene, or no longer fits it, stays as it is.
+    pub fn renew(&self, node: &mut Node) {
+        if let Some(sprite) = &mut node.sprite {
+            match &mut sprite.art {
+                Art::Image(image) => self.renew_image(image),
+                Art::Sheet(playback) => **playback = self.playback(playback).unwrap_or_else(|| (**playback).clone()),
+                Art::Target(_) => {}
+            }
+            sprite.material.iter_mut().for_each(|material| self.renew_material(material));
+        }
+        node.particles.iter_mut().flat_map(|particles| &mut particles.image).for_each(|image| self.renew_image(image));
+        for font in node.text.iter_mut().flat_map(|text| &mut text.font) {
+            if let Some(&fresh) = font.path().and_then(|path| self.fonts.get(path)) {
+                font.clone_from(fresh);
+            }
+        }
+    }
+
+    fn renew_image(&self, image: &mut Image) {
+        if let Some(&fresh) = image.path().and_then(|path| self.images.get(path)) {
+            image.clone_from(fresh);
+        }
+    }
+
+    fn playback(&self, old: &Playback) -> Option<Playback> {
+        let first = &old.sheet.frames()[0];
+        let sheet = match old.sheet.path() {
+            Some(atlas) => (*self.atlases.get(atlas)?).clone(),
+            None => {
+                let image = self.images.get(first.image.path()?)?;
+                Sheet::grid(image, first.region.w, first.region.h, old.sheet.animations().to_vec()).ok()?
+            }
+        };
+        sheet.still(old.frame)?;
+        let animation = old.playing().map(|animation| sheet.find_animation(&animation.name)).transpose().ok()?;
+        Some(Playback { sheet, animation, ..*old })
+    }
+
+    /// Takes the new shader and textures, and keeps the values of the uniforms that it still has.
+    fn renew_material(&self, material: &mut Material) {
+        let Some(fresh) = self.scene.materials.get(material.name()).filter(|_| material.0.shader.from_file) else {
+            return;
+        };
+        let old = std::mem::replace(material, fresh.clone());
+        for (uniform, value) in old.0.shader.uniforms.iter().zip(&old.0.values) {
+            let index = fresh.0.shader.uniforms.iter().position(|known| known == uniform);
+            if let Some(index) = index.filter(|&index| fresh.0.values[index] != *value) {
+                Arc::make_mut(&mut material.0).values[index] = *value;
+            }
+        }
+    }
+}

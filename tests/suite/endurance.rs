@@ -1,0 +1,120 @@
+//! A long session leaks nothing, by the driver's and the C allocator's own counts, and ends on the right picture.
+
+use std::process::Command;
+
+use khronos_egl::{DynamicInstance, EGL1_5};
+use limn2d::{Headless, Scene};
+
+use crate::project::Project;
+
+/// Makes Mesa hand out a deleted object's name again at once, as other drivers do, which shows up stale bindings.
+const REUSE_NAMES: &str = "force_gl_names_reuse";
+/// llvmpipe keeps a few blocks of 64 KiB more or less from one frame to the next.
+const HEAP_SLACK: usize = 256 << 10;
+
+const FILE: &str = r#"(
+    size: (64, 48),
+    materials: {MATERIAL},
+    cameras: [
+        (target: "map", viewport: (0, 0, 0.5, 0.5), zoom: 0.5),
+        (clear: "navy", effects: [Outline(color: "gold", width: 5, show: Visible), EFFECT]),
+    ],
+    nodes: [
+        (name: "dot", position: (PLACE, 20), scale: 2, layers: ["OUTLINE"], sprite: (image: "dot.png")),
+        (position: (16, 36), sprite: (image: "dot.png", STROKE)),
+        (position: (30, 24), text: (text: "PLACE", size: 12)),
+        (position: (48, 36), sprite: (target: "map")),
+    ],
+)"#;
+
+/// One step in 125 has a shader and a stroke, since compiling and baking are slow.
+fn load(project: &Project, step: u32, shader: &str) -> Scene {
+    let material = format!(r#""wave": (fragment: "{shader}", uniforms: {{"Amount": 1}})"#);
+    let mut text = FILE.replace("PLACE", &(20 + step % 10).to_string());
+    for (blank, slow) in [("MATERIAL", &*material), ("EFFECT", r#"Shader("wave")"#), ("STROKE", "stroke: ()")] {
+        text = text.replace(blank, if step.is_multiple_of(125) { slow } else { "" });
+    }
+    project.load(text).unwrap()
+}
+
+/// Live textures, framebuffers, buffers, programs and shaders in the current context.
+fn gl_objects() -> [usize; 5] {
+    // SAFETY: the system's libEGL is trusted to be what its name says.
+    let egl = unsafe { DynamicInstance::<EGL1_5>::load_required() }.unwrap();
+    ["glIsTexture", "glIsFramebuffer", "glIsBuffer", "glIsProgram", "glIsShader"].map(|name| {
+        // SAFETY: each of these takes a name and gives a boolean.
+        let is_live: extern "system" fn(u32) -> u8 =
+            unsafe { std::mem::transmute(egl.get_proc_address(name).unwrap()) };
+        (1..10_000).filter(|&name| is_live(name) != 0).count()
+    })
+}
+
+/// The bytes in use, Rust's and the driver's alike.
+fn heap_bytes() -> usize {
+    #[repr(C)]
+    struct Counts([usize; 10]);
+    // SAFETY: this is glibc's signature, and the call has no conditions.
+    unsafe extern "C" {
+        safe fn mallinfo2() -> Counts;
+    }
+    let Counts([_, _, _, _, mapped, _, _, in_arenas, _, _]) = mallinfo2();
+    mapped + in_arenas
+}
+
+/// Runs `step` to warm up and then 1,000 times, in a process where nothing else runs. Gives `None` in its parent.
+fn stays_level(test: &str, mut step: impl FnMut(&mut Headless, u32)) -> Option<Headless> {
+    if std::env::var_os(REUSE_NAMES).is_none() {
+        let mut alone = Command::new(std::env::current_exe().unwrap());
+        let output = alone.args(["--exact", &format!("endurance::{test}")]).env(REUSE_NAMES, "true").output().unwrap();
+        let report = String::from_utf8_lossy(&output.stdout);
+        assert!(report.contains("ok. 1 passed"), "{report}");
+        return None;
+    }
+    let mut gl = Headless::new().unwrap();
+    let [(objects_before, heap_before), (objects, heap)] = [0..=250, 251..=1250].map(|steps| {
+        steps.for_each(|number| step(&mut gl, number));
+        gl.finish();
+        (gl_objects(), heap_bytes())
+    });
+    assert!(objects.iter().all(|&count| count > 0), "{objects:?}");
+    assert_eq!(objects, objects_before);
+    assert!(heap < heap_before + HEAP_SLACK, "the heap grew from {heap_before} to {heap} bytes");
+    Some(gl)
+}
+
+fn assert_draws_as_if_fresh(mut gl: Headless, running: &Scene, fresh: &Scene) {
+    let expected = Headless::new().unwrap().render(fresh, 64, 48).unwrap();
+    // A stale binding shows only from the second frame on.
+    for _ in 0..2 {
+        assert!(gl.render(running, 64, 48).unwrap().rgba() == expected.rgba());
+    }
+}
+
+#[test]
+fn a_thousand_reloads_leave_no_trace() {
+    let project = Project::new();
+    let wave = String::from_utf8(project.read("wave.frag")).unwrap();
+    project.write("uncompilable.frag", wave.replace("* Glow", "* Glue"));
+    project.write("unlinkable.frag", wave.replace("uv", "unknown_varying"));
+    let mut running = load(&project, 0, "wave.frag");
+    let gl = stays_level("a_thousand_reloads_leave_no_trace", |gl, step| {
+        for broken in ["uncompilable.frag", "unlinkable.frag"].into_iter().filter(|_| step.is_multiple_of(125)) {
+            assert!(gl.check(&load(&project, step, broken)).is_err());
+        }
+        running.merge(load(&project, step, "wave.frag"));
+        gl.draw(&running, 64, 48).unwrap();
+    });
+    gl.into_iter().for_each(|gl| assert_draws_as_if_fresh(gl, &running, &load(&project, 1250, "wave.frag")));
+}
+
+#[test]
+fn a_thousand_resizes_leave_no_trace() {
+    let project = Project::new();
+    let running = load(&project, 0, "wave.frag");
+    let gl = stays_level("a_thousand_resizes_leave_no_trace", |gl, step| {
+        // The same round of sizes again and again, with 1x1 among them.
+        let turn = step % 125;
+        gl.draw(&running, 1 + turn * 37 % 150, 1 + turn * 53 % 110).unwrap();
+    });
+    gl.into_iter().for_each(|gl| assert_draws_as_if_fresh(gl, &running, &load(&project, 0, "wave.frag")));
+}
