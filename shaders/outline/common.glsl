@@ -73,7 +73,8 @@ vec2 width_and_rank(vec4 body) {
 void try_column(vec4 texel, float across, inout Seed best, inout float least) {
     vec2 pair = words(texel);
     Seed seed = Seed(vec2(across, FAR - pair.x), pair.y / 32.0);
-    float score = span(seed.offset) - seed.extra;
+    // A pixel that touches this one beats a diagonal one, whatever their edges.
+    float away = span(seed.offset), score = away - seed.extra - 0.5 * step(away, 1.0);
     if (score < least) {
         least = score;
         best = seed;
@@ -98,7 +99,7 @@ Seed search_row(vec2 at) {
         try_column(texture2D(Rivals, right * RivalsTexel), across, best, least);
 #endif
         across += 1.0;
-        if (across > Reach || across - MostExtra >= least) break;
+        if (across > Reach || across - MostExtra - 0.5 * step(across, 1.0) >= least) break;
     }
     return best;
 }

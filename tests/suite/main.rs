@@ -5,6 +5,9 @@ mod command_line;
 #[cfg(all(feature = "headless", target_env = "gnu", target_os = "linux"))]
 mod endurance;
 mod importing;
+mod materials;
+mod oracle;
+mod outlines;
 mod project;
 mod reloading;
 mod saving;
@@ -14,3 +17,5 @@ mod scene_files;
 mod scene_mutations;
 mod scene_reference;
 mod shipping;
+mod sprites;
+mod strokes;

@@ -1,0 +1,393 @@
+//! Every outline mode against a brute-force distance.
+
+use fastrand::Rng;
+use limn2d::macroquad::prelude::{IVec2, Rect, Vec2, ivec2, vec2};
+use limn2d::{
+    Camera, Corners, Effect, Filter, Fit, Headless, Image, Layers, Outline, OutlineUnits, Overlap, Scene, Show,
+};
+
+use crate::oracle::{
+    BACKGROUND, Rim, assert_matches, at, color, difference, image, is_inked, node, over, pixels, plain_scene,
+    random_art, render, size_of,
+};
+
+const GOLD: [u8; 4] = [255, 212, 0, 255];
+const INKS: [[u8; 4]; 4] = [GOLD, [255, 0, 0, 255], [0, 255, 255, 255], [255, 255, 255, 255]];
+
+#[derive(Clone)]
+struct Figure {
+    art: Image,
+    corner: IVec2,
+    /// Its colour and width. `None` is not outlined.
+    ring: Option<([u8; 4], f32)>,
+}
+
+#[derive(Clone)]
+struct Case {
+    size: IVec2,
+    figures: Vec<Figure>,
+    outline: Outline,
+    zoom: i32,
+    /// The viewport's corner and size, in pixels.
+    viewport: (IVec2, IVec2),
+}
+
+impl Case {
+    fn new(size: IVec2, figures: Vec<Figure>) -> Self {
+        Self { size, figures, outline: Outline::default(), zoom: 1, viewport: (IVec2::ZERO, size) }
+    }
+
+    /// Scattered over the view and just outside it.
+    fn random(random: &mut Rng, size: IVec2, count: usize, ring: impl Fn(usize) -> Option<([u8; 4], f32)>) -> Self {
+        let figure = |index| {
+            let art_size = ivec2(random.i32(8..90), random.i32(8..90));
+            let corner = ivec2(random.i32(-art_size.x - 3..size.x + 3), random.i32(-art_size.y / 2..size.y));
+            Figure { art: random_art(random, art_size), corner, ring: ring(index) }
+        };
+        Self::new(size, (0..count).map(figure).collect())
+    }
+
+    fn scene(&self) -> Scene {
+        let mut scene = plain_scene(self.size);
+        let (corner, size) = (self.viewport.0.as_vec2(), self.viewport.1.as_vec2());
+        let (fraction, part) = (corner / scene.size, size / scene.size);
+        scene.filter = if self.zoom == 1 { Filter::Linear } else { Filter::Nearest };
+        scene.cameras[0].zoom = self.zoom as f32;
+        scene.cameras[0].position = (corner + size / 2.0) / self.zoom as f32;
+        scene.cameras[0].viewport = Rect::new(fraction.x, fraction.y, part.x, part.y);
+        for figure in &self.figures {
+            let id = scene.spawn(node(&figure.art, figure.corner));
+            if let Some((ink, width)) = figure.ring {
+                scene[id].set_outline(color(ink), width);
+            }
+        }
+        scene
+    }
+
+    fn is_body(&self, figure: &Figure, p: IVec2) -> bool {
+        let threshold = if figure.ring.is_some() { self.outline.threshold } else { 0.5 };
+        f32::from(at(&figure.art, p.div_euclid(IVec2::splat(self.zoom)) - figure.corner)[3]) / 255.0 >= threshold
+    }
+
+    /// The colour that one group lays over a pixel, with the figure that owns it. `None` where the rule leaves it open.
+    fn ink(&self, group: &[(usize, Rim)], p: IVec2) -> Option<([u8; 4], usize)> {
+        let Outline { corners, gap, softness, fill, units, .. } = self.outline;
+        let unit = if units == OutlineUnits::World { self.zoom as f32 } else { 1.0 };
+        let owners =
+            |p| group.iter().map(|(index, _)| *index).filter(move |&index| self.is_body(&self.figures[index], p));
+        if let Some(top) = owners(p).next_back() {
+            let near = pixels(IVec2::splat(5)).map(|step| step - 2).filter(|step| step.length_squared() <= 4);
+            let is_deep = near.map(|step| p + step).all(|p| owners(p).next().is_some());
+            return (is_deep && (fill.is_none() || owners(p).count() == 1))
+                .then(|| (fill.map_or([0; 4], Into::into), top));
+        }
+        let mut rings: Vec<_> = group
+            .iter()
+            .map(|(index, rim)| (*index, rim.distance(corners, p), self.figures[*index].ring.unwrap()))
+            .collect();
+        rings.sort_by(|(_, d1, (_, w1)), (_, d2, (_, w2))| (d1 - w1 * unit).total_cmp(&(d2 - w2 * unit)));
+        let (owner, d, (ink, width)) = *rings.first()?;
+        let matters = |other: [u8; 4]| other != ink || self.outline.show != Show::Always || gap > 0.0;
+        let is_close =
+            rings[1..].iter().any(|&(_, d2, (other, w2))| matters(other) && d2 - w2 * unit < d - width * unit + 1.0);
+        match is_inked(corners, d, gap * unit, width * unit, softness * unit)? {
+            false if d > gap * unit || !is_close => Some(([0; 4], owner)),
+            true if !is_close => Some((ink, owner)),
+            _ => None,
+        }
+    }
+
+    #[track_caller]
+    fn check(&self, gl: &mut Headless, name: &str) {
+        let mut scene = self.scene();
+        let plain = render(gl, &scene);
+        scene.cameras[0].effects.push(Effect::Outline(self.outline.clone()));
+        let actual = render(gl, &scene);
+
+        let outlined = self.figures.iter().enumerate().filter(|(_, figure)| figure.ring.is_some());
+        let rim = |figure: &Figure| {
+            Rim::of(figure.corner * self.zoom, size_of(&figure.art) * self.zoom, |p| self.is_body(figure, p))
+        };
+        let rims: Vec<_> = outlined.map(|(index, figure)| (index, rim(figure))).collect();
+        let separate = self.outline.overlap == Overlap::Separate;
+        let paint = |p: IVec2, under: Option<[u8; 4]>, group: &[(usize, Rim)]| {
+            let later = |owner: usize, outlined| {
+                self.figures[owner + 1..].iter().any(|f| f.ring.is_some() == outlined && self.is_body(f, p))
+            };
+            if separate && later(group[0].0, true) {
+                return under;
+            }
+            let (ink, owner) = self.ink(group, p)?;
+            let shows = self.outline.show == Show::Always || later(owner, false) == (self.outline.show == Show::Hidden);
+            if shows && ink[3] == 255 {
+                Some(ink)
+            } else {
+                under.map(|under| if shows { over(ink, under) } else { under })
+            }
+        };
+        let expect = |p: IVec2| {
+            let in_view = p.cmpge(self.viewport.0).all() && p.cmplt(self.viewport.0 + self.viewport.1).all();
+            let groups = rims.chunks(if separate { 1 } else { rims.len().max(1) }).filter(|_| in_view);
+            groups.fold(Some(at(&plain, p)), |under, group| paint(p, under, group))
+        };
+        let expected: Vec<_> = pixels(self.size).map(expect).collect();
+        let ring = pixels(self.size).zip(&expected).filter(|(p, expected)| **expected != Some(at(&plain, *p))).count();
+        let allowed = if self.outline.corners == Corners::Round { ring / 1000 } else { 0 };
+        assert_matches(name, &actual, 2, allowed, |p| expected[(p.y * self.size.x + p.x) as usize]);
+    }
+}
+
+#[test]
+fn round_rings_are_exact_from_1_to_256() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut Rng::with_seed(1));
+    for width in [1.0, 1.5, 2.0, 3.0, 3.9, 4.0, 5.5, 7.5, 8.0, 13.4, 21.0, 32.0, 77.7, 256.0] {
+        let mut case = Case::random(random, ivec2(200, 150), 4, |_| Some((GOLD, width)));
+        if width > 50.0 {
+            case = Case::new(ivec2(width as i32 + 220, 200), case.figures);
+        }
+        case.check(gl, &format!("round {width}"));
+    }
+}
+
+#[test]
+fn square_and_diamond_rings_are_exact_to_the_pixel() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut Rng::with_seed(2));
+    for corners in [Corners::Square, Corners::Diamond] {
+        for width in [1.0, 2.0, 2.7, 9.0, 30.0] {
+            let mut case = Case::random(random, ivec2(160, 120), 3, |_| Some((GOLD, width)));
+            case.outline.corners = corners;
+            case.check(gl, &format!("{corners:?} {width}"));
+        }
+    }
+}
+
+#[test]
+fn pictures_wider_than_2048_are_exact_at_their_far_end() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut Rng::with_seed(3));
+    for width in [1.0, 9.0] {
+        let figure =
+            |x| Figure { art: random_art(random, ivec2(30, 24)), corner: ivec2(x, 8), ring: Some((GOLD, width)) };
+        Case::new(ivec2(4200, 40), [5, 1031, 2077, 4160].map(figure).into()).check(gl, &format!("wide {width}"));
+    }
+}
+
+#[test]
+fn a_dot_outside_the_view_shows_its_ring_and_the_views_edge_makes_none() {
+    let gl = &mut Headless::new().unwrap();
+    let figure = |size, corner| Figure { art: image(size, |_| [9, 9, 9, 255]), corner, ring: Some((GOLD, 12.0)) };
+    let case =
+        Case::new(ivec2(64, 64), vec![figure(IVec2::ONE, ivec2(-6, 10)), figure(ivec2(200, 200), ivec2(30, 30))]);
+    case.check(gl, "outside");
+    let mut scene = case.scene();
+    scene.cameras[0].effects.push(Effect::Outline(Outline::default()));
+    let picture = render(gl, &scene);
+    assert_eq!([picture.pixel(2, 10), picture.pixel(63, 63)], [GOLD, [9, 9, 9, 255]]);
+}
+
+#[test]
+fn the_deepest_ring_wins_where_styles_meet() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut Rng::with_seed(4));
+    for widths in [[2.0; 3], [8.0; 3], [32.0; 3], [1.0, 3.0, 2.0], [2.0, 24.0, 9.0], [20.0, 8.0, 40.0]] {
+        Case::random(random, ivec2(200, 150), 7, |i| Some((INKS[i % 4], widths[i % 3])))
+            .check(gl, &format!("styles {widths:?}"));
+    }
+}
+
+#[test]
+fn each_option_follows_the_rule() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut Rng::with_seed(5));
+    let (plain, fill) = (Outline::default, Some(color([255, 0, 128, 128])));
+    let options = [
+        ("threshold low", Outline { threshold: 0.1, ..plain() }),
+        ("threshold high", Outline { threshold: 1.0, ..plain() }),
+        ("gap", Outline { gap: 3.0, ..plain() }),
+        ("wide gap", Outline { gap: 12.0, ..plain() }),
+        ("square gap", Outline { gap: 2.0, corners: Corners::Square, ..plain() }),
+        ("softness", Outline { softness: 14.0, ..plain() }),
+        ("fill", Outline { fill, ..plain() }),
+        ("visible", Outline { show: Show::Visible, fill, ..plain() }),
+        ("hidden", Outline { show: Show::Hidden, fill, ..plain() }),
+        ("separate", Outline { overlap: Overlap::Separate, ..plain() }),
+        ("separate visible", Outline { overlap: Overlap::Separate, show: Show::Visible, ..plain() }),
+    ];
+    for (name, outline) in options {
+        for width in [2.0, 7.0] {
+            let case = Case::random(random, ivec2(140, 110), 9, |i| (i % 3 != 2).then_some((INKS[i % 4], width)));
+            Case { outline: outline.clone(), ..case }.check(gl, &format!("{name} {width}"));
+        }
+    }
+}
+
+#[test]
+fn any_mix_of_modes_widths_zooms_and_viewports_follows_the_rule() {
+    let gl = &mut Headless::new().unwrap();
+    for seed in 0..40 {
+        let random = &mut Rng::with_seed(seed);
+        let widths = [0; 2].map(|_| 1.0 + (random.f32().powi(2) * 60.0).round() / 4.0);
+        let (zoom, styles, gap) = (random.i32(1..=3), random.usize(1..=2), if random.u8(..4) == 0 { 3.0 } else { 0.0 });
+        let width = |i: usize| widths[if gap > 0.0 { 0 } else { i % styles }];
+        let mut case =
+            Case::random(random, ivec2(128, 96) / zoom, 5, |i| (i != 3).then_some((INKS[i % styles], width(i))));
+        case.outline = Outline {
+            corners: random.choice([Corners::Round, Corners::Round, Corners::Square, Corners::Diamond]).unwrap(),
+            units: random.choice([OutlineUnits::Screen, OutlineUnits::World]).unwrap(),
+            show: random.choice([Show::Always, Show::Always, Show::Visible, Show::Hidden]).unwrap(),
+            overlap: random.choice([Overlap::Merge, Overlap::Separate]).unwrap(),
+            softness: if random.u8(..4) == 0 { 5.0 } else { 0.0 },
+            gap,
+            ..Outline::default()
+        };
+        let corner = ivec2(random.i32(0..20), random.i32(0..20));
+        let viewport = (corner, ivec2(128, 96) - corner - ivec2(random.i32(0..20), random.i32(0..20)));
+        Case { size: ivec2(128, 96), zoom, viewport, ..case }.check(gl, &format!("mix {seed}"));
+    }
+}
+
+#[test]
+fn many_separate_groups_spill_over_several_sheets() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut Rng::with_seed(6));
+    let art = random_art(random, ivec2(9, 9));
+    let figure = |i: usize| Figure {
+        art: art.clone(),
+        corner: ivec2(random.i32(0..150), random.i32(0..100)),
+        ring: Some((INKS[i % 4], if i == 0 { 150.0 } else { 4.0 })),
+    };
+    let case = Case::new(ivec2(160, 110), (0..50).map(figure).collect());
+    Case { outline: Outline { overlap: Overlap::Separate, ..Outline::default() }, ..case }.check(gl, "sheets");
+}
+
+/// A disc of radius 20 whose edge is a pixel soft.
+fn disc(centre: Vec2, alpha: f32) -> Image {
+    image(ivec2(64, 64), |p| [0, 0, 0, ((20.5 - centre.distance(p.as_vec2() + 0.5)).clamp(0.0, 1.0) * alpha) as u8])
+}
+
+fn ringed(art: &Image, outline: Outline) -> Scene {
+    let mut scene = plain_scene(size_of(art));
+    let id = scene.spawn(node(art, IVec2::ZERO));
+    scene[id].layers = Some(Layers::OUTLINE);
+    scene.cameras[0].effects.push(Effect::Outline(outline));
+    scene
+}
+
+#[test]
+fn little_background_shows_in_the_seam_and_a_translucent_body_is_not_tinted() {
+    let gl = &mut Headless::new().unwrap();
+    let centre = vec2(32.2, 31.7);
+    let mut scene =
+        ringed(&disc(centre, 255.0), Outline { color: color([255, 0, 0, 255]), width: 5.0, ..Outline::default() });
+    scene.cameras[0].clear = Some(color([0, 0, 255, 255]));
+    let picture = render(gl, &scene);
+    assert!(pixels(ivec2(64, 64)).filter(|p| centre.distance(p.as_vec2()) < 22.0).all(|p| at(&picture, p)[2] <= 38));
+
+    let picture = render(gl, &ringed(&disc(centre, 160.0), Outline::default()));
+    let inside = |p: IVec2| centre.distance(p.as_vec2() + 0.5) < 17.5;
+    assert_matches("translucent", &picture, 1, 0, |p| inside(p).then(|| over([0, 0, 0, 160], BACKGROUND)));
+}
+
+#[test]
+fn a_ring_follows_the_arts_edge_to_a_fraction_of_a_pixel() {
+    let gl = &mut Headless::new().unwrap();
+    for (width, step) in [2.0, 6.0].into_iter().flat_map(|width| (0..8).map(move |step| (width, step))) {
+        let centre = vec2(32.0 + step as f32 / 8.0, 32.0);
+        let mut scene = ringed(&disc(centre, 255.0), Outline { width, ..Outline::default() });
+        scene.cameras[0].clear = Some(color([0, 0, 0, 255]));
+        let picture = render(gl, &scene);
+        // Where a pixel is half covered, its shade tells how far it is from the ring's edge.
+        let partly = pixels(ivec2(64, 64))
+            .filter(|&p| (30..226).contains(&at(&picture, p)[0]) && centre.distance(p.as_vec2()) > 21.0);
+        let radii: Vec<_> = partly
+            .map(|p| centre.distance(p.as_vec2() + 0.5) + (f32::from(at(&picture, p)[0]) / 255.0 - 0.5) * 0.75)
+            .collect();
+        let worst = radii.iter().map(|radius| (radius - 20.0 - width).abs()).fold(0.0, f32::max);
+        assert!(radii.len() > 40 && worst < 0.45, "width {width}, step {step}: off by {worst}");
+    }
+}
+
+#[test]
+fn a_glow_fades_smoothly() {
+    let gl = &mut Headless::new().unwrap();
+    let art = image(ivec2(128, 128), |p| [0, 0, 0, 255 * u8::from(p == ivec2(64, 64))]);
+    let mut scene = ringed(&art, Outline { width: 2.0, softness: 50.0, ..Outline::default() });
+    scene.cameras[0].clear = Some(color([0, 0, 0, 255]));
+    assert_matches("glow", &render(gl, &scene), 3, 1, |p| {
+        let t = ((52.75 - p.as_vec2().distance(vec2(64.0, 64.0))) / 50.75).clamp(0.0, 1.0);
+        let shade = (255.0 * t * t * (3.0 - 2.0 * t)).round() as u8;
+        Some([shade, shade, shade, 255])
+    });
+}
+
+#[test]
+fn a_ring_fades_with_its_node_and_shows_without_it() {
+    let gl = &mut Headless::new().unwrap();
+    let mut scene =
+        ringed(&disc(vec2(32.0, 32.0), 255.0), Outline { color: color(GOLD), width: 4.0, ..Outline::default() });
+    let id = scene.nodes().next().unwrap();
+    scene[id].opacity = 0.25;
+    scene.cameras[0].layers = Layers::DEFAULT;
+    let picture = render(gl, &scene);
+    assert!(difference(picture.pixel(54, 32), over([255, 212, 0, 64], BACKGROUND)) <= 1);
+    assert_eq!(picture.pixel(32, 32), BACKGROUND);
+}
+
+#[test]
+fn the_parts_of_a_group_share_one_contour() {
+    let gl = &mut Headless::new().unwrap();
+    let block = image(ivec2(20, 20), |_| [9, 9, 9, 255]);
+    let mut scene = ringed(&block, Outline { overlap: Overlap::Separate, ..Outline::default() });
+    let first = scene.nodes().next().unwrap();
+    scene.spawn_in(first, node(&block, ivec2(8, 8))).unwrap();
+    assert_matches("joint", &render(gl, &scene), 0, 0, |_| Some([9, 9, 9, 255]));
+}
+
+#[test]
+fn an_integer_fit_keeps_rings_on_the_arts_grid() {
+    let gl = &mut Headless::new().unwrap();
+    let art = image(ivec2(9, 9), |p| [0, 0, 0, 255 * u8::from(p == ivec2(4, 4))]);
+    let mut scene =
+        ringed(&art, Outline { color: color(GOLD), width: 1.0, corners: Corners::Diamond, ..Outline::default() });
+    scene.fit = Fit::Integer;
+    assert_matches("integer", &gl.render(&scene, 40, 36).unwrap(), 0, 0, |p| {
+        match (ivec2(p.x - 2, p.y) / 4 - 4).abs().element_sum() {
+            _ if !(2..38).contains(&p.x) => Some([0, 0, 0, 255]),
+            steps => Some([[0, 0, 0, 255], GOLD, BACKGROUND][steps.min(2) as usize]),
+        }
+    });
+}
+
+#[test]
+fn each_camera_outlines_its_own_selection() {
+    let gl = &mut Headless::new().unwrap();
+    let mut scene = plain_scene(ivec2(128, 64));
+    let [mine, theirs] = ["MINE", "THEIRS"].map(|name| scene.add_layer(name).unwrap());
+    let camera = |x, layers| {
+        let mut camera = Camera::new("", vec2(32.0, 32.0));
+        (camera.viewport, camera.clear) = (Rect::new(x, 0.0, 0.5, 1.0), Some(color(BACKGROUND)));
+        camera.effects.push(Effect::Outline(Outline { layers, color: color(GOLD), width: 30.0, ..Outline::default() }));
+        camera
+    };
+    scene.cameras = vec![camera(0.5, theirs), camera(0.0, mine)];
+    let id = scene.spawn(node(&disc(vec2(32.0, 32.0), 255.0), IVec2::ZERO));
+    scene[id].layers = Some(mine);
+    let picture = render(gl, &scene);
+    assert_eq!(
+        [picture.pixel(63, 32), picture.pixel(64, 32), picture.pixel(96, 32)],
+        [GOLD, BACKGROUND, [0, 0, 0, 255]]
+    );
+}
+
+#[test]
+fn nothing_outlined_in_view_costs_no_pass_and_a_thousand_colours_cost_one() {
+    let gl = &mut Headless::new().unwrap();
+    let art = disc(vec2(32.0, 32.0), 255.0);
+    let mut scene = ringed(&art, Outline::default());
+    let one = gl.draw(&scene, 64, 64).unwrap();
+    let id = scene.nodes().next().unwrap();
+    scene[id].position.x = 70.0;
+    assert_eq!(gl.draw(&scene, 64, 64).unwrap().passes, 1);
+    for i in 0..1000 {
+        let id = scene.spawn(node(&art, ivec2(i % 40, i / 40) - 20));
+        scene[id].set_outline(color([i as u8, (i >> 8) as u8, 0, 255]), 2.0);
+    }
+    let many = gl.draw(&scene, 64, 64).unwrap();
+    assert_eq!((many.passes, many.draw_calls), (one.passes, one.draw_calls));
+}
