@@ -1,0 +1,162 @@
+//! A frame of each feature, on scenes other than those that the renderer was tuned to.
+
+use fastrand::Rng;
+use limn2d::macroquad::prelude::{GOLD, IVec2, RED, Rect, Vec2, WHITE, vec2};
+use limn2d::{
+    Align, Camera, Corners, Files, Filter as Sampling, Headless, Node, Outline, Overlap, Particles, Scene, Shape, Show,
+    Stroke, Text,
+};
+
+use crate::timing::{Filter, Samples, jiggle, milliseconds};
+use crate::workloads::{SIZE, Workload};
+
+/// Changes every node in turn.
+fn each(scene: &mut Scene, mut change: impl FnMut(&mut Node, usize, &mut Rng)) {
+    let random = &mut Rng::with_seed(3);
+    scene.nodes().collect::<Vec<_>>().into_iter().enumerate().for_each(|(i, id)| change(&mut scene[id], i, random));
+}
+
+fn outline(scene: &mut Scene) -> &mut Outline {
+    scene.cameras[0].outlines_mut().next().unwrap()
+}
+
+fn stroke(scene: &mut Scene, align: Align) {
+    each(scene, |node, i, _| {
+        node.sprite.as_mut().unwrap().stroke = Some(Stroke { align, ..Stroke::new(RED, 1.0 + (i % 5) as f32) }.into())
+    });
+}
+
+fn keep(scene: &mut Scene, count: usize) {
+    for id in scene.nodes().skip(count).collect::<Vec<_>>() {
+        scene.despawn(id);
+    }
+}
+
+/// Replaces the sprites with `count` of something else.
+fn replace(scene: &mut Scene, count: usize, make: impl Fn(usize) -> Node) {
+    keep(scene, count);
+    each(scene, |node, i, _| *node = Node { position: node.position, ..make(i) });
+}
+
+/// A name, the workload that it starts from, and how it differs.
+type Row = (&'static str, &'static str, fn(&mut Scene));
+
+const ROWS: &[Row] = &[
+    ("trees", "trees-0", |_| {}),
+    ("trees, linear at half pixels", "trees-0", |scene| {
+        scene.filter = Sampling::Linear;
+        each(scene, |node, _, _| node.position += 0.5);
+    }),
+    ("trees, turned and scaled", "trees-0", |scene| {
+        scene.filter = Sampling::Linear;
+        each(scene, |node, _, random| {
+            (node.rotation, node.scale) = (360.0 * random.f32(), Vec2::splat(0.5 + random.f32()))
+        });
+    }),
+    ("trees, translucent", "trees-0", |scene| each(scene, |node, _, _| node.opacity = 0.5)),
+    ("trees, inner strokes", "trees-0", |scene| stroke(scene, Align::Inner)),
+    ("trees, outer strokes", "trees-0", |scene| stroke(scene, Align::Outer)),
+    ("few", "few-8", |_| {}),
+    ("few, width 1", "few-8", |scene| outline(scene).width = 1.0),
+    ("few, width 256", "few-8", |scene| outline(scene).width = 256.0),
+    ("few, Square", "few-8", |scene| outline(scene).corners = Corners::Square),
+    ("few, Diamond at width 32", "few-32", |scene| outline(scene).corners = Corners::Diamond),
+    ("few, gap 2", "few-8", |scene| outline(scene).gap = 2.0),
+    ("few, glow 32", "few-2", |scene| outline(scene).softness = 32.0),
+    ("few, fill", "few-8", |scene| outline(scene).fill = Some(RED)),
+    ("few, Visible", "few-8", |scene| outline(scene).show = Show::Visible),
+    ("few, Hidden", "few-8", |scene| outline(scene).show = Show::Hidden),
+    ("few, Separate", "few-8", |scene| outline(scene).overlap = Overlap::Separate),
+    ("few, widths 2 to 24", "few-8", |scene| {
+        each(scene, |node, i, _| {
+            if node.layers.is_some() {
+                node.set_outline(GOLD, (2 + i / 25 * 2) as f32)
+            }
+        })
+    }),
+    ("few, four cameras", "few-8", |scene| {
+        let quarter = |[x, y]: [f32; 2]| {
+            let mut camera: Camera = scene.cameras[0].clone();
+            (camera.viewport, camera.position) = (Rect::new(x, y, 0.5, 0.5), (vec2(x, y) + 0.25) * scene.size);
+            camera
+        };
+        scene.cameras = [[0.0, 0.0], [0.5, 0.0], [0.0, 0.5], [0.5, 0.5]].map(quarter).into();
+    }),
+    ("few, at 4K", "few-8", |_| {}),
+    ("crowd", "crowd-8", |_| {}),
+    ("crowd, 8 colours", "colours-8", |_| {}),
+    ("crowd, Separate", "crowd-8", |scene| outline(scene).overlap = Overlap::Separate),
+    ("one outlined tree that fills the screen", "crowd-8", |scene| {
+        keep(scene, 1);
+        scene.filter = Sampling::Linear;
+        each(scene, |node, _, _| (node.position, node.scale) = (SIZE.as_vec2() / 2.0, vec2(15.0, 6.7)));
+    }),
+    ("10,000 stars", "mixed-0", |scene| keep(scene, 10_000)),
+    ("10,000 outlined stars", "mixed-0", |scene| {
+        keep(scene, 10_000);
+        scene.cameras[0].effects.push(limn2d::Effect::Outline(Outline::default()));
+        each(scene, |node, _, _| node.set_outline(GOLD, 2.0));
+    }),
+    ("10,000 stars, nested in a chain", "mixed-0", |scene| {
+        keep(scene, 10_000);
+        let ids: Vec<_> = scene.nodes().collect();
+        for pair in ids.windows(2).rev() {
+            let above = scene[pair[0]].position;
+            scene[pair[1]].position -= above;
+            scene.reparent(pair[1], pair[0]).unwrap();
+        }
+    }),
+    ("10,000 stars, each with its own z", "mixed-0", |scene| {
+        keep(scene, 10_000);
+        each(scene, |node, _, random| node.z = random.f32());
+    }),
+    ("10,000 particles", "trees-0", |scene| {
+        replace(scene, 10, |i| {
+            Node::new(Particles {
+                count: 1000,
+                seed: i as u32,
+                scale: (2.0, 8.0),
+                area: Vec2::splat(600.0),
+                ..Default::default()
+            })
+        });
+    }),
+    ("1,000 labels", "mixed-0", |scene| {
+        replace(scene, 1000, |i| Node::new(Text::new(format!("Label {i}"), 18.0, WHITE)))
+    }),
+    ("1,000 rounded rectangles", "mixed-0", |scene| {
+        replace(scene, 1000, |_| Node::new(Shape::rounded(vec2(60.0, 30.0), 8.0, RED)))
+    }),
+    ("the forest", "trees-0", |scene| *scene = Scene::read("scenes/forest.ron", &mut Files::default()).unwrap()),
+];
+
+pub fn run(filter: &Filter) {
+    let (mut gl, workloads) = (Headless::new().unwrap(), Workload::all());
+    println!(
+        "## Features, on {}\n\n| scene | frame ms | CPU ms | draws | quads |\n|---|---|---|---|---|",
+        gl.renderer()
+    );
+    for (name, base, change) in ROWS.iter().filter(|(name, ..)| filter.wants(&format!("features {name}"))) {
+        let mut scene = workloads.iter().find(|workload| workload.name() == *base).unwrap().scene();
+        change(&mut scene);
+        let (frame, cpu, stats) =
+            time_frames(&mut gl, &mut scene, if name.ends_with("4K") { SIZE * 2 } else { SIZE }, true);
+        println!("| {name} | {frame:.2} | {cpu:.2} | {} | {} |", stats.draw_calls, stats.quads);
+    }
+}
+
+/// The median milliseconds of a whole frame and of its CPU part, with what the last one took.
+pub fn time_frames(gl: &mut Headless, scene: &mut Scene, size: IVec2, moving: bool) -> (f64, f64, limn2d::Stats) {
+    let ids: Vec<_> = scene.children(None).filter(|_| moving).collect();
+    let (mut whole, mut cpu, mut stats) = (Samples::default(), Samples::default(), limn2d::Stats::default());
+    while !whole.are_enough() {
+        let submitted = milliseconds(|| {
+            jiggle(scene, &ids, whole.count());
+            scene.update(1.0 / 60.0);
+            stats = gl.draw(scene, size.x as u32, size.y as u32).unwrap();
+        });
+        cpu.add(submitted);
+        whole.add(submitted + milliseconds(|| gl.finish()));
+    }
+    (whole.median(), cpu.median(), stats)
+}

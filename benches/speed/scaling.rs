@@ -1,0 +1,112 @@
+//! How costs grow with the number of nodes.
+
+use std::hint::black_box;
+
+use fastrand::Rng;
+use limn2d::macroquad::prelude::{IVec2, Vec2, WHITE, vec2};
+use limn2d::{Files, Headless, Node, NodeId, Particles, Repeat, Scene, Sprite, Text, Tween};
+
+use crate::features::time_frames;
+use crate::timing::{Filter, median, milliseconds};
+use crate::workloads::{SIZE, Workload, star};
+
+/// Small, so that a frame's time is that of its nodes and not of its pixels.
+const THUMBNAIL: IVec2 = IVec2::new(192, 108);
+
+/// Named stars under one parent, scattered over this many views a side.
+fn stars(count: usize, views: f32) -> (Scene, NodeId, Vec<NodeId>) {
+    let (mut scene, art, random) = (Scene::new(SIZE.as_vec2()), star(0), &mut Rng::with_seed(4));
+    let parent = scene.spawn(Node::default());
+    let mut spawn = |i| {
+        let position = (vec2(random.f32(), random.f32()) * scene.size * views).round();
+        let id = scene.spawn_in(parent, Node { position, ..Node::new(Sprite::new(art.clone())) }).unwrap();
+        scene.set_name(id, &format!("star {i}")).unwrap();
+        id
+    };
+    let ids = (0..count).map(&mut spawn).collect();
+    (scene, parent, ids)
+}
+
+/// A name, and the milliseconds that it takes for a count.
+type Row = (&'static str, fn(&mut Headless, usize) -> f64);
+
+const ROWS: &[Row] = &[
+    ("spawn and name all", |_, count| median(|_| milliseconds(|| drop(black_box(stars(count, 1.0)))))),
+    ("despawn all, one by one", |_, count| {
+        median(|_| {
+            let (mut scene, _, ids) = stars(count, 1.0);
+            milliseconds(|| ids.iter().for_each(|&id| assert!(scene.despawn(id))))
+        })
+    }),
+    ("find 1,000 by name", |_, count| {
+        let (scene, names) =
+            (stars(count, 1.0).0, Vec::from_iter((0..1000).map(|i| format!("star {}", i * count / 1000))));
+        median(|_| milliseconds(|| names.iter().for_each(|name| assert!(scene.find(name).is_ok()))))
+    }),
+    ("pick", |_, count| {
+        let (scene, ..) = stars(count, 1.0);
+        median(|i| milliseconds(|| drop(black_box(scene.on_screen(scene.size).pick_all(Vec2::splat(i as f32))))))
+    }),
+    ("update with a tween on each", |_, count| {
+        let (mut scene, _, ids) = stars(count, 1.0);
+        ids.iter().for_each(|&id| scene.tween(id, Tween::over(2.0).rotation(90.0).repeat(Repeat::PingPong)).unwrap());
+        median(|_| milliseconds(|| scene.update(0.016)))
+    }),
+    ("frame, y-sorted", |gl, count| {
+        let (mut scene, parent, _) = stars(count, 1.0);
+        scene[parent].y_sort = true;
+        time_frames(gl, &mut scene, THUMBNAIL, true).0
+    }),
+    ("frame of particles", |gl, count| {
+        let mut scene = Scene::new(SIZE.as_vec2());
+        scene.spawn(
+            Node::new(Particles { count: count as u32, area: scene.size, scale: (8.0, 8.0), ..Default::default() })
+                .at(960.0, 540.0),
+        );
+        time_frames(gl, &mut scene, THUMBNAIL, false).0
+    }),
+    ("frame, changing every label", |gl, count| {
+        let (mut scene, _, ids) = stars(count, 1.0);
+        ids.iter()
+            .for_each(|&id| scene[id] = Node { position: scene[id].position, ..Node::new(Text::new("", 24.0, WHITE)) });
+        median(|frame| {
+            milliseconds(|| {
+                ids.iter().enumerate().for_each(|(i, &id)| scene[id].set_text(((i + frame) % 1000).to_string()));
+                gl.draw(&scene, THUMBNAIL.x as u32, THUMBNAIL.y as u32).unwrap();
+                gl.finish();
+            })
+        })
+    }),
+];
+
+pub fn run(filter: &Filter) {
+    let gl = &mut Headless::new().unwrap();
+    println!("\n## Growth, in ms\n\n| work | 1,000 nodes | 10,000 | 100,000 |\n|---|---|---|---|");
+    for (name, time) in ROWS.iter().filter(|(name, _)| filter.wants(&format!("growth {name}"))) {
+        println!(
+            "| {name} | {} |",
+            [1_000, 10_000, 100_000].map(|count| format!("{:.2}", time(gl, count))).join(" | ")
+        );
+    }
+    println!();
+    if filter.wants("growth million") {
+        for count in [100_000, 1_000_000] {
+            let (load, mut scene) = load_stars(count);
+            println!("{count} stars: load {load:.0} ms, frame {:.1} ms", time_frames(gl, &mut scene, SIZE, true).0);
+        }
+    }
+    if filter.wants("growth still world") {
+        for count in [1_000, 10_000] {
+            let [alone, world] =
+                [1, 10].map(|views| time_frames(gl, &mut stars(count * views * views, views as f32).0, SIZE, false).0);
+            println!("{count} still stars in view: {alone:.2} ms alone, {world:.2} ms in a world of 100 views");
+        }
+    }
+}
+
+fn load_stars(count: usize) -> (f64, Scene) {
+    let workload = Workload::scatter("stars", vec![("star.png".to_owned(), star(0))], count);
+    let (mut files, mut scene) = (Files::default(), Scene::default());
+    workload.files().into_iter().for_each(|(name, bytes)| files.insert(name, bytes));
+    (milliseconds(|| scene = Scene::read("stars-0.ron", &mut files).unwrap()), scene)
+}
