@@ -138,7 +138,7 @@ impl Game {
                 use_up(scene, "music box")?;
                 scene.spawn_prefab("song", scene.find("attic")?, vec2(650.0, 210.0))?;
                 scene.node_mut("key")?.visible = true;
-                let prowl = Tween::over(1.2).position(vec2(590.0, 446.0)).ease(Ease::BackInOut);
+                let prowl = Tween::over(1.2).position(vec2(562.0, 452.0)).ease(Ease::BackInOut);
                 scene.tween(scene.find("cat")?, prowl)?;
                 "The bluebird joins in, and Admiral creeps closer to listen."
             }

@@ -113,6 +113,10 @@ fn burst(scene: &mut Scene, node: NodeId, color: Color) -> Result<()> {
 }
 
 fn crown(scene: &mut Scene, winner: &Wizard, loser: &Wizard) -> Result<()> {
+    // It topples about its heel.
+    if let Some(sprite) = &mut scene[loser.node].sprite {
+        sprite.anchor = Some(vec2(0.2, 1.0));
+    }
     scene.tween(loser.node, Tween::over(0.5).rotation(-90.0 * scene[loser.node].scale.x).ease(Ease::BounceOut))?;
     let verdict = scene.node_mut("verdict")?;
     verdict.set_text(format!("{} WINS", winner.name.to_uppercase()));

@@ -7,7 +7,7 @@ use crate::dialogue::Dialogue;
 use crate::hero::Hero;
 use crate::shades::Shade;
 
-pub const DAYLIGHT_SECONDS: f32 = 120.0;
+pub const DAYLIGHT_SECONDS: f32 = 90.0;
 pub const REACH: f32 = 46.0;
 /// How far from a lit lantern a shade can live.
 const LANTERN_LIGHT: f32 = 170.0;
@@ -68,6 +68,7 @@ impl Game {
     pub fn update(&mut self, scene: &mut Scene, input: Input, seconds: f32) -> Result<()> {
         if self.dialogue.is_open() || self.outcome.is_some() {
             self.dialogue.update(input.act, seconds);
+            scene.move_outline(&mut self.in_reach, None);
             return self.hero.walk(scene, Vec2::ZERO, seconds);
         }
         self.hero.walk(scene, input.walk, seconds)?;
