@@ -109,9 +109,11 @@ impl Bounds {
         [moved(a), moved(b), moved(c), moved(d)]
     }
 
-    /// The whole pixels that the box touches.
+    /// The whole pixels that the box touches, within a reach that leaves room for arithmetic on them.
     pub fn pixels(self) -> Area {
-        Area { min: self.min.floor().as_ivec2(), max: self.max.ceil().as_ivec2() }
+        const REACH: IVec2 = IVec2::splat(1 << 29);
+        let whole = |point: Vec2| point.as_ivec2().clamp(-REACH, REACH);
+        Area { min: whole(self.min.floor()), max: whole(self.max.ceil()) }
     }
 }
 

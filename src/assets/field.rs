@@ -21,21 +21,10 @@ pub(crate) fn distance_field(
 ) -> Pixels {
     let within = |at: IVec2| at.cmpge(IVec2::ZERO).all() && at.cmplt(size).all();
     let art = Pixels::from_fn(size + 2 * margin, |at| [if within(at - margin) { alpha(at - margin) } else { 0 }; 4]);
-    let [to_body, to_clear] = [true, false].map(|body| nearest_in_columns(&art, body, depth, corners));
-    let width = art.size.x;
+    let mut searches = [true, false].map(|body| Search::new(&art, body, depth, corners));
     Pixels::from_fn(art.size, |at| {
         let inside = is_body(&art, at);
-        let row = &if inside { &to_clear } else { &to_body }[(at.y * width) as usize..][..width as usize];
-        let mut best = depth as f32;
-        let mut across = 0;
-        while (across as f32) < best + 1.0 && across < width {
-            for x in [at.x - across, at.x + across] {
-                if let Some(found) = row.get(x as usize).filter(|found| found.down < best + 1.0) {
-                    best = best.min(corners.distance(across as f32, found.down) - found.edge);
-                }
-            }
-            across += 1;
-        }
+        let mut best = searches[usize::from(inside)].distance(at);
         // However faint the edge, the texels that touch it get a thin stroke's full colour.
         if [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].iter().any(|&step| is_body(&art, at + step) != inside) {
             best = best.min(0.5);
@@ -47,6 +36,52 @@ pub(crate) fn distance_field(
 
 fn is_body(art: &Pixels, at: IVec2) -> bool {
     art.clamped(at)[3] >= 128
+}
+
+/// Finds the nearest texel of one kind, by looking along a row at the nearest in each column.
+struct Search {
+    corners: Corners,
+    depth: f32,
+    width: usize,
+    columns: Vec<Nearest>,
+    /// Columns in a block.
+    span: usize,
+    /// For each block of each row, a texel that none in it can beat. Most blocks are passed over on this alone.
+    blocks: Vec<Nearest>,
+    /// The column of the last answer, which is a good first guess at the next.
+    last: usize,
+}
+
+impl Search {
+    fn new(art: &Pixels, body: bool, depth: i32, corners: Corners) -> Self {
+        let (width, span) = (art.size.x as usize, depth.isqrt().max(1) as usize);
+        let columns = nearest_in_columns(art, body, depth, corners);
+        let better = |a: Nearest, b: &Nearest| Nearest { down: a.down.min(b.down), edge: a.edge.max(b.edge) };
+        let blocks =
+            columns.chunks(width).flat_map(|row| row.chunks(span)).map(|block| block.iter().fold(block[0], better));
+        Self { corners, depth: depth as f32, width, span, blocks: blocks.collect(), columns, last: 0 }
+    }
+
+    fn distance(&mut self, at: IVec2) -> f32 {
+        let Self { corners, width, span, .. } = *self;
+        let (x, y) = (at.x as usize, at.y as usize);
+        let (row, blocks) = (&self.columns[y * width..][..width], &self.blocks[y * width.div_ceil(span)..]);
+        let to = |column: usize, found: Nearest| corners.distance(x.abs_diff(column) as f32, found.down) - found.edge;
+        let mut best = to(self.last, row[self.last]).min(self.depth);
+        let reach = best as usize + 1;
+        for block in x.saturating_sub(reach) / span..=(x + reach).min(width - 1) / span {
+            let (first, end) = (block * span, width.min((block + 1) * span));
+            if to(x.clamp(first, end - 1), blocks[block]) >= best {
+                continue;
+            }
+            for (column, &found) in (first..end).zip(&row[first..]) {
+                if to(column, found) < best {
+                    (best, self.last) = (to(column, found), column);
+                }
+            }
+        }
+        best
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -42,6 +42,11 @@ impl Figure {
             None,
             &mut outline,
         );
+        // The arcs of a line that is millions of times wider than it is long come out as NaN.
+        let lost = |command: &Command| matches!(command, Command::CurveTo(a, b, c) if (a.x + a.y + b.x + b.y + c.x + c.y).is_nan());
+        if outline.iter().any(lost) {
+            outline.clear();
+        }
         Self::new(&outline)
     }
 

@@ -62,3 +62,13 @@ fn a_mutated_scene_gives_a_picture_or_a_located_error() {
     }
     assert!(pictures > 50 && errors > 50, "{pictures} pictures and {errors} errors test too little");
 }
+
+#[test]
+fn shapes_far_larger_than_any_picture_are_drawn_without_overflow() {
+    let mut gl = Headless::new().unwrap();
+    for (from, to) in [("width: 1.5", "width: 1e12"), ("(-6, 5)", "(1e20, 5)"), ("size: (20, 12)", "size: (20, 4e9)")] {
+        assert!(EVERYTHING.contains(from));
+        let scene = Project::new().load(EVERYTHING.replace(from, to)).unwrap();
+        assert_eq!(gl.render(&scene, 96, 64).unwrap().pixel(95, 63)[3], 255);
+    }
+}
