@@ -85,7 +85,7 @@ impl Files {
     /// The file as text: UTF-8, or UTF-16 with a byte-order mark. Its lines end in `\n`, whatever saved it.
     pub(crate) fn read_text(&mut self, path: &Path) -> Result<String> {
         let bytes = self.read(path)?;
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let (text, malformed) = decode(&bytes);
         if malformed {
             let good = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
             return Err(Error::at_end_of(path, good, "this is not UTF-8 text; save the file as UTF-8"));
@@ -133,8 +133,26 @@ impl Files {
     }
 }
 
+/// `bytes` as text, and whether any had to be replaced. A general decoder would bring every legacy encoding's tables.
+pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (bytes, unit): (_, fn([u8; 2]) -> u16) = match bytes {
+        [0xFF, 0xFE, rest @ ..] => (rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => (rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
+            return str::from_utf8(rest)
+                .map_or_else(|_| (String::from_utf8_lossy(rest), true), |text| (text.into(), false));
+        }
+    };
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let units: Vec<_> = pairs.iter().copied().map(unit).collect();
+    match String::from_utf16(&units) {
+        Ok(text) => (text.into(), !odd_byte.is_empty()),
+        Err(_) => (String::from_utf16_lossy(&units).into(), true),
+    }
+}
+
 /// Where a game's file is: beside the program once it is shipped, and before that in the working folder or the project.
-pub(crate) fn locate(path: &Path) -> PathBuf {
+fn locate(path: &Path) -> PathBuf {
     let program = std::env::current_exe().unwrap_or_default();
     let mut above_the_program = program.ancestors().skip(1).map(Path::to_owned);
     let likely =

@@ -15,6 +15,11 @@ use swash::{CacheKey, FontRef, GlyphId};
 use super::{Figure, Files};
 use crate::error::{Error, Result};
 
+#[cfg(feature = "text")]
+const BUILT_IN: &[u8] = notosans::REGULAR_TTF;
+#[cfg(not(feature = "text"))]
+const BUILT_IN: &[u8] = &[];
+
 /// A TrueType or OpenType font. Clones share it.
 #[derive(Clone)]
 pub struct Font(Arc<Face>);
@@ -56,11 +61,17 @@ impl Font {
     }
 
     pub(crate) fn built_in() -> Self {
-        Self::from_bytes(notosans::REGULAR_TTF).expect("the built-in font is valid")
+        Self(Arc::new(Face {
+            bytes: BUILT_IN.into(),
+            offset: 0,
+            key: CacheKey::new(),
+            path: None,
+            caches: Mutex::default(),
+        }))
     }
 
     pub(crate) fn is_built_in(&self) -> bool {
-        self.path().is_none() && *self.0.bytes == *notosans::REGULAR_TTF
+        self.path().is_none() && *self.0.bytes == *BUILT_IN
     }
 
     pub(crate) fn read(files: &mut Files, path: &Path) -> Result<Self> {
@@ -95,6 +106,10 @@ impl Font {
 
     /// The glyphs of one line, left to right.
     pub(crate) fn shape(&self, line: &str) -> Vec<Glyph> {
+        if !cfg!(feature = "text") {
+            macroquad::logging::error!("limn2d needs its `text` feature to draw {:?}", line);
+            return Vec::new();
+        }
         let mut glyphs = Vec::with_capacity(line.len());
         let font = self.font();
         let em = 1.0 / f32::from(font.metrics(&[]).units_per_em);

@@ -36,7 +36,7 @@ impl Kind {
             [b'8', b'B', b'P', b'S', ..] => Self::Unread("this is a Photoshop (PSD) file; export it as PNG"),
             _ if bytes.starts_with(b"gimp xcf") => Self::Unread("this is a GIMP (XCF) file; export it as PNG"),
             _ if bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"\xFF\xD8\xFF") => Self::Image,
-            _ => Self::of_text(encoding_rs::UTF_8.decode(bytes).0.trim_start()),
+            _ => Self::of_text(super::files::decode(bytes).0.trim_start()),
         }
     }
 

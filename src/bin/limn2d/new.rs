@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::project::{Folder, absolute, failure, is_vacant};
+use crate::project::{CONTENT_FEATURES, Folder, absolute, failure, is_vacant};
 use crate::{Result, tell};
 
 const STARTER: [(&str, &[u8]); 7] = [
@@ -28,7 +28,7 @@ impl New {
             return Err(failure("make a game in", &self.name, "it has files in it"));
         }
         let package = package_name(&place.file_name().unwrap_or_default().to_string_lossy());
-        let mut game = Folder::project(&package);
+        let mut game = Folder::project(&package, CONTENT_FEATURES);
         STARTER.into_iter().for_each(|(path, contents)| game.add(path, contents));
         game.write(&place)?;
         tell(format_args!("Made the game {package}. To play it, run `cargo run` in {}", self.name.display()));

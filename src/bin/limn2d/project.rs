@@ -13,15 +13,19 @@ use crate::{Failure, Result};
 static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src");
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
+/// The features that a scene may need.
+pub const CONTENT_FEATURES: &[&str] = &["text", "aseprite", "atlas-json", "tiled"];
+
 /// Files that are yet to be written, by their paths within a folder.
 #[derive(Default, Hash)]
 pub struct Folder(BTreeMap<PathBuf, Cow<'static, [u8]>>);
 
 impl Folder {
     /// All of a project but its code. `package` must be a valid name.
-    pub fn project(package: &str) -> Self {
+    pub fn project(package: &str, features: &[&str]) -> Self {
+        let manifest = include_str!("starter/manifest.toml").replace("{package}", package);
         let mut folder = Self::default();
-        folder.add("Cargo.toml", include_str!("starter/manifest.toml").replace("{package}", package).into_bytes());
+        folder.add("Cargo.toml", manifest.replace("{features}", &format!("{features:?}")).into_bytes());
         // Cargo keeps the versions that limn2d was tested with, and drops what the project does not use.
         folder.add("Cargo.lock", include_bytes!("../../../Cargo.lock"));
         folder.add("limn2d/Cargo.toml", library_manifest().into_bytes());

@@ -72,13 +72,14 @@ impl Web {
             return Err("--example, --bin and --with are for a game's folder, not a scene".into());
         }
         let name = self.source.file_stem().map(|stem| stem.display().to_string());
-        Ok((content::of_scene(&self.source)?, viewer()?, name))
+        let (site, features) = content::of_scene(&self.source)?;
+        Ok((site, viewer(features)?, name))
     }
 }
 
-/// The viewer's project. It stays in the user's cache, so it is built once for all scenes.
-fn viewer() -> Result<Package> {
-    let mut project = Folder::project("viewer");
+/// The viewer's project. It stays in the user's cache, so it is not built again for each scene.
+fn viewer(features: &[&str]) -> Result<Package> {
+    let mut project = Folder::project("viewer", features);
     project.add("src/main.rs", include_bytes!("../web_viewer.rs"));
     project.add("src/hover.rs", include_bytes!("../hover.rs"));
     project.add("src/navigation.rs", include_bytes!("../navigation.rs"));
