@@ -82,6 +82,11 @@ impl Scene {
         self.layer(name)
     }
 
+    /// The layers that have no name yet. A tool can mark nodes with them, and leave the scene's own layers alone.
+    pub fn spare_layers(&self) -> Layers {
+        self.layers().fold(Layers::ALL, |spare, (_, layer)| spare - layer)
+    }
+
     /// The layers that a node is on, with what it inherits. Empty for a despawned node.
     pub fn layers_of(&self, id: NodeId) -> Layers {
         let lineage: Vec<_> = self.tree.lineage(id).collect();

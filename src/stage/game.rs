@@ -1,9 +1,9 @@
-//! What every game asks of macroquad: a window, and a direction from two keys.
+//! What every game asks of macroquad: a window, a direction from two keys, and the wheel in notches.
 
 use std::fmt::Display;
 
 use macroquad::Window;
-use macroquad::input::{KeyCode, is_key_down};
+use macroquad::input::{KeyCode, is_key_down, mouse_wheel};
 use macroquad::window::Conf;
 
 /// Runs `game` in a resizable, high-DPI window of `size`. If it fails, prints why and exits with status 1.
@@ -25,4 +25,18 @@ pub fn run<E: Display>(title: &str, size: (i32, i32), game: impl Future<Output =
 /// -1 while only `negative` is held, 1 while only `positive` is, and otherwise 0.
 pub fn key_axis(negative: KeyCode, positive: KeyCode) -> f32 {
     f32::from(is_key_down(positive)) - f32::from(is_key_down(negative))
+}
+
+/// How far the wheel has turned in this frame, away from the user. macroquad's own units differ by system.
+pub fn wheel_notches() -> f32 {
+    const NOTCH: f32 = if cfg!(windows) {
+        120.0
+    } else if cfg!(target_arch = "wasm32") {
+        100.0
+    } else if cfg!(target_os = "macos") {
+        10.0
+    } else {
+        1.0
+    };
+    mouse_wheel().1 / NOTCH
 }

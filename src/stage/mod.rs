@@ -3,6 +3,8 @@
 mod game;
 #[cfg(all(feature = "headless", not(target_arch = "wasm32")))]
 mod headless;
+#[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]
+mod inspector;
 mod notice;
 mod renderer;
 mod window;
@@ -13,9 +15,11 @@ use std::path::Path;
 use macroquad::math::Vec2;
 use macroquad::miniquad::window::dpi_scale;
 
-pub use self::game::{key_axis, run};
+pub use self::game::{key_axis, run, wheel_notches};
 #[cfg(all(feature = "headless", not(target_arch = "wasm32")))]
 pub use self::headless::Headless;
+#[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]
+pub use self::inspector::Inspector;
 use self::renderer::Renderer;
 pub use self::window::WorldCamera;
 use self::window::with_gl;

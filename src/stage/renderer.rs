@@ -9,8 +9,8 @@ use crate::gpu::{self, Gl, Gpu, Stats};
 use crate::scene::{Camera, Scene};
 
 pub(crate) struct Renderer {
-    planner: Planner,
-    gpu: Gpu,
+    pub planner: Planner,
+    pub gpu: Gpu,
     largest_texture: i32,
 }
 

@@ -1,9 +1,8 @@
-//! Outlines the node under the pointer, through a layer and an effect of the viewer's own.
+//! Outlines the node under the pointer, through the scene's spare layers and an effect of the viewer's own.
 
 use limn2d::macroquad::prelude::{Color, mouse_position};
 use limn2d::{Effect, Layers, NodeId, Outline, Scene, Stage};
 
-const LAYER: &str = "under the pointer";
 const COLOR: Color = Color::new(0.45, 0.9, 1.0, 1.0);
 
 #[derive(Default)]
@@ -17,12 +16,15 @@ impl Hover {
         // macroquad gives the origin until the pointer first moves in the window.
         let pointer = Some(mouse_position()).filter(|&pointer| pointer != (0.0, 0.0));
         let hovered = pointer.and_then(|pointer| stage.pick(pointer));
-        // A scene that has every layer there can be goes without.
-        if hovered != self.marked.map(|(id, _)| id)
-            && let Ok(layer) = stage.scene.add_layer(LAYER)
-        {
-            self.unmark(&mut stage.scene, layer);
-            self.marked = hovered.map(|id| (id, mark(&mut stage.scene, id, layer)));
+        self.mark(&mut stage.scene, hovered);
+    }
+
+    pub fn mark(&mut self, scene: &mut Scene, node: Option<NodeId>) {
+        if node != self.marked.map(|(id, _)| id) {
+            // A scene that has every layer there can be goes without.
+            let layer = scene.spare_layers();
+            self.unmark(scene, layer);
+            self.marked = node.map(|id| (id, mark(scene, id, layer)));
         }
     }
 

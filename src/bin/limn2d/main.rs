@@ -34,7 +34,7 @@ type Result<T = (), E = Failure> = std::result::Result<T, E>;
     arg_required_else_help = true
 )]
 struct Arguments {
-    /// A scene to open in a window: drag to pan, wheel to zoom, Esc to quit
+    /// A scene to open in a window: drag to pan, wheel to zoom, F1 to inspect, Esc to quit
     #[arg(required = true)]
     scene: Option<PathBuf>,
     #[command(subcommand)]

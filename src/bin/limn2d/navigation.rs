@@ -1,19 +1,9 @@
 //! Drag to pan, wheel to zoom.
 
-use limn2d::macroquad::prelude::{MouseButton, Vec2, is_mouse_button_down, mouse_position, mouse_wheel};
-use limn2d::{Camera, Layers, Stage};
+use limn2d::macroquad::prelude::{MouseButton, Vec2, is_mouse_button_down, mouse_position};
+use limn2d::{Camera, Layers, Stage, wheel_notches};
 
 const ZOOM_A_NOTCH: f32 = 1.15;
-/// What miniquad reports for one notch of the wheel.
-const NOTCH: f32 = if cfg!(windows) {
-    120.0
-} else if cfg!(target_arch = "wasm32") {
-    100.0
-} else if cfg!(target_os = "macos") {
-    10.0
-} else {
-    1.0
-};
 
 #[derive(Default)]
 pub struct Navigation {
@@ -27,7 +17,7 @@ impl Navigation {
         let (start, before) = self.drag.unwrap_or((pointer, pointer));
         let held = [MouseButton::Left, MouseButton::Middle, MouseButton::Right].into_iter().any(is_mouse_button_down);
         self.drag = held.then_some((start, pointer));
-        let factor = ZOOM_A_NOTCH.powf((mouse_wheel().1 / NOTCH).clamp(-3.0, 3.0));
+        let factor = ZOOM_A_NOTCH.powf(wheel_notches().clamp(-3.0, 3.0));
         if before != pointer || factor != 1.0 {
             steer(stage, start, before, pointer, factor);
         }

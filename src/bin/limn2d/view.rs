@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use limn2d::macroquad::prelude::{KeyCode, get_frame_time, is_key_pressed, next_frame};
-use limn2d::{Files, Scene, Stage};
+use limn2d::{Files, Inspector, Scene, Stage};
 
 use crate::arguments::Size;
 use crate::hover::Hover;
@@ -27,14 +27,21 @@ async fn show(scene: Scene) -> Result {
     stage.check(&scene)?;
     stage.scene = scene;
     let (mut navigation, mut hover) = (Navigation::default(), Hover::default());
-    while !is_key_pressed(KeyCode::Escape) {
+    let mut inspector = Inspector::default();
+    while !is_key_pressed(KeyCode::Escape) || inspector.wants_keyboard() {
         if stage.reload_if_changed() {
             hover = Hover::default();
         }
         stage.update(get_frame_time());
-        navigation.update(&mut stage);
-        hover.update(&mut stage);
-        stage.draw();
+        if !inspector.wants_mouse() {
+            navigation.update(&mut stage);
+        }
+        if inspector.open {
+            hover.mark(&mut stage.scene, None);
+        } else {
+            hover.update(&mut stage);
+        }
+        inspector.draw(&mut stage);
         next_frame().await;
     }
     Ok(())
