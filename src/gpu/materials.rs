@@ -41,7 +41,10 @@ impl Wrapped {
         };
         let errors = log.lines().filter(|line| !line.to_lowercase().contains("warning"));
         let located = errors.filter_map(place_in_log).map(|(line, message)| (self.users_line(line, shader), message));
-        let mut diagnostics: Vec<_> = located.take(MOST_SHOWN).map(diagnostic).collect();
+        // A line's later errors mostly follow from its first.
+        let mut located: Vec<_> = located.collect();
+        located.dedup_by_key(|(line, _)| *line);
+        let mut diagnostics: Vec<_> = located.into_iter().take(MOST_SHOWN).map(diagnostic).collect();
         if diagnostics.is_empty() {
             diagnostics.push(diagnostic((1, log.trim_matches(['\0', '\n', ' ']).trim_start_matches("error: "))));
         }
