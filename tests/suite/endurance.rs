@@ -1,6 +1,8 @@
-//! A long session leaks nothing, by the driver's and the C allocator's own counts, and ends on the right picture.
+//! A long session leaks nothing, by the driver's and the allocators' own counts, and ends on the right picture.
 
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use khronos_egl::{DynamicInstance, EGL1_5};
 use limn2d::{Headless, Scene};
@@ -9,8 +11,9 @@ use crate::project::Project;
 
 /// Makes Mesa hand out a deleted object's name again at once, as other drivers do, which shows up stale bindings.
 const REUSE_NAMES: &str = "force_gl_names_reuse";
-/// llvmpipe keeps a few blocks of 64 KiB more or less from one frame to the next.
-const HEAP_SLACK: usize = 256 << 10;
+/// For Rust's heap, where the atlas's hash table may double once, and for the whole process's, where llvmpipe's pools
+/// swing by half a megabyte.
+const SLACK_BYTES: [usize; 2] = [64 << 10, 1 << 20];
 
 const FILE: &str = r#"(
     size: (64, 48),
@@ -49,8 +52,28 @@ fn gl_objects() -> [usize; 5] {
     })
 }
 
-/// The bytes in use, Rust's and the driver's alike.
-fn heap_bytes() -> usize {
+struct Counting(AtomicUsize);
+
+#[global_allocator]
+static RUST_HEAP: Counting = Counting(AtomicUsize::new(0));
+
+// SAFETY: each call goes to the system's allocator as it is.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        self.0.fetch_add(layout.size(), Relaxed);
+        // SAFETY: as above.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        self.0.fetch_sub(layout.size(), Relaxed);
+        // SAFETY: as above.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+/// The bytes in use by Rust, and by the whole process with its driver.
+fn heap_bytes() -> [usize; 2] {
     #[repr(C)]
     struct Counts([usize; 10]);
     // SAFETY: this is glibc's signature, and the call has no conditions.
@@ -58,7 +81,7 @@ fn heap_bytes() -> usize {
         safe fn mallinfo2() -> Counts;
     }
     let Counts([_, _, _, _, mapped, _, _, in_arenas, _, _]) = mallinfo2();
-    mapped + in_arenas
+    [RUST_HEAP.0.load(Relaxed), mapped + in_arenas]
 }
 
 /// Runs `step` to warm up and then 1,000 times, in a process where nothing else runs. Gives `None` in its parent.
@@ -78,7 +101,8 @@ fn stays_level(test: &str, mut step: impl FnMut(&mut Headless, u32)) -> Option<H
     });
     assert!(objects.iter().all(|&count| count > 0), "{objects:?}");
     assert_eq!(objects, objects_before);
-    assert!(heap < heap_before + HEAP_SLACK, "the heap grew from {heap_before} to {heap} bytes");
+    let level = (0..2).all(|which| heap[which] < heap_before[which] + SLACK_BYTES[which]);
+    assert!(level, "the heaps grew from {heap_before:?} to {heap:?} bytes");
     Some(gl)
 }
 
