@@ -21,3 +21,9 @@ pub use self::frame::Screen;
 pub use self::gpu::Stats;
 pub use self::scene::*;
 pub use self::stage::*;
+
+/// Compiles the Rust in these pages along with the other doc tests.
+#[cfg(all(doctest, feature = "inspector"))]
+#[doc = include_str!("../docs/authoring.md")]
+#[doc = include_str!("../docs/materials.md")]
+struct AuthorsPages;

@@ -1,5 +1,7 @@
 //! The integration tests, as one binary with a module for each topic.
 
+#[cfg(feature = "headless")]
+mod classic;
 #[cfg(feature = "cli")]
 mod command_line;
 #[cfg(all(feature = "headless", target_env = "gnu", target_os = "linux"))]

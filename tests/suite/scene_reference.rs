@@ -44,7 +44,12 @@ fn the_page_lists_exactly_the_fields_that_exist() {
 
 #[test]
 fn every_example_loads_without_a_warning() {
-    let examples: Vec<_> = PAGE.split("```ron").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let pages = [PAGE, include_str!("../../docs/outlines.md"), include_str!("../../docs/materials.md")];
+    let examples: Vec<_> = pages
+        .iter()
+        .flat_map(|page| page.split("```ron").skip(1))
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect();
     assert!(examples.len() > 3);
     for example in examples {
         let mut files = Files::default();
