@@ -15,7 +15,7 @@ use super::stroke::{self, Stroked};
 use super::view::View;
 use super::walk::{Placed, Walker, sort_key};
 use crate::assets::Image;
-use crate::geometry::{Bounds, from_unit_square, snap, stretch};
+use crate::geometry::{Bounds, from_unit_square, is_upright, snap, stretch};
 use crate::scene::{Blend, Filter, Layers, Material};
 
 /// What neighbouring quads must share to be in one [`Run`].
@@ -135,7 +135,7 @@ impl Sink for Lister<'_> {
         }
         let quad = Quad::new(&patch.corners, spot.uv(patch.part), color);
         let mut extra = Extra::default();
-        if self.stamping && Stamps::is_worth_it(bounds) && !matches!(patch.source, Source::Target(_)) {
+        if self.stamping && Stamps::is_worth_it(bounds) && can_be_cut(patch) && !matches!(patch.source, Source::Target(_)) {
             let silhouette = self.atlas.latest_silhouette();
             extra.stamp =
                 silhouette.and_then(|silhouette| self.list.stamps.add(&quad, silhouette, filter, self.window));
@@ -202,6 +202,12 @@ impl Lister<'_> {
 /// A texture of the image alone, as materials sample it.
 pub(super) fn whole_image(image: &Image, halvings: IVec2) -> ArtPiece<'_> {
     ArtPiece { image, region: image.whole(), repeats: IVec2::ONE, halvings, alone: true }
+}
+
+/// Cutting a slanted edge moves it slightly, which would open pinholes where it meets another patch's.
+fn can_be_cut(patch: &Patch) -> bool {
+    let has_no_neighbours = patch.sprite.is_some_and(|sprite| sprite.layout.is_none());
+    has_no_neighbours || is_upright(&from_unit_square(&patch.corners))
 }
 
 #[inline]

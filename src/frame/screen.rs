@@ -88,7 +88,8 @@ impl<'a> Screen<'a> {
 
     fn view(&self, camera: &str) -> Result<View<'a>> {
         let view = View::new(self.scene, self.scene.camera(camera)?, self.framing);
-        view.ok_or_else(|| Error::Argument(format!("camera {camera:?} is hidden, or its viewport is empty")))
+        let blind = || format!("camera {camera:?} is hidden, or its viewport, zoom or position shows nothing");
+        view.filter(|view| view.world_to_pixels().inverse().is_finite()).ok_or_else(|| Error::Argument(blind()))
     }
 
     /// The views that show in some pixels, topmost first, down to one that paints over all below it.

@@ -76,11 +76,13 @@ impl<'a> View<'a> {
         let area = framing.viewport(camera);
         let along = direction(-camera.rotation) * camera.zoom * framing.scale;
         let linear = Mat2::from_cols(along, along.perp());
-        let position = camera.bounds.map_or(camera.position, |bounds| {
+        let steadying = camera.follow.filter(|_| scene.snaps() && along.y == 0.0);
+        let wanted = steadying.map_or(camera.position, |follow| follow.steadied(camera.position, along.x));
+        let position = camera.bounds.map_or(wanted, |bounds| {
             let (bounds, half) = (Bounds::from(bounds), area.size().as_vec2() / 2.0);
             let seen = Bounds::around(&Bounds::new(-half, half).transformed(&Affine2::from_mat2(linear.inverse())));
             let (middle, slack) = (bounds.at(Vec2::splat(0.5)), (bounds.size() / 2.0 - seen.max).max(Vec2::ZERO));
-            camera.position.max(middle - slack).min(middle + slack)
+            wanted.max(middle - slack).min(middle + slack)
         });
         (camera.visible && !area.is_empty()).then_some(Self {
             scene,
@@ -116,20 +118,10 @@ impl<'a> View<'a> {
         let offset = self.area.bounds().at(Vec2::splat(0.5)) - self.linear * position + shake;
         // A camera at a position that someone typed is at rest, and should not blur its picture.
         let at_rest = (self.position * 2.0).fract() == Vec2::ZERO;
-        match self.camera.follow.and_then(|follow| follow.lag) {
-            // Round the followed node's place on the screen, so that it holds still there.
-            Some(lag) if self.snaps && parallax == Vec2::ONE && self.linear.x_axis.y == 0.0 => {
-                let goal = self.linear * lag.goal;
-                let unbounded = self.position.cmpeq(self.camera.position);
-                let locked = lag.goal.cmpeq(self.position);
-                Vec2::select((lag.chasing | locked) & unbounded, snap(offset + goal) - snap(goal), snap(offset))
-            }
-            _ if self.snaps => {
-                let centre = self.area.bounds().at(Vec2::splat(0.5)) + shake;
-                if at_rest { snap(offset) } else { snap(centre) - snap(self.linear * position) }
-            }
-            _ if at_rest => snap(offset),
-            _ => offset,
+        match (at_rest, self.snaps) {
+            (true, _) => snap(offset),
+            (false, true) => snap(self.area.bounds().at(Vec2::splat(0.5)) + shake) - snap(self.linear * position),
+            (false, false) => offset,
         }
     }
 

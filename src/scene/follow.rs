@@ -1,8 +1,9 @@
 //! Cameras that track a node.
 
-use macroquad::math::{BVec2, Vec2};
+use macroquad::math::Vec2;
 
 use super::{NodeId, Scene};
+use crate::geometry::snap;
 
 /// How a [`Camera`](crate::Camera) tracks a node. It moves the same way at any frame rate.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,20 +18,39 @@ pub struct Follow {
     pub offset: Vec2,
     /// Where the node was at the last update. `None` makes the camera jump to it.
     last_seen: Option<Vec2>,
-    /// How far behind the node a pixel-art view is shown, on the axes along which it is chasing it.
-    pub(crate) lag: Option<Lag>,
+    steady: Option<Steady>,
 }
 
+/// A camera's position as the node's, less a lag. Pixel art rounds the two apart, so that the node holds still on
+/// the screen while the lag does.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Lag {
-    pub goal: Vec2,
-    pub chasing: BVec2,
+struct Steady {
+    node: Vec2,
+    lag: Vec2,
+    /// The position that this stands for.
+    exact: Vec2,
+}
+
+impl Steady {
+    fn in_pixels(self, pixels_per_unit: f32) -> Vec2 {
+        snap(self.node * pixels_per_unit) - snap(self.lag * pixels_per_unit)
+    }
+
+    /// `next`, on the axes where it would not move the view against the camera, or move it while the camera rests.
+    fn towards(self, mut next: Self, zoom: f32) -> Self {
+        // A lag that lies between two pixels must not flicker with rounding errors.
+        const NOISE_PX: f32 = 0.05;
+        next.lag = Vec2::select(((next.lag - self.lag) * zoom).abs().cmplt(Vec2::splat(NOISE_PX)), self.lag, next.lag);
+        let (moved, shown) = (next.exact - self.exact, next.in_pixels(zoom) - self.in_pixels(zoom));
+        let agrees = moved.cmpne(Vec2::ZERO) & (moved * shown).cmpge(Vec2::ZERO);
+        Self { node: Vec2::select(agrees, next.node, self.node), lag: Vec2::select(agrees, next.lag, self.lag), ..next }
+    }
 }
 
 impl Follow {
     /// Locked on to `node`. The camera jumps there at the next update.
     pub fn new(node: NodeId) -> Self {
-        Self { node, smoothing: 0.0, dead_zone: Vec2::ZERO, offset: Vec2::ZERO, last_seen: None, lag: None }
+        Self { node, smoothing: 0.0, dead_zone: Vec2::ZERO, offset: Vec2::ZERO, last_seen: None, steady: None }
     }
 
     /// The same, as if it had been tracking a node at `position` all along, so that the camera does not jump.
@@ -46,14 +66,17 @@ impl Follow {
         let slack = self.dead_zone.abs() / 2.0;
         let steps = (seconds * STEPS_A_SECOND).ceil().clamp(1.0, 2000.0);
         let closed = if self.smoothing > 0.0 { 1.0 - (-seconds / steps / self.smoothing).exp() } else { 1.0 };
-        let start = position;
         for step in 1..=steps as u32 {
             let away = before.lerp(goal, step as f32 / steps) - position;
             position += (away - away.min(slack).max(-slack)) * closed;
         }
-        let keeping_pace = (position - start - (goal - before)).abs().cmple((goal - before).abs() * 0.1);
-        self.lag = Some(Lag { goal, chasing: keeping_pace & goal.cmpne(before) });
         position
+    }
+
+    /// The camera's `position`, moved by up to a pixel so that the node holds still on a grid of whole pixels.
+    pub(crate) fn steadied(&self, position: Vec2, pixels_per_unit: f32) -> Vec2 {
+        let current = self.steady.filter(|steady| steady.exact == position);
+        current.map_or(position, |steady| steady.in_pixels(pixels_per_unit) / pixels_per_unit)
     }
 }
 
@@ -65,6 +88,8 @@ impl Scene {
             camera.shake.elapsed += seconds;
             if let (Some(follow), Some(seen)) = (&mut camera.follow, seen.filter(|seen| seen.is_finite())) {
                 camera.position = follow.chase(camera.position, seen, seconds);
+                let next = Steady { node: seen, lag: seen - camera.position, exact: camera.position };
+                follow.steady = Some(follow.steady.map_or(next, |last| last.towards(next, camera.zoom)));
             }
         }
     }

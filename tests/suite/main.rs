@@ -6,6 +6,8 @@ mod classic;
 mod command_line;
 #[cfg(all(feature = "headless", target_env = "gnu", target_os = "linux"))]
 mod endurance;
+#[cfg(feature = "headless")]
+mod framework;
 mod importing;
 mod materials;
 mod oracle;

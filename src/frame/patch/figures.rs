@@ -111,13 +111,14 @@ impl Cutter<'_> {
         let round = radius.min_element() >= 1.0;
         // Whole radii keep straight sides as sharp as the pixel grid allows.
         let radius = if round { Vec2::select(radius.cmplt(half), snap(radius).min(half), radius) } else { Vec2::ONE };
-        let figure = &self.scene.corner_figures[usize::from(round)];
-        let scale = raster_scale(figure, radius);
+        let scale = raster_scale(&self.scene.corner_figures[usize::from(round)], radius);
         let (texels_out, texels_in) = (scale + 1.0, (radius - half).max(Vec2::ZERO));
         let (outer, inner) = (half + radius / scale, (half - radius).max(Vec2::ZERO));
         let from_pixels = *transform * Affine2::from_scale(pixels.recip());
-        let source = Source::Figure { figure, scale, shift: Vec2::ZERO };
         nine_slices([-texels_out, -texels_in, texels_in, texels_out], [-outer, -inner, inner, outer], |part, place| {
+            // The sides come from the square, since even a disc's widest cut is a little short of its radius.
+            let figure = &self.scene.corner_figures[usize::from(round && part.area() > 0.0)];
+            let source = Source::Figure { figure, scale, shift: Vec2::ZERO };
             emit(patch(source, part, place, &from_pixels, color, shape.blend));
         });
     }

@@ -1,0 +1,50 @@
+//! What games rely on: picking, cameras, order, text, shapes and motion, against values worked out by hand.
+
+mod cameras;
+mod motion;
+mod order;
+mod picking;
+mod shapes;
+mod text;
+
+use limn2d::macroquad::math::{IVec2, Vec2, ivec2};
+use limn2d::{Headless, Image, Scene};
+
+const RED: [u8; 4] = [255, 0, 0, 255];
+const GREEN: [u8; 4] = [0, 255, 0, 255];
+const BLUE: [u8; 4] = [0, 0, 255, 255];
+const BLACK: [u8; 4] = [0, 0, 0, 255];
+
+fn scene(ron: &str) -> Scene {
+    Scene::from_ron(ron).unwrap()
+}
+
+/// One frame at the design size.
+fn render(scene: &Scene) -> Image {
+    Headless::new().unwrap().render(scene, scene.size.x as u32, scene.size.y as u32).unwrap()
+}
+
+fn image(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Image {
+    Image::from_rgba(width, height, (0..width * height).flat_map(|n| pixel(n % width, n / width)).collect()).unwrap()
+}
+
+/// Each pixel's place and colour, along the rows.
+fn pixels(picture: &Image) -> impl Iterator<Item = (IVec2, [u8; 4])> {
+    let row = move |y| (0..picture.width()).map(move |x| (ivec2(x as i32, y as i32), picture.pixel(x, y)));
+    (0..picture.height()).flat_map(row)
+}
+
+/// The first pixel of a colour.
+fn locate(picture: &Image, color: [u8; 4]) -> IVec2 {
+    pixels(picture).find(|(_, pixel)| *pixel == color).unwrap_or_else(|| panic!("nothing is {color:?}")).0
+}
+
+/// The area in pixels that white covers, on black.
+fn ink(picture: &Image) -> f32 {
+    pixels(picture).map(|(_, [red, ..])| f32::from(red) / 255.0).sum()
+}
+
+#[track_caller]
+fn assert_near(found: Vec2, expected: Vec2, tolerance: f32) {
+    assert!(found.abs_diff_eq(expected, tolerance), "{found} is not within {tolerance} of {expected}");
+}
