@@ -141,6 +141,13 @@ fn an_object_lies_over_its_template_and_that_over_its_tile() {
 }
 
 #[test]
+fn a_tile_object_with_no_size_to_speak_of_takes_its_tiles() {
+    let scene =
+        Folder::new().map(&objects(SQUARES, r#"<object name="it" gid="1" width="1e-40" height="16"/>"#)).unwrap();
+    assert_eq!(scene[scene.find("it").unwrap()].scale, vec2(1.0, 2.0));
+}
+
+#[test]
 fn a_class_names_a_prefab() {
     #[derive(Debug, PartialEq, Deserialize)]
     struct Bat {
