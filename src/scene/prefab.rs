@@ -46,6 +46,12 @@ impl Extent {
 
 impl Template {
     pub fn extent(&self) -> Extent {
+        let below = self.map.extent.beside(self.children.extent);
+        below.beside(Extent { nodes: 1, levels: below.levels + 1, bytes: self.own_bytes() })
+    }
+
+    /// Its share of [`Extent::bytes`], without what lies below it.
+    pub fn own_bytes(&self) -> usize {
         // About what one character, point or particle takes by the time it is drawn.
         const PIECE: usize = 32;
         let Node { text, shape, particles, .. } = &self.node;
@@ -56,9 +62,8 @@ impl Template {
         let characters = text.as_ref().map_or(0, |text| text.string.len());
         let particles = particles.as_ref().map_or(0, |particles| particles.count as usize);
         let tags: usize = self.notes.tags().iter().map(|tag| PIECE + tag.len()).sum();
-        let bytes = (points + characters + particles).saturating_mul(PIECE) + tags + size_of_val(self.notes.tweens());
-        let below = self.map.extent.beside(self.children.extent);
-        below.beside(Extent { nodes: 1, levels: below.levels + 1, bytes })
+        let pieces = (points + characters + particles).saturating_mul(PIECE);
+        pieces.saturating_add(tags + size_of_val(self.notes.tweens()))
     }
 }
 

@@ -269,6 +269,9 @@ fn prefabs_that_would_expand_too_far_are_refused() {
     refused(&tenfold(40, "()"), &["the limit of 2000000 nodes"]);
     refused(&tenfold(3, "(particles: (count: 1000000))"), &["the limit of 512 MiB"]);
     refused(&tenfold(5, &format!("(text: {:?})", "word ".repeat(100))), &["the limit of 512 MiB"]);
+    let (long, copies) = ("word ".repeat(200_000), r#"(prefab: "long"),"#.repeat(100_000));
+    let unused = format!(r#"(prefabs: {{"long": (text: {long:?}), "copies": (children: [{copies}])}})"#);
+    assert!(Project::new().errors(unused)[0].message.contains("the limit of 512 MiB"));
 }
 
 #[test]

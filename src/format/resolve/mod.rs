@@ -22,6 +22,7 @@ use super::tilemap;
 use super::warnings::with_likely_file;
 use crate::assets::{Assets, Files, Image, beside};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::scene::{Baseline, Layers, Scene};
 
 /// One load of one scene. A method that meets a mistake reports it and gives `None`, and the load carries on.
@@ -94,6 +95,9 @@ impl<'a> Loader<'a> {
 
     /// Reads the file that `word` names.
     pub fn asset<T>(&mut self, word: &Word, read: impl FnOnce(&mut Assets<'a>, &Path) -> Result<T>) -> Option<T> {
+        if self.report.has_enough() {
+            return None;
+        }
         let path = self.path(word);
         let known_files = self.assets.files.requested().len();
         let result = read(&mut self.assets, &path).map_err(with_likely_file);
@@ -108,10 +112,13 @@ impl<'a> Loader<'a> {
     }
 
     fn layer(&mut self, name: &Word) -> Option<Layers> {
-        self.report.check(name.spot(), self.scene.layer(name.text()))
+        if self.report.has_enough() { None } else { self.report.check(name.spot(), self.scene.layer(name.text())) }
     }
 
     fn layers(&mut self, names: &Option<Listed<Word>>) -> Option<Layers> {
+        if let Some(extra) = each(names).get(limits::LAYERS) {
+            return self.report.refuse(extra.spot(), format_args!("the limit is {} layers", limits::LAYERS));
+        }
         Some(names.as_ref()?.iter().filter_map(|name| self.layer(name)).fold(Layers::NONE, |all, layer| all | layer))
     }
 

@@ -26,6 +26,8 @@ pub(super) struct Expansion {
     open: Vec<(Key, Word)>,
     /// Prefabs and lists of children being resolved.
     depth: usize,
+    /// The bytes that prefabs hold, which count against the limit by themselves.
+    kept_bytes: usize,
     /// Of all that is in the tree.
     planted: Extent,
     /// Whether a limit was passed, or there are mistakes enough, so that some nodes are missing.
@@ -154,11 +156,13 @@ impl Loader<'_> {
     /// Like [`Self::instance`], with the node's own children too.
     fn whole(&mut self, desc: &NodeDesc, partial: bool) -> Option<(NodeDesc, Template)> {
         // A level of nodes takes two steps when it goes through a prefab.
-        if !self.fits(desc.head.spot, Extent { levels: self.expansion.depth.div_ceil(2), ..Extent::default() }) {
+        let so_far = Extent { nodes: 0, levels: self.expansion.depth.div_ceil(2), bytes: self.expansion.kept_bytes };
+        if !self.fits(desc.head.spot, so_far) {
             return None;
         }
         self.expansion.depth += 1;
         let (merged, mut template) = self.instance(desc, partial);
+        self.expansion.kept_bytes = self.expansion.kept_bytes.saturating_add(template.own_bytes());
         if let Some(children) = &desc.children {
             template.children = self.family(children);
         }
