@@ -1,5 +1,5 @@
 // Times limn2d's web build beside PixiJS in one browser, and prints a Markdown table. `run` starts it.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { launch, limn2d, newPage, ROOT, serve, start } from "../../web/tests/browser.js";
 import { startPixi } from "./pixi.js";
@@ -7,7 +7,8 @@ import { startPixi } from "./pixi.js";
 /** @typedef {import("../../web/node_modules/playwright-core/index.js").Page} Page */
 
 const [workloads, ...chosen] = process.argv.slice(2);
-const cases = chosen.length ? chosen : readFileSync(join(workloads, "cases.txt"), "utf8").trim().split(/\s+/);
+const all = readdirSync(workloads).flatMap((file) => file.match(/.*(?=\.json$)/) ?? []);
+const cases = chosen.length ? chosen : all.sort(new Intl.Collator("en", { numeric: true }).compare);
 const seconds = { warmUp: Number(process.env.WARM_UP_S ?? 0.5), measure: Number(process.env.MEASURE_S ?? 3) };
 const out = join(ROOT, "target/web-bench");
 const modules = join(ROOT, "web/node_modules");
@@ -66,7 +67,7 @@ function timeFrames({ warmUp, measure }) {
   return { median: times[times.length >> 1], device, png: canvas.toDataURL().split(",")[1] };
 }
 
-const browser = await launch(process.env.ANGLE ?? "gl");
+const browser = await launch();
 const devices = new Set();
 console.log(`| median ms a frame | ${PEERS.map(({ peer }) => peer).join(" | ")} |`);
 console.log(`|---|${"--:|".repeat(PEERS.length)}`);

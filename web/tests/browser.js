@@ -14,8 +14,12 @@ export function limn2d(...words) {
   execFileSync(program, words, { cwd: ROOT, stdio: ["ignore", 2, 2] });
 }
 
-/** @param {string} angle Chromium's GL back end. All but SwiftShader need a display. */
-export function launch(angle = "swiftshader") {
+/**
+ * Chromium on the machine's own GL, which needs a display, so that its pictures can be held to the native ones.
+ * `ANGLE=swiftshader` needs none, but rounds corners of quads more coarsely, which moves some edges by a pixel.
+ */
+export function launch() {
+  const angle = process.env.ANGLE ?? "gl";
   const onPath = process.env.PATH?.split(delimiter).map((folder) => join(folder, "chromium"));
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? onPath?.find(existsSync),
