@@ -135,7 +135,11 @@ impl Sink for Lister<'_> {
         }
         let quad = Quad::new(&patch.corners, spot.uv(patch.part), color);
         let mut extra = Extra::default();
-        if self.stamping && Stamps::is_worth_it(bounds) && can_be_cut(patch) && !matches!(patch.source, Source::Target(_)) {
+        if self.stamping
+            && Stamps::is_worth_it(bounds)
+            && can_be_cut(patch)
+            && !matches!(patch.source, Source::Target(_))
+        {
             let silhouette = self.atlas.latest_silhouette();
             extra.stamp =
                 silhouette.and_then(|silhouette| self.list.stamps.add(&quad, silhouette, filter, self.window));

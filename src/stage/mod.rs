@@ -76,14 +76,21 @@ impl Stage {
     ///
     /// A material that does not compile is left out, logged once, and given by [`Self::fault`].
     pub fn draw(&mut self) -> Stats {
+        let stats = self.draw_scene();
+        self.draw_reload_error();
+        stats
+    }
+
+    fn draw_reload_error(&self) {
+        self.scene.reload_error().inspect(|error| notice::draw(&error.to_string()));
+    }
+
+    fn draw_scene(&mut self) -> Stats {
         let drawn = with_gl(|gl| self.renderer.draw_on_window(gl, &self.scene, window::size_px()));
         let fault = drawn.as_ref().err();
         if fault != self.fault.as_ref() {
             fault.inspect(|fault| macroquad::logging::error!("{}", fault));
             self.fault = fault.cloned();
-        }
-        if let Some(error) = self.scene.reload_error() {
-            notice::draw(&error.to_string());
         }
         drawn.unwrap_or_default()
     }

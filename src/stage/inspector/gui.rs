@@ -4,6 +4,7 @@ use egui::{Color32, Context, Visuals};
 use egui_miniquad::EguiMq;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
+use macroquad::window::screen_dpi_scale;
 
 use crate::stage::wheel_notches;
 use crate::stage::window::with_gl;
@@ -20,7 +21,7 @@ impl Gui {
     pub fn new() -> Self {
         let egui = with_gl(EguiMq::new);
         let mut visuals = Visuals::dark();
-        visuals.panel_fill = Color32::from_rgba_unmultiplied(20, 22, 36, 250);
+        visuals.panel_fill = Color32::from_rgb(20, 22, 36);
         visuals.extreme_bg_color = Color32::from_rgb(11, 12, 22);
         visuals.selection.bg_fill = Color32::from_rgb(38, 84, 110);
         visuals.selection.stroke.color = ACCENT;
@@ -29,9 +30,7 @@ impl Gui {
         visuals.widgets.inactive.fg_stroke.color = Color32::from_rgb(214, 218, 235);
         egui.egui_ctx().set_visuals(visuals);
         egui.egui_ctx().style_mut(|style| style.interaction.selectable_labels = false);
-        // The panel's points must stay macroquad's.
         egui.egui_ctx().options_mut(|options| options.zoom_with_keyboard = false);
-        egui.egui_ctx().set_pixels_per_point(macroquad::miniquad::window::dpi_scale());
         Self { egui, subscriber: register_input_subscriber() }
     }
 
@@ -41,6 +40,8 @@ impl Gui {
 
     /// Lays out and draws one frame.
     pub fn frame(&mut self, mut layout: impl FnMut(&Context)) {
+        // The panel's points must stay macroquad's, on whichever screen the window is.
+        self.context().set_pixels_per_point(screen_dpi_scale());
         repeat_all_miniquad_input(&mut Input(Some(&mut self.egui)), self.subscriber);
         self.egui.mouse_wheel_event(0.0, wheel_notches());
         with_gl(|gl| {

@@ -70,7 +70,7 @@ impl Inspector {
         }
         let stats = lens.filtering(stage, |stage| {
             let start = Instant::now();
-            let stats = lens.marking(stage, Stage::draw);
+            let stats = lens.marking(stage, Stage::draw_scene);
             meter.record(start.elapsed(), stats);
             if *shows_cameras {
                 cameras.refresh(stage);
@@ -78,6 +78,7 @@ impl Inspector {
             stats
         });
         self.gui.get_or_insert_with(Gui::new).frame(|context| self.panel.show(context, &stage.scene));
+        stage.draw_reload_error();
         stats
     }
 

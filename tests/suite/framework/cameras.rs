@@ -8,9 +8,11 @@ use super::{BLUE, GREEN, RED, assert_near, locate, render, scene};
 #[test]
 fn the_world_meets_the_screen_through_every_fit() {
     // The viewport is the right half. A quarter turn puts what is 10 to the camera's right 10 × zoom × scale above centre.
-    for (fit, centre, scale) in
-        [("Expand", vec2(750.0, 125.0), 2.5), ("Letterbox", vec2(625.0, 125.0), 2.5), ("Integer", vec2(600.0, 125.0), 2.0)]
-    {
+    for (fit, centre, scale) in [
+        ("Expand", vec2(750.0, 125.0), 2.5),
+        ("Letterbox", vec2(625.0, 125.0), 2.5),
+        ("Integer", vec2(600.0, 125.0), 2.0),
+    ] {
         let scene = scene(&format!(
             r#"(size: (200, 100), fit: {fit},
                 cameras: [(name: "main", viewport: (0.5, 0, 0.5, 1), position: (7, 9), zoom: 2, rotation: 90)])"#
@@ -31,10 +33,15 @@ fn any_point_comes_back_from_the_world() {
         let mut scene = scene(&format!("(size: (320, 180), fit: {fit})"));
         let camera = &mut scene.cameras[0];
         (camera.zoom, camera.rotation) = (between(0.2, 5.0), between(-360.0, 360.0));
-        (camera.position, camera.viewport.x) = (vec2(between(-900.0, 900.0), between(-900.0, 900.0)), between(0.0, 0.8));
+        (camera.position, camera.viewport.x) =
+            (vec2(between(-900.0, 900.0), between(-900.0, 900.0)), between(0.0, 0.8));
         let screen = scene.on_screen(vec2(between(200.0, 3000.0), between(200.0, 3000.0)));
         let point = vec2(between(0.0, 2000.0), between(0.0, 2000.0));
-        assert_near(screen.world_to_screen("main", screen.screen_to_world("main", point).unwrap()).unwrap(), point, 0.05);
+        assert_near(
+            screen.world_to_screen("main", screen.screen_to_world("main", point).unwrap()).unwrap(),
+            point,
+            0.05,
+        );
     }
 }
 
@@ -51,7 +58,8 @@ fn a_camera_with_no_zoom_gives_an_error_and_not_a_nan() {
 fn the_view_stays_inside_its_bounds_or_centres_on_them() {
     let mut scene = scene(r#"(size: (200, 100), cameras: [(name: "main", zoom: 2, bounds: (10, 20, 300, 40))])"#);
     // The view is 100 by 50, so it is taller than its bounds. A window twice as wide makes it 200 by 50.
-    for (x, width, left) in [(-500.0, 200.0, 10.0), (100.0, 200.0, 50.0), (900.0, 200.0, 210.0), (900.0, 400.0, 110.0)] {
+    for (x, width, left) in [(-500.0, 200.0, 10.0), (100.0, 200.0, 50.0), (900.0, 200.0, 210.0), (900.0, 400.0, 110.0)]
+    {
         scene.cameras[0].position = vec2(x, 999.0);
         let corner = scene.on_screen(vec2(width, 100.0)).screen_to_world("main", Vec2::ZERO).unwrap();
         assert_near(corner, vec2(left, 15.0), 0.01);

@@ -25,7 +25,8 @@ fn a_particle_flies_in_a_parabola_and_dies() {
 
 #[test]
 fn a_seed_decides_the_particles() {
-    let draw = |seed| render(&scene(&format!("(size: (64, 64), nodes: [(position: (32, 32), particles: (seed: {seed}))])")));
+    let draw =
+        |seed| render(&scene(&format!("(size: (64, 64), nodes: [(position: (32, 32), particles: (seed: {seed}))])")));
     assert!(draw(1).rgba() == draw(1).rgba() && draw(1).rgba() != draw(2).rgba());
 }
 

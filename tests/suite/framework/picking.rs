@@ -139,7 +139,8 @@ fn a_box_selects_what_it_touches_whichever_way_it_is_dragged() {
 #[test]
 fn overlaps_go_by_turned_rectangles_and_take_in_subtrees() {
     let mut scene = scene(TILES);
-    let touching = |scene: &Scene, name| names(scene, scene.overlapping(scene.find(name).unwrap(), scene.children(None)));
+    let touching =
+        |scene: &Scene, name| names(scene, scene.overlapping(scene.find(name).unwrap(), scene.children(None)));
     // The bar spans x from 28 to 48, and the diamond's tip is at 60 - 10√2 = 45.9.
     assert_eq!(scene.bounds(scene.find("group").unwrap()), Some(Rect::new(28.0, 18.0, 20.0, 4.0)));
     assert_eq!(["group", "corner", "neighbour"].map(|name| touching(&scene, name)), ["square diamond", "", ""]);

@@ -32,7 +32,9 @@ fn each_shape_covers_its_area() {
 fn a_disc_has_a_smooth_edge_one_pixel_wide_at_any_zoom() {
     for zoom in [1.0, 40.0] {
         let radius = 40.0 / zoom;
-        let ron = format!("(size: (100, 100), cameras: [(zoom: {zoom})], nodes: [(position: (50, 50), shape: (circle: {radius}))])");
+        let ron = format!(
+            "(size: (100, 100), cameras: [(zoom: {zoom})], nodes: [(position: (50, 50), shape: (circle: {radius}))])"
+        );
         for (place, [red, ..]) in pixels(&render(&scene(&ron))) {
             let coverage = (40.5 - (place.as_vec2() + 0.5).distance(Vec2::splat(50.0))).clamp(0.0, 1.0);
             assert!((f32::from(red) / 255.0 - coverage).abs() < 0.15, "{red} at {place}, zoomed {zoom} times");
