@@ -66,7 +66,7 @@ impl Folder {
 /// limn2d's manifest, less the targets and profiles that only its repository has.
 fn library_manifest() -> String {
     let mut manifest: toml::Table = include_str!("../../../Cargo.toml").parse().expect("Cargo has read this manifest");
-    manifest.retain(|key, _| ["package", "features", "dependencies", "target"].contains(&key));
+    manifest.retain(|key, _| ["package", "lib", "features", "dependencies", "target"].contains(&key));
     manifest.to_string()
 }
 

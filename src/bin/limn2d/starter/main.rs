@@ -1,4 +1,5 @@
 //! Walk with the arrow keys, or click where to go, and pick all the mushrooms.
+//! Save scenes/main.ron while the game runs, and the change shows at once.
 
 use limn2d::macroquad::prelude::*;
 use limn2d::{NodeId, Result, Scene, Stage};
@@ -18,9 +19,13 @@ async fn play() -> Result<()> {
     #[cfg(feature = "embed")]
     let mut stage = Stage::new(Scene::read(SCENE, &mut limn2d::embed!("scenes", "assets"))?);
 
-    let hero = stage.scene.find("hero")?;
+    let mut hero = stage.scene.find("hero")?;
     let mut goal = stage.scene[hero].position;
     loop {
+        if stage.reload_if_changed() {
+            hero = stage.scene.find("hero")?;
+            goal = stage.scene[hero].position;
+        }
         let seconds = get_frame_time().min(0.1);
         let stride = SPEED * seconds;
         if is_mouse_button_pressed(MouseButton::Left) {
