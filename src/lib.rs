@@ -1,4 +1,40 @@
 //! A multi-camera 2D scene renderer and small-game framework on macroquad, with exact, fast outlines.
+//!
+//! A [`Scene`] is plain data: [`Node`]s under [`NodeId`]s, and the [`Camera`]s that look at them. Load one from a RON
+//! file, or build it in code. A [`Stage`] draws it in macroquad's window, from a loop that stays yours.
+//!
+//! ```no_run
+//! use limn2d::macroquad::prelude::*;
+//!
+//! fn main() {
+//!     limn2d::run("Forest", (960, 540), play());
+//! }
+//!
+//! async fn play() -> limn2d::Result<()> {
+//!     let mut stage = limn2d::Stage::load("scenes/forest.ron").await?;
+//!     let fox = stage.scene.find("fox")?;
+//!     stage.scene[fox].set_outline(GOLD, 4.0);
+//!     loop {
+//!         stage.scene[fox].position = stage.screen_to_world("main", mouse_position())?;
+//!         stage.update(get_frame_time());
+//!         stage.draw();
+//!         next_frame().await;
+//!     }
+//! }
+//! ```
+//!
+//! | for | see |
+//! |---|---|
+//! | What a node draws | [`Sprite`], [`Text`], [`Shape`], [`Particles`], [`TileLayer`] |
+//! | Outlines and shaders | [`Outline`], [`Stroke`], [`Material`] |
+//! | Motion | [`Tween`], [`Player`], [`Follow`] |
+//! | Picking and collisions | [`Screen`], [`Scene::overlaps`], [`Scene::move_box`] |
+//! | Files | [`Image`], [`Sheet`], [`Font`], [`Tileset`], [`Files`] |
+//!
+//! x points right and y down, and angles are degrees clockwise. Vectors, rectangles and colours are macroquad's.
+//! A scene needs no window, so a game's rules can be tested without one.
+//!
+//! The package's `docs` folder has a tutorial, a cheatsheet and the reference for scene files.
 
 mod assets;
 mod error;
@@ -22,8 +58,23 @@ pub use self::gpu::Stats;
 pub use self::scene::*;
 pub use self::stage::*;
 
-/// Compiles the Rust in these pages along with the other doc tests.
+// Compiles the Rust in these pages along with the other doc tests.
 #[cfg(all(doctest, feature = "inspector"))]
-#[doc = include_str!("../docs/authoring.md")]
-#[doc = include_str!("../docs/materials.md")]
-struct AuthorsPages;
+mod pages {
+    #[doc = include_str!("../README.md")]
+    mod readme {}
+    #[doc = include_str!("../docs/authoring.md")]
+    mod authoring {}
+    #[doc = include_str!("../docs/cheatsheet.md")]
+    mod cheatsheet {}
+    #[doc = include_str!("../docs/games.md")]
+    mod games {}
+    #[doc = include_str!("../docs/importing.md")]
+    mod importing {}
+    #[doc = include_str!("../docs/materials.md")]
+    mod materials {}
+    #[doc = include_str!("../docs/shipping.md")]
+    mod shipping {}
+    #[doc = include_str!("../docs/tutorial.md")]
+    mod tutorial {}
+}

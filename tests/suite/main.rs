@@ -4,6 +4,7 @@
 mod classic;
 #[cfg(feature = "cli")]
 mod command_line;
+mod documents;
 #[cfg(all(feature = "headless", target_env = "gnu", target_os = "linux"))]
 mod endurance;
 #[cfg(feature = "headless")]

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use limn2d::{Files, Scene};
-
 const PAGE: &str = include_str!("../../docs/scenes.md");
 
 /// Each description's fields, under its name in lower case.
@@ -39,21 +37,5 @@ fn the_page_lists_exactly_the_fields_that_exist() {
     assert_eq!(documented.keys().collect::<Vec<_>>(), declared.keys().collect::<Vec<_>>());
     for (section, fields) in &declared {
         assert_eq!(&documented[section], fields, "in the section on {section}");
-    }
-}
-
-#[test]
-fn every_example_loads_without_a_warning() {
-    let pages = [PAGE, include_str!("../../docs/outlines.md"), include_str!("../../docs/materials.md")];
-    let examples: Vec<_> = pages
-        .iter()
-        .flat_map(|page| page.split("```ron").skip(1))
-        .map(|rest| rest.split("```").next().unwrap())
-        .collect();
-    assert!(examples.len() > 3);
-    for example in examples {
-        let mut files = Files::default();
-        files.insert("scenes/example.ron", example.as_bytes());
-        assert_eq!(Scene::read_with_warnings("scenes/example.ron", &mut files).unwrap().1, []);
     }
 }

@@ -2,7 +2,7 @@
 //! Save scenes/main.ron while the game runs, and the change shows at once.
 
 use limn2d::macroquad::prelude::*;
-use limn2d::{NodeId, Result, Scene, Stage};
+use limn2d::{NodeId, Result, Scene, Stage, key_axis};
 
 const SCENE: &str = "scenes/main.ron";
 /// World units a second.
@@ -45,10 +45,9 @@ async fn play() -> Result<()> {
 }
 
 fn arrows() -> Vec2 {
-    let axis = |less, more| f32::from(is_key_down(more)) - f32::from(is_key_down(less));
     vec2(
-        axis(KeyCode::Left, KeyCode::Right),
-        axis(KeyCode::Up, KeyCode::Down),
+        key_axis(KeyCode::Left, KeyCode::Right),
+        key_axis(KeyCode::Up, KeyCode::Down),
     )
 }
 
