@@ -69,9 +69,10 @@ impl Search {
         let to = |column: usize, found: Nearest| corners.distance(x.abs_diff(column) as f32, found.down) - found.edge;
         let mut best = to(self.last, row[self.last]).min(self.depth);
         let reach = best as usize + 1;
-        for block in x.saturating_sub(reach) / span..=(x + reach).min(width - 1) / span {
+        let near = x.saturating_sub(reach) / span..(x + reach).min(width - 1) / span + 1;
+        for (block, &bound) in near.clone().zip(&blocks[near]) {
             let (first, end) = (block * span, width.min((block + 1) * span));
-            if to(x.clamp(first, end - 1), blocks[block]) >= best {
+            if to(x.clamp(first, end - 1), bound) >= best {
                 continue;
             }
             for (column, &found) in (first..end).zip(&row[first..]) {
