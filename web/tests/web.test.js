@@ -152,9 +152,12 @@ test("a new game is won by keys and clicks", async () => {
 
 /** @type {Record<string, (page: Page) => Promise<unknown>>} Each takes two seconds. */
 const MOVES = {
-  attic: (page) => page.mouse.click(480, 200).then(() => play(page, 2)),
+  attic: (page) => page.mouse.click(480, 135).then(() => play(page, 2)),
   duel: (page) => hold(page, "d", 2),
-  woodland: (page) => hold(page, "ArrowRight", 2),
+  woodland: async (page) => {
+    for (let line = 0; line < 2; line++) await hold(page, "Space", 0.5);
+    await hold(page, "ArrowRight", 1);
+  },
 };
 
 for (const [game, move] of Object.entries(MOVES)) {
