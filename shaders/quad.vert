@@ -13,7 +13,9 @@ varying vec4 color;
 varying vec2 pixel;       // In place of gl_FragCoord, which is only mediump.
 
 void main() {
-    gl_Position = vec4(position * ToClip.xy + ToClip.zw, 0.0, 1.0);
+    // GL gives an edge through pixels' centres to the row on one side, and surfaces differ in which way is up.
+    float lift = abs(fract(position.y) - 0.5) < 0.002 ? 0.005 : 0.0;
+    gl_Position = vec4(vec2(position.x, position.y - lift) * ToClip.xy + ToClip.zw, 0.0, 1.0);
     uv = texcoord * ToUv.xy + ToUv.zw;
     color = tint / 255.0;
     pixel = position;

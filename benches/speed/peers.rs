@@ -1,10 +1,10 @@
-//! limn2d beside the plain-macroquad baselines, in one window. Their frames take turns, so that noise falls on all alike.
+//! limn2d beside the plain-macroquad baselines, in one window. Frames are drawn to completion, and not presented.
 
 use limn2d::Stage;
 use limn2d::macroquad::prelude::{Color, IVec2, get_screen_data, ivec2, next_frame};
 
 use crate::baseline::{Baseline, Method, Sprites};
-use crate::timing::{Filter, Samples, jiggle, milliseconds};
+use crate::timing::{Filter, Samples, jiggle, median, milliseconds};
 use crate::workloads::{SIZE, Workload, YELLOW};
 
 pub async fn run(filter: Filter) {
@@ -17,33 +17,16 @@ pub async fn run(filter: Filter) {
     println!("|---|---|---|---|---|---|---|---|---|");
     let all = Workload::all();
     for workload in all.iter().filter(|workload| filter.wants(&format!("peers {}", workload.name()))) {
-        let (sprites, mut scene) = (Sprites::new(workload), workload.scene());
-        let (bare_sprites, mut bare_scene) = (Sprites::new(&all[0]), all[0].scene());
-        let outlined = workload.width > 0;
-        let [mut ours, mut cpu, mut taps, mut flood, mut our_bare, mut their_bare]: [Samples; 6] = Default::default();
-        while !ours.are_enough() {
-            let frame = ours.count();
-            time_ours(&mut stage, &mut scene, frame, &mut ours, &mut cpu).await;
-            time_theirs(&mut stage, &mut taps, || baseline.draw(&sprites, Method::Taps, (frame % 2) as f32)).await;
-            if outlined {
-                time_theirs(&mut stage, &mut flood, || baseline.draw(&sprites, Method::Flood, (frame % 2) as f32))
-                    .await;
-                time_ours(&mut stage, &mut bare_scene, frame, &mut our_bare, &mut Samples::default()).await;
-                time_theirs(&mut stage, &mut their_bare, || baseline.draw(&bare_sprites, Method::Taps, 0.0)).await;
-            }
-        }
-        let (name, ours, cpu, taps) = (workload.name(), ours.median(), cpu.median(), taps.median());
-        if !outlined {
+        let (name, (ours, cpu)) = (workload.name(), time_ours(&mut stage, workload));
+        let taps = time_theirs(&mut stage, &baseline, workload, Method::Taps);
+        if workload.width == 0 {
             println!("| {name} | {ours:.2} | {cpu:.2} | {taps:.2} | | {:.1}x | | | |", taps / ours);
             continue;
         }
-        let flood = flood.median();
-        let costs = format!(
-            "{:.2} / {:.2} / {:.2}",
-            ours - our_bare.median(),
-            taps - their_bare.median(),
-            flood - their_bare.median()
-        );
+        let flood = time_theirs(&mut stage, &baseline, workload, Method::Flood);
+        let (our_bare, their_bare) =
+            (time_ours(&mut stage, &all[0]).0, time_theirs(&mut stage, &baseline, &all[0], Method::Taps));
+        let costs = format!("{:.2} / {:.2} / {:.2}", ours - our_bare, taps - their_bare, flood - their_bare);
         let missed =
             if workload.kind == "colours" { String::new() } else { missed(&mut stage, &baseline, workload).await };
         println!(
@@ -54,30 +37,30 @@ pub async fn run(filter: Filter) {
     }
 }
 
-async fn time_ours(stage: &mut Stage, scene: &mut limn2d::Scene, frame: usize, whole: &mut Samples, cpu: &mut Samples) {
-    std::mem::swap(&mut stage.scene, scene);
-    let ids: Vec<_> = stage.scene.children(None).collect();
-    stage.finish();
-    let submitted = milliseconds(|| {
-        jiggle(&mut stage.scene, &ids, frame);
-        stage.draw();
+/// The median milliseconds of a whole frame, and of its CPU part.
+fn time_ours(stage: &mut Stage, workload: &Workload) -> (f64, f64) {
+    stage.scene = workload.scene();
+    let (ids, mut cpu) = (Vec::from_iter(stage.scene.children(None)), Samples::default());
+    let whole = median(|frame| {
+        let submitted = milliseconds(|| {
+            jiggle(&mut stage.scene, &ids, frame);
+            stage.update(1.0 / 60.0);
+            stage.draw();
+        });
+        cpu.add(submitted);
+        submitted + milliseconds(|| stage.finish())
     });
-    cpu.add(submitted);
-    whole.add(submitted + milliseconds(|| stage.finish()));
-    std::mem::swap(&mut stage.scene, scene);
-    next_frame().await;
+    (whole, cpu.median())
 }
 
-/// A slow baseline sits out once it has been timed enough.
-async fn time_theirs(stage: &mut Stage, samples: &mut Samples, draw: impl FnOnce()) {
-    if !samples.are_enough() {
-        stage.finish();
-        samples.add(milliseconds(|| {
-            draw();
+fn time_theirs(stage: &mut Stage, baseline: &Baseline, workload: &Workload, method: Method) -> f64 {
+    let sprites = Sprites::new(workload);
+    median(|frame| {
+        milliseconds(|| {
+            baseline.draw(&sprites, method, (frame % 2) as f32);
             stage.finish();
-        }));
-        next_frame().await;
-    }
+        })
+    })
 }
 
 /// The share of the true ring that each method leaves out, with only the outlined sprites drawn.

@@ -35,7 +35,7 @@ impl Samples {
 
     pub fn are_enough(&self) -> bool {
         let timed = self.0.get(Self::WARM_UP..).unwrap_or_default();
-        timed.len() >= 100 || timed.len() >= 7 && timed.iter().sum::<f64>() > 700.0
+        timed.len() >= 400 || timed.len() >= 7 && timed.iter().sum::<f64>() > 700.0
     }
 
     pub fn median(&self) -> f64 {

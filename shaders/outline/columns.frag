@@ -6,8 +6,9 @@ uniform float ByPower;   // 1 to rank by whose ring reaches furthest along the r
 // Where alpha falls through the threshold on the way out of a body pixel. It makes a ring as smooth as the art.
 float edge(vec2 at, float alpha) {
     vec2 x = vec2(1.0, 0.0), y = vec2(0.0, 1.0);
-    float faintest = min(min(mask(at - x).b, mask(at + x).b), min(mask(at - y).b, mask(at + y).b));
-    return clamp((alpha - Threshold) / max(alpha - faintest, 0.001), EdgeRange.x, EdgeRange.y);
+    vec2 faintest = min(vec2(mask(at - x).b, mask(at - y).b), vec2(mask(at + x).b, mask(at + y).b));
+    float slope = length(max(alpha - faintest, 0.001));
+    return clamp((alpha - Threshold) / slope, EdgeRange.x, EdgeRange.y);
 }
 
 #if MIXED_WIDTHS

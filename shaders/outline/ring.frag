@@ -8,32 +8,40 @@ uniform float OnlyWidth, OnlyRank;
 varying vec2 pixel;
 
 #if LATTICE
-void try_point(vec2 point, vec2 at, inout Seed best, inout float least) {
+// What a lattice point found, seen from `at`. xy: the offset. z: the extra.
+vec3 seed_of(vec2 point, vec2 at) {
     vec2 pair = words(texture2D(Lattice, (point + 0.5) * LatticeTexel));
-    vec2 digits = floor((pair + 0.5) / Offsets);
-    vec2 offset = pair - digits * Offsets - Reach - 1.0 + (point * Spacing + 0.5 - at);
-    float extra = (digits.x * Digits + digits.y) * (MostExtra / (Digits * Digits - 1.0));
-    float score = span(offset) - extra;
-    if (score < least && pair.x > 0.0) {
-        least = score;
-        best = Seed(offset, extra);
-    }
+    vec2 digits = floor((pair + 0.5) * (1.0 / Offsets));
+    vec2 offset = pair - digits * Offsets + (point * Spacing - at - Reach - 0.5);
+    return vec3(pair.x > 0.0 ? offset.x : FAR, offset.y, (digits.x * Digits + digits.y) * (MostExtra / (Digits * Digits - 1.0)));
 }
 
-// The best of the seeds that the four lattice points round the pixel found.
-Seed search(vec2 at) {
-    Seed best = Seed(vec2(FAR), 0.0);
-    float least = FAR;
-    vec2 point = floor(at / Spacing);
-    try_point(point, at, best, least);
-    try_point(point + vec2(1.0, 0.0), at, best, least);
-    try_point(point + vec2(0.0, 1.0), at, best, least);
-    try_point(point + 1.0, at, best, least);
-    return best;
+// A seed with its score in w.
+vec4 scored(vec3 seed) {
+    return vec4(seed, length(seed.xy) - seed.z);
+}
+
+vec4 better(vec4 a, vec4 b) {
+    return a.w < b.w ? a : b;
+}
+
+// The best of the seeds that the four lattice points round the pixel found, and how far away its edge is.
+Seed search(vec2 at, out float away) {
+    vec2 place = at / Spacing, point = floor(place), along = place - point - 0.5 / Spacing;
+    vec3 a = seed_of(point, at), b = seed_of(point + vec2(1.0, 0.0), at);
+    vec3 c = seed_of(point + vec2(0.0, 1.0), at), d = seed_of(point + 1.0, at);
+    vec4 best = better(better(scored(a), scored(b)), better(scored(c), scored(d)));
+    // Seeds no further apart than their points lie on one edge. Its part between them keeps a straight ring straight.
+    vec3 spread = max(max(a, b), max(c, d)) - min(min(a, b), min(c, d));
+    float between = scored(mix(mix(a, b, along.x), mix(c, d, along.x), along.y)).w;
+    away = best.z + (max(spread.x, spread.y) < Spacing + 0.5 ? min(best.w, between) : best.w);
+    return Seed(best.xy, best.z);
 }
 #else
-Seed search(vec2 at) {
-    return search_row(at);
+Seed search(vec2 at, out float away) {
+    Seed seed = search_row(at);
+    away = span(seed.offset);
+    return seed;
 }
 #endif
 
@@ -42,13 +50,12 @@ float within(float away, float radius, float softness) {
     return clamp((radius + 0.25 + softness - away) / (0.75 + softness), 0.0, 1.0);
 }
 
-float ring(Seed seed, float width) {
+float ring(Seed seed, float away, float width) {
 #if MIXED_WIDTHS
     float edge = seed.extra + Narrowest - width;
 #else
     float edge = seed.extra;
 #endif
-    float away = span(seed.offset);
     // However faint the art's edge, the pixels that touch it get a thin ring's full colour.
     float t = within(away, max(Gap + width + edge, min(1.5, width + 0.5)), Softness);
     if (Softness > 0.0 && t > 0.0 && t < 1.0) {
@@ -77,7 +84,8 @@ void main() {
     vec2 at = floor(uv) + 0.5;
     vec4 here = mask(at);
     float is_body = here.r > 0.0 ? 1.0 : 0.0;
-    Seed seed = search(at);
+    float away;
+    Seed seed = search(at, away);
 
 #if MANY_STYLES
     vec4 owner = mask(at + seed.offset * (1.0 - is_body));
@@ -88,7 +96,7 @@ void main() {
     float width = OnlyWidth, rank = OnlyRank;
 #endif
 
-    float coverage = mix(ring(seed, width), seam(at, mix(1.0, here.b, is_body)), is_body);
+    float coverage = mix(ring(seed, away, width), seam(at, mix(1.0, here.b, is_body)), is_body);
     vec4 ink = color * coverage * min(1.0, 2.0 * (width + Softness));
     gl_FragColor = ink + fill * is_body * (1.0 - ink.a);
 

@@ -26,6 +26,8 @@ pub(crate) struct Spot {
     pub origin: Vec2,
     /// Page texels to a source texel.
     pub scale: Vec2,
+    /// No other piece has ever had this.
+    pub serial: u64,
 }
 
 impl Spot {
@@ -65,12 +67,23 @@ pub(crate) struct Atlas {
     last_sweep: u64,
     /// Neighbouring nodes mostly show the same art.
     latest: Option<(Key, Spot)>,
+    pieces_made: u64,
 }
 
 impl Atlas {
     pub fn new(largest_texture: i32) -> Self {
         let (pieces, pages, uploads) = Default::default();
-        Self { largest_texture, pieces, pages, uploads, pages_made: 0, frame: 0, last_sweep: 0, latest: None }
+        Self {
+            largest_texture,
+            pieces,
+            pages,
+            uploads,
+            pages_made: 0,
+            pieces_made: 0,
+            frame: 0,
+            last_sweep: 0,
+            latest: None,
+        }
     }
 
     /// Where the piece is. It is made and packed if this is its first use.
@@ -95,6 +108,10 @@ impl Atlas {
         spot
     }
 
+    pub fn latest_serial(&self) -> Option<u64> {
+        self.latest.as_ref().map(|(_, spot)| spot.serial)
+    }
+
     /// Where the piece that [`Self::spot`] last gave is clear, and where opaque.
     pub fn latest_silhouette(&mut self) -> Option<&Silhouette> {
         let piece = self.pieces.get_mut(&self.latest?.0)?;
@@ -116,7 +133,8 @@ impl Atlas {
             false => self.find_room(pixels.size),
         };
         let origin = (corner + border).as_vec2() + baked.origin;
-        let spot = Spot { texture: TextureId::Page(page), origin, scale: baked.scale };
+        self.pieces_made += 1;
+        let spot = Spot { texture: TextureId::Page(page), origin, scale: baked.scale, serial: self.pieces_made };
         let (pixels, owner) = (Arc::new(pixels), recipe.owner());
         let piece = Piece { spot, page, room, corner, pixels, silhouette: None, owner, last_used: self.frame };
         self.uploads.push(piece.upload());

@@ -2,7 +2,9 @@
 
 mod atlas;
 mod cells;
+mod likeness;
 mod list;
+mod lister;
 mod outline;
 mod overlap;
 mod paint;
@@ -14,6 +16,7 @@ mod schedule;
 mod scratch;
 mod screen;
 mod silhouette;
+mod stamps;
 mod stroke;
 mod trim;
 mod view;
@@ -26,7 +29,7 @@ use self::atlas::Atlas;
 use self::list::DrawList;
 use self::outline::Outliner;
 use self::paint::{Painter, with_material};
-pub(crate) use self::plan::{Blending, BuiltIn, Command, Draw, Needs, Pen, Plan, Program, Surface, TextureId};
+pub(crate) use self::plan::{Blending, BuiltIn, Command, Draw, Needs, Pen, Plan, Program, Stream, Surface, TextureId};
 use self::quad::{Quad, bytes, premultiplied};
 use self::schedule::Schedule;
 use self::scratch::Scratch;
@@ -41,6 +44,8 @@ pub(crate) struct Device {
     pub largest_texture: i32,
     /// Whether pixels are shaded on the CPU, where it pays to work out which can be left alone.
     pub software: bool,
+    /// How many cells of plain sprite take as long to draw as one more quad does.
+    pub cells_per_quad: u32,
 }
 
 /// What a frame is drawn on.
@@ -71,6 +76,7 @@ impl Planner {
 
     pub fn plan(&mut self, scene: &Scene, output: Output) -> &Plan {
         self.plan.reset();
+        self.list.start_frame(std::mem::take(&mut self.plan.listed));
         self.plan.time = scene.time() as f32;
         let framing = Framing::new(scene, output.size);
         let views = scene
@@ -107,11 +113,12 @@ impl Planner {
             self.camera(index, view, surface, if nth == 0 { Some(backdrop) } else { view.camera.clear });
         }
         if framing.enlarges() {
-            let pen = Pen::new(BuiltIn::Sprite, Blending::Over, Area::of(output.size), TextureId::Design);
+            let pen = Pen::new(BuiltIn::Copy, Blending::Over, Area::of(output.size), TextureId::Design);
             self.plan.begin(Surface::Output);
             self.plan.draw(&pen, Some(Filter::Nearest), [Quad::copy(framing.picture, framing.shown)]);
         }
 
+        self.plan.listed = std::mem::take(&mut self.list.quads);
         self.schedule.finish(start, &mut self.plan);
         self.outliner.finish(&mut self.scratch, &mut self.plan);
         self.scratch.finish(self.device.largest_texture, &mut self.plan);
@@ -134,7 +141,7 @@ impl Planner {
             self.wash(current.area, color);
         }
         self.fill_list(&current, own_target);
-        self.painter.paint(&current, &self.list, own_target, &mut self.atlas, &mut self.plan);
+        self.painter.paint(&current, &self.list, own_target, self.device, &mut self.atlas, &mut self.plan);
 
         let mut listed = current.area;
         for effect in &view.camera.effects {

@@ -2,10 +2,12 @@
 
 use macroquad::math::{IVec2, Vec2};
 
+use super::Device;
 use super::atlas::Atlas;
 use super::cells::cells_of;
-use super::list::{DrawList, Run, Special, whole_image};
-use super::plan::{Blending, BuiltIn, Pen, Plan, Program, TextureId};
+use super::list::{DrawList, Run, Special};
+use super::lister::whole_image;
+use super::plan::{Blending, BuiltIn, Pen, Plan, Program, Stream, TextureId};
 use super::quad::Quad;
 use super::trim::{Cut, Trimmer};
 use super::view::View;
@@ -19,23 +21,36 @@ pub(crate) struct Painter {
 }
 
 impl Painter {
-    pub fn paint(&mut self, view: &View, list: &DrawList, own_target: TextureId, atlas: &mut Atlas, plan: &mut Plan) {
+    pub fn paint(
+        &mut self,
+        view: &View,
+        list: &DrawList,
+        own_target: TextureId,
+        device: Device,
+        atlas: &mut Atlas,
+        plan: &mut Plan,
+    ) {
         let seen = |index: &u32| list.runs[*index as usize].look.layers.intersects(view.camera.layers);
         self.order.clear();
         self.order.extend((0..list.runs.len() as u32).filter(seen));
         self.trimmer.hidden.reset(cells_of(view.area));
-        self.trimmer.trim(list, &self.order, |run| match run.look.blend {
-            _ if run.extra.special.is_some() => Cut::Whole,
+        self.trimmer.trim(list, &self.order, device.cells_per_quad, |run| match run.look.blend {
+            _ if !device.software || run.extra.special.is_some() => Cut::Whole,
             Blend::Normal if list.quads[run.quads.start].alpha() == 255 => Cut::Hiding,
             _ => Cut::Trimmed,
         });
 
+        let quads_of = |index: u32| &list.runs[index as usize].quads;
+        let in_place = self.trimmer.changed_nothing()
+            && self.order.windows(2).all(|pair| quads_of(pair[0]).end == quads_of(pair[1]).start);
         let mut runs = self.trimmer.trimmed(list, &self.order);
+        let tinted = runs.clone().any(|(run, _)| run.tinted && run.extra.special.is_none());
+        let plain = if tinted { BuiltIn::Sprite } else { BuiltIn::Copy };
         // The stroke shader's pen, and how many more plain runs it is to draw.
         let mut bridge: Option<(Pen, usize)> = None;
         while let Some((run, quads)) = runs.next() {
             let (blending, filter) = (blending(run.look.blend), run.look.filter);
-            let mut pen = Pen::new(BuiltIn::Sprite, blending, view.area, run.look.texture);
+            let mut pen = Pen::new(plain, blending, view.area, run.look.texture);
             match (list.special(run), &mut bridge) {
                 (Some(Special::Stroke(quad, field)), _) => {
                     (pen.program, pen.samplers[1]) = (Program::BuiltIn(BuiltIn::Stroke), *field);
@@ -52,6 +67,7 @@ impl Painter {
                     plan.draw_stroked(pen, filter, quads.iter().map(|quad| quad.unstroked()));
                     *left -= 1;
                 }
+                (None, _) if in_place => plan.batch(&pen, filter, Stream::Listed, run.quads.clone()),
                 (None, _) => plan.draw(&pen, filter, quads.iter().copied()),
             }
         }

@@ -56,6 +56,8 @@ pub(crate) enum Program {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum BuiltIn {
     Flat,
+    /// Art as it is. A GPU spends a third of a sprite's time on its tint.
+    Copy,
     Sprite,
     Stroke,
     Mask,
@@ -110,8 +112,16 @@ pub(crate) struct Draw {
     pub pen: Pen,
     /// `None` if every sample falls on a texel's centre, so that either will do.
     pub filter: Option<Filter>,
-    /// Into [`Plan::stroked`] for [`BuiltIn::Stroke`], else into [`Plan::quads`].
+    pub stream: Stream,
     pub quads: Range<usize>,
+}
+
+/// One of a plan's lists of quads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stream {
+    Listed,
+    Made,
+    Stroked,
 }
 
 #[derive(Debug)]
@@ -134,6 +144,9 @@ pub(crate) struct Plan {
     /// Every texture that must exist, with its size. One that changes size loses its contents.
     pub textures: FxHashMap<TextureId, IVec2>,
     pub uploads: Vec<Upload>,
+    /// The quads of the cameras' draw lists, for draws that use them just as they are.
+    pub listed: Vec<Quad>,
+    /// Those made for one draw.
     pub quads: Vec<Quad>,
     pub stroked: Vec<StrokedQuad>,
     pub uniforms: Vec<(&'static str, Vec4)>,
@@ -182,26 +195,32 @@ impl Plan {
     }
 
     pub fn draw(&mut self, pen: &Pen, filter: Option<Filter>, quads: impl IntoIterator<Item = Quad>) {
+        self.draw_with(pen, filter, |drawn| drawn.extend(quads));
+    }
+
+    /// Draws the quads that `add` pushes.
+    pub fn draw_with(&mut self, pen: &Pen, filter: Option<Filter>, add: impl FnOnce(&mut Vec<Quad>)) {
         let start = self.quads.len();
-        self.quads.extend(quads);
-        self.batch(pen, filter, start..self.quads.len());
+        add(&mut self.quads);
+        self.batch(pen, filter, Stream::Made, start..self.quads.len());
     }
 
     pub fn draw_stroked(&mut self, pen: &Pen, filter: Option<Filter>, quads: impl IntoIterator<Item = StrokedQuad>) {
         let start = self.stroked.len();
         self.stroked.extend(quads);
-        self.batch(pen, filter, start..self.stroked.len());
+        self.batch(pen, filter, Stream::Stroked, start..self.stroked.len());
     }
 
     /// Lengthens the last draw if it can, and otherwise starts another.
-    fn batch(&mut self, pen: &Pen, filter: Option<Filter>, quads: Range<usize>) {
+    pub fn batch(&mut self, pen: &Pen, filter: Option<Filter>, stream: Stream, quads: Range<usize>) {
+        let continues = |last: &Draw| (last.stream, last.quads.end) == (stream, quads.start) && last.pen == *pen;
         match self.commands.last_mut() {
             _ if quads.is_empty() => {}
-            Some(Command::Draw(last)) if last.pen == *pen && last.filter.or(filter) == filter.or(last.filter) => {
+            Some(Command::Draw(last)) if continues(last) && last.filter.or(filter) == filter.or(last.filter) => {
                 last.filter = last.filter.or(filter);
                 last.quads.end = quads.end;
             }
-            _ => self.commands.push(Command::Draw(Draw { pen: pen.clone(), filter, quads })),
+            _ => self.commands.push(Command::Draw(Draw { pen: pen.clone(), filter, stream, quads })),
         }
     }
 }

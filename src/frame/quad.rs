@@ -48,14 +48,17 @@ impl Quad {
         Self::new(&to.bounds().corners(), from.bounds(), [255; 4])
     }
 
+    #[inline]
     pub fn corners(&self) -> Corners {
         self.0.map(|vertex| vertex.position.into())
     }
 
+    #[inline]
     pub fn bounds(&self) -> Bounds {
         Bounds::around(&self.corners())
     }
 
+    #[inline]
     pub fn uv(&self) -> Corners {
         self.0.map(|vertex| vertex.uv.into())
     }
@@ -65,14 +68,17 @@ impl Quad {
         from_unit_square(&self.uv()) * from_unit_square(&self.corners()).inverse()
     }
 
+    #[inline]
     pub fn alpha(&self) -> u8 {
         self.0[0].color[3]
     }
 
+    #[inline]
     pub fn colored(self, color: [u8; 4]) -> Self {
         Self(self.0.map(|vertex| Vertex { color, ..vertex }))
     }
 
+    #[inline]
     pub fn moved(self, by: Vec2) -> Self {
         Self(self.0.map(|vertex| Vertex { position: (Vec2::from(vertex.position) + by).to_array(), ..vertex }))
     }
@@ -84,10 +90,23 @@ impl Quad {
     }
 
     /// Gives quads that together show just what this one shows inside `area`.
+    #[inline]
     pub fn clip(&self, area: Bounds, mut each: impl FnMut(Self)) {
-        if area.encloses(self.bounds()) {
+        let (bounds, [a, b, c, d]) = (self.bounds(), self.corners());
+        if area.encloses(bounds) {
             return each(*self);
         }
+        let (part, uv) = (area.intersection(bounds), Bounds::new(self.0[0].uv.into(), self.0[2].uv.into()));
+        let is_upright = [a, b, c, d] == Bounds::new(a, c).corners() && self.uv() == uv.corners();
+        if !is_upright {
+            self.clip_turned(area, each);
+        } else if part.area() > 0.0 {
+            each(Self::new(&part.corners(), uv.part(Bounds::new(a, c).fractions_of(part)), self.0[0].color));
+        }
+    }
+
+    #[inline(never)]
+    fn clip_turned(&self, area: Bounds, mut each: impl FnMut(Self)) {
         // Each of the four sides can add one corner.
         let mut polygon = [Vertex::default(); 8];
         polygon[..4].copy_from_slice(&self.0);

@@ -4,7 +4,7 @@ use macroquad::math::{Affine2, IVec2, Rect, Vec2};
 
 use super::patch::{Cutter, Patch, Sink};
 use super::view::{Framing, View};
-use super::walk::{Placed, Walker, sort_key};
+use super::walk::{Placed, Visitor, Walker, sort_key};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, from_unit_square, quads_overlap};
 use crate::scene::{Camera, NodeId, Scene};
@@ -109,18 +109,9 @@ impl<'a> Screen<'a> {
         for view in self.views_showing(probe.bounds()) {
             let window = probe.bounds().intersection(view.area.bounds());
             let cutter = Cutter { scene: self.scene, framing: self.framing, window, with_particles: false };
-            let mut hits = Vec::new();
-            walker.walk(&view, view.camera.layers, |placed| {
-                let mut test = Test { probe, window, hit: false };
-                if placed.node.hotspot {
-                    let extent = cutter.extent(placed.node, placed.age);
-                    test.hit =
-                        extent.area() > 0.0 && quads_overlap(&extent.transformed(&placed.transform), &window.corners());
-                } else if placed.opacity > 0.0 {
-                    cutter.cut(placed, &mut test);
-                }
-                hits.extend(test.hit.then_some((sort_key(placed.z), placed.id)));
-            });
+            let mut test = Test { probe, cutter, hit: false, hits: Vec::new() };
+            walker.walk(&view, view.camera.layers, &mut test);
+            let mut hits = test.hits;
             hits.sort_by_key(|(z, _)| *z);
             found.extend(hits.into_iter().rev().map(|(_, id)| id).filter(|&id| seen.insert(id)));
         }
@@ -143,16 +134,38 @@ impl Probe {
     }
 }
 
-struct Test {
+struct Test<'a> {
     probe: Probe,
-    window: Bounds,
+    cutter: Cutter<'a>,
+    /// Whether the node at hand has been hit.
     hit: bool,
+    /// In tree order, under their keys by `z`.
+    hits: Vec<(u32, NodeId)>,
 }
 
-impl Sink for Test {
+impl<'a> Visitor<'a> for Test<'a> {
+    fn window(&self, _: Option<f32>) -> Bounds {
+        self.cutter.window
+    }
+
+    fn visit(&mut self, placed: &Placed<'a>) {
+        let cutter = self.cutter;
+        self.hit = false;
+        if placed.node.hotspot {
+            let extent = cutter.extent(placed.node, placed.age);
+            self.hit =
+                extent.area() > 0.0 && quads_overlap(&extent.transformed(&placed.transform), &cutter.window.corners());
+        } else if placed.opacity > 0.0 {
+            cutter.cut(placed, self);
+        }
+        self.hits.extend(self.hit.then_some((sort_key(placed.z), placed.id)));
+    }
+}
+
+impl Sink for Test<'_> {
     #[inline]
     fn take(&mut self, _: &Placed, patch: &Patch) {
-        if self.hit || patch.color.a <= 0.0 || !Bounds::around(&patch.corners).overlaps(self.window) {
+        if self.hit || patch.color.a <= 0.0 || !Bounds::around(&patch.corners).overlaps(self.cutter.window) {
             return;
         }
         self.hit = match self.probe {
@@ -160,7 +173,7 @@ impl Sink for Test {
                 let fraction = from_unit_square(&patch.corners).inverse().transform_point2(point);
                 Bounds::UNIT.contains(fraction) && patch.source.is_body_at(patch.part.at(fraction))
             }
-            Probe::Box(_) => quads_overlap(&patch.corners, &self.window.corners()),
+            Probe::Box(_) => quads_overlap(&patch.corners, &self.cutter.window.corners()),
         };
     }
 }

@@ -1,8 +1,8 @@
-//! Cuts quads down to the cells where they show. On a software renderer, pixels are most of a frame's cost.
+//! Cuts quads down to the cells where they show, since pixels are most of what a frame costs.
 
 use std::ops::Range;
 
-use super::cells::{Cells, cells_of};
+use super::cells::{Cells, Grid, cells_of};
 use super::list::{DrawList, Run};
 use super::quad::Quad;
 
@@ -17,6 +17,9 @@ pub(crate) enum Cut {
     Hiding,
 }
 
+/// Stands for all of a run's own quads, to spare copying them.
+const WHOLE: Range<usize> = usize::MAX..usize::MAX;
+
 #[derive(Default)]
 pub(crate) struct Trimmer {
     /// Where nothing need be drawn. The caller sets it up; trimming adds what the runs hide.
@@ -28,20 +31,24 @@ pub(crate) struct Trimmer {
 }
 
 impl Trimmer {
-    /// Works out what shows of the runs of `list` whose indices are in `order`, bottom first.
-    pub fn trim(&mut self, list: &DrawList, order: &[u32], cut: impl Fn(&Run) -> Cut) {
+    /// Works out what shows of the runs of `list` whose indices are in `order`, bottom first. Each piece of a quad may
+    /// take in `slack` cells where it does not.
+    pub fn trim(&mut self, list: &DrawList, order: &[u32], slack: u32, cut: impl Fn(&Run) -> Cut) {
         self.kept.clear();
         self.parts.clear();
         let mut hides_any = !self.hidden.is_empty();
         for run in order.iter().rev().map(|&index| &list.runs[index as usize]) {
             let (start, quads, cut) = (self.kept.len(), &list.quads[run.quads.clone()], cut(run));
-            match list.stamps.get(run.extra.stamp) {
+            match run.extra.stamp {
                 Some(stamp) if cut != Cut::Whole => {
-                    self.shown.copy(&stamp.ink, stamp.ink.area().intersection(self.hidden.area()));
-                    self.shown.remove(&self.hidden);
-                    self.shown.drain(|area| quads[0].clip(area.bounds(), |part| self.kept.push(part)));
+                    let ink = list.stamps.ink(stamp);
+                    self.shown.copy(ink, ink.area.intersection(self.hidden.grid().area));
+                    self.shown.remove(self.hidden.grid());
+                    self.shown.rectangles(slack, Grid::default(), |area| {
+                        quads[0].clip(area.bounds(), |part| self.kept.push(part))
+                    });
                     if cut == Cut::Hiding {
-                        self.hidden.add(&stamp.solid);
+                        self.hidden.add(list.stamps.solid(stamp));
                         hides_any = true;
                     }
                 }
@@ -57,6 +64,11 @@ impl Trimmer {
         }
     }
 
+    /// Whether the last [`Self::trim`] left every run as it was.
+    pub fn changed_nothing(&self) -> bool {
+        self.parts.iter().all(|part| *part == WHOLE)
+    }
+
     /// After [`Self::trim`] with the same `order`: each run, with what is left of it.
     pub fn trimmed<'a>(
         &'a self,
@@ -69,6 +81,3 @@ impl Trimmer {
         })
     }
 }
-
-/// Stands for all of a run's own quads, to spare copying them.
-const WHOLE: Range<usize> = usize::MAX..usize::MAX;

@@ -125,6 +125,12 @@ impl<'a> View<'a> {
         }
     }
 
+    /// Where a node's origin goes: on a whole pixel, if the scene is pixel art.
+    #[inline]
+    pub fn settled(&self, origin: Vec2) -> Vec2 {
+        if self.snaps { snap(origin) } else { origin }
+    }
+
     /// From the world to pixels, for a node without parallax.
     pub fn world_to_pixels(&self) -> Affine2 {
         Affine2::from_mat2_translation(self.linear, self.offset(Vec2::ONE))

@@ -4,7 +4,7 @@ use macroquad::math::{Affine2, Vec2};
 use slotmap::Key;
 
 use super::view::View;
-use crate::geometry::snap;
+use crate::geometry::Bounds;
 use crate::scene::{Layers, Node, NodeId, NodeOutline, Slot, Tree};
 
 /// A node as one view sees it.
@@ -20,9 +20,34 @@ pub(crate) struct Placed<'a> {
     pub group: u32,
     pub ring_width: Option<f32>,
     pub age: f64,
+    /// The part of `transform` that is the view's, for this node's parallax.
+    pub offset: Vec2,
+    /// The same for nodes whose parents hand down the same, but for position.
+    pub kin: Option<u32>,
 }
 
-#[derive(Clone, Copy)]
+/// A visible node with no children, before the work of placing it.
+pub(crate) struct Leaf<'a> {
+    pub slot: &'a Slot,
+    pub kin: u32,
+    /// In pixels, but for the view's offset.
+    pub origin: Vec2,
+    pub time: f64,
+}
+
+pub(crate) trait Visitor<'a> {
+    /// The pixels outside which a node can be passed over, given the ring width that it inherits.
+    fn window(&self, ring_width: Option<f32>) -> Bounds;
+
+    /// Deals with a leaf at once if it can. If not, the leaf is visited.
+    fn shortcut(&mut self, _leaf: &Leaf) -> bool {
+        false
+    }
+
+    fn visit(&mut self, placed: &Placed<'a>);
+}
+
+#[derive(Clone, Copy, PartialEq)]
 struct Inherited {
     /// To pixels, but for the view's offset, which depends on parallax.
     transform: Affine2,
@@ -46,48 +71,125 @@ pub(crate) struct Walker {
     /// The ring style of each node met that sets `layers` or `outline`, after one for the nodes below no such node.
     pub groups: Vec<NodeOutline>,
     /// Kept on the heap, as a game can nest nodes to any depth.
-    stack: Vec<(Inherited, Siblings)>,
-    /// Children of `y_sort` nodes under their sort keys, the next to visit on top.
+    stack: Vec<(Inherited, Option<u32>, Siblings)>,
+    /// The first few different things that parents have handed down, without their positions.
+    kins: Vec<Inherited>,
+    /// Children that were sorted or sifted, under their sort keys. The next to visit is on top.
     sorted: Vec<(u64, NodeId)>,
 }
 
 impl Walker {
     /// Visits each visible node that is on one of the `wanted` layers.
-    #[inline]
-    pub fn walk<'a>(&mut self, view: &View<'a>, wanted: Layers, mut visit: impl FnMut(&Placed<'a>)) {
+    pub fn walk<'a>(&mut self, view: &View<'a>, wanted: Layers, visitor: &mut impl Visitor<'a>) {
         let tree = &view.scene.tree;
         let transform = Affine2::from_mat2(view.linear);
         let top = Inherited { transform, parallax: Vec2::ONE, opacity: 1.0, z: 0.0, layers: Layers::DEFAULT, group: 0 };
         let mut known_offset = (Vec2::ONE, view.offset(Vec2::ONE));
         self.groups.clear();
         self.groups.push(NodeOutline::default());
-        self.stack.push((top, Siblings::From(tree.slots[tree.root].first_child)));
-        while let Some((parent, mut siblings)) = self.stack.pop() {
-            while let Some((id, slot)) = self.next(tree, &mut siblings) {
-                let node = &slot.node;
-                if !node.visible {
-                    continue;
-                }
-                let own = self.inherit(&parent, node);
+        self.kins.clear();
+        self.enter(view, tree.root, top, visitor);
+        while let Some((parent, kin, mut siblings)) = self.stack.pop() {
+            while let Some((id, slot)) = self.next_to_place(view, &parent.transform, kin, &mut siblings, visitor) {
+                let (node, own) = (&slot.node, self.inherit(&parent, &slot.node));
                 if own.layers.intersects(wanted) && is_usable(&own.transform) {
                     let parallax = own.parallax * view.parallax(own.layers);
                     if known_offset.0 != parallax {
                         known_offset = (parallax, view.offset(parallax));
                     }
-                    let Inherited { mut transform, opacity, z, layers, group, .. } = own;
-                    let origin = if view.snaps { snap(transform.translation) } else { transform.translation };
-                    transform.translation = origin + known_offset.1;
+                    let (Inherited { mut transform, opacity, z, layers, group, .. }, offset) = (own, known_offset.1);
+                    transform.translation = view.settled(transform.translation) + offset;
                     let (ring_width, age) = (self.groups[group as usize].width, tree.time - slot.born);
-                    visit(&Placed { id, node, transform, opacity, z, layers, group, ring_width, age });
+                    visitor.visit(&Placed {
+                        id,
+                        node,
+                        transform,
+                        opacity,
+                        z,
+                        layers,
+                        group,
+                        ring_width,
+                        age,
+                        offset,
+                        kin,
+                    });
                 }
                 if !slot.first_child.is_null() {
-                    let children =
-                        if node.y_sort { self.sort_children(tree, id) } else { Siblings::From(slot.first_child) };
-                    self.stack.extend([(parent, siblings), (own, children)]);
+                    self.stack.push((parent, kin, siblings));
+                    self.enter(view, id, own, visitor);
                     break;
                 }
             }
         }
+    }
+
+    /// The next visible sibling that the visitor has no shortcut for. A crowd spends its time here, so it is kept apart.
+    #[inline(never)]
+    fn next_to_place<'a>(
+        &mut self,
+        view: &View<'a>,
+        parent: &Affine2,
+        kin: Option<u32>,
+        siblings: &mut Siblings,
+        visitor: &mut impl Visitor<'a>,
+    ) -> Option<(NodeId, &'a Slot)> {
+        let tree = &view.scene.tree;
+        loop {
+            let (id, slot) = self.next(tree, siblings)?;
+            let leaf = |kin| Leaf {
+                slot,
+                kin,
+                origin: view.settled(parent.transform_point2(slot.node.position)),
+                time: tree.time,
+            };
+            if slot.node.visible && !kin.is_some_and(|kin| slot.first_child.is_null() && visitor.shortcut(&leaf(kin))) {
+                return Some((id, slot));
+            }
+        }
+    }
+
+    /// Makes a node's children the next to be visited.
+    fn enter<'a>(&mut self, view: &View<'a>, id: NodeId, own: Inherited, visitor: &impl Visitor<'a>) {
+        let (tree, floor) = (&view.scene.tree, self.sorted.len());
+        let slot = &tree.slots[id];
+        let keyed = |(index, id): (usize, NodeId)| {
+            let y = if slot.node.y_sort { sort_key(tree.slots[id].node.position.y) } else { 0 };
+            (u64::from(y) << 32 | index as u64, id)
+        };
+        let roster = tree.rosters.get(&id).filter(|roster| roster.is_useful() && is_usable(&own.transform));
+        let siblings = match roster.filter(|roster| !roster.mixes_layers || view.camera.parallax.is_empty()) {
+            None if !slot.node.y_sort => Siblings::From(slot.first_child),
+            roster => {
+                if let Some(roster) = roster {
+                    // Rounding and soft edges move art by less than this.
+                    let window = visitor.window(self.groups[own.group as usize].width).grown(4.0);
+                    let window = window.moved(-view.offset(own.parallax * view.parallax(own.layers)));
+                    self.sorted.extend(
+                        roster
+                            .near(Bounds::around(&window.transformed(&own.transform.inverse())))
+                            .enumerate()
+                            .map(keyed),
+                    );
+                } else {
+                    self.sorted.extend(tree.children(id).enumerate().map(keyed));
+                }
+                self.sorted[floor..].sort_unstable_by_key(|(key, _)| !key);
+                Siblings::Sorted(floor)
+            }
+        };
+        let kin = self.kin(own);
+        self.stack.push((own, kin, siblings));
+    }
+
+    fn kin(&mut self, mut own: Inherited) -> Option<u32> {
+        const MOST_KINS: usize = 8;
+        own.transform.translation = Vec2::ZERO;
+        let known = self.kins.iter().position(|kin| *kin == own);
+        if known.is_none() && self.kins.len() < MOST_KINS {
+            self.kins.push(own);
+            return Some(self.kins.len() as u32 - 1);
+        }
+        known.map(|index| index as u32)
     }
 
     #[inline]
@@ -117,14 +219,6 @@ impl Walker {
             layers: node.mask(parent.layers),
             group,
         }
-    }
-
-    fn sort_children(&mut self, tree: &Tree, parent: NodeId) -> Siblings {
-        let floor = self.sorted.len();
-        let keyed = |(index, id)| (u64::from(sort_key(tree.slots[id].node.position.y)) << 32 | index as u64, id);
-        self.sorted.extend(tree.children(parent).enumerate().map(keyed));
-        self.sorted[floor..].sort_unstable_by_key(|(key, _)| !key);
-        Siblings::Sorted(floor)
     }
 }
 

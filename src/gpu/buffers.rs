@@ -1,65 +1,83 @@
 //! Vertex buffers. Indices are 16 bits and a draw has no base vertex, so quads go in chunks of a buffer each.
 
-use std::ops::Range;
-
 use macroquad::miniquad::{self, BufferId, BufferSource, BufferType, BufferUsage};
 
-use super::Gl;
-use crate::frame::Plan;
+use super::{Gl, driver};
+use crate::frame::{Draw, Plan, Stream};
 
 const CHUNK: usize = 16_384;
 const FEWEST_QUADS: usize = 256;
 
 #[derive(Default)]
+struct Chunk {
+    /// With the quads that it has room for.
+    buffer: Option<(BufferId, usize)>,
+    is_uploaded: bool,
+}
+
+#[derive(Default)]
 pub(super) struct Buffers {
     indices: Option<BufferId>,
-    /// For plain quads and for stroked ones: each chunk's buffer, and the quads that it has room for.
-    chunks: [Vec<(BufferId, usize)>; 2],
+    /// For each [`Stream`].
+    chunks: [Vec<Chunk>; 3],
 }
 
 impl Buffers {
-    pub fn update(&mut self, gl: Gl, plan: &Plan) {
-        self.indices.get_or_insert_with(|| {
+    pub fn start_frame(&mut self) {
+        self.chunks.iter_mut().flatten().for_each(|chunk| chunk.is_uploaded = false);
+    }
+
+    /// Returns the number of GL draws that it took. Each chunk is uploaded while the GPU draws the one before it.
+    pub fn draw(&mut self, gl: Gl, plan: &Plan, draw: &Draw, textures: &[miniquad::TextureId]) -> usize {
+        let indices = *self.indices.get_or_insert_with(|| {
             let indices: Vec<u16> =
                 (0..CHUNK as u16).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner)).collect();
             gl.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, BufferSource::slice(&indices))
         });
-        upload(gl, &mut self.chunks[0], &plan.quads);
-        upload(gl, &mut self.chunks[1], &plan.stroked);
-    }
-
-    /// Returns the number of GL draws that it took.
-    pub fn draw(&self, gl: Gl, stroked: bool, quads: Range<usize>, textures: &[miniquad::TextureId]) -> usize {
-        let indices = self.indices.expect("buffers are updated before a plan is drawn");
-        let chunks = quads.start / CHUNK..quads.end.div_ceil(CHUNK);
-        for chunk in chunks.clone() {
-            let (first, end) = (quads.start.max(chunk * CHUNK), quads.end.min((chunk + 1) * CHUNK));
-            gl.apply_bindings_from_slice(&[self.chunks[usize::from(stroked)][chunk].0], indices, textures);
+        let (quads, chunks) = (&draw.quads, &mut self.chunks[draw.stream as usize]);
+        let touched = quads.start / CHUNK..quads.end.div_ceil(CHUNK);
+        chunks.resize_with(chunks.len().max(touched.end), Chunk::default);
+        for index in touched.clone() {
+            let buffer = match draw.stream {
+                Stream::Listed => chunks[index].upload(gl, &plan.listed[index * CHUNK..]),
+                Stream::Made => chunks[index].upload(gl, &plan.quads[index * CHUNK..]),
+                Stream::Stroked => chunks[index].upload(gl, &plan.stroked[index * CHUNK..]),
+            };
+            let (first, end) = (quads.start.max(index * CHUNK), quads.end.min((index + 1) * CHUNK));
+            gl.apply_bindings_from_slice(&[buffer], indices, textures);
             gl.draw((first % CHUNK * 6) as i32, ((end - first) * 6) as i32, 1);
+            if end < quads.end {
+                driver::flush(gl);
+            }
         }
-        chunks.len()
+        touched.len()
     }
 
     pub fn count(&self) -> usize {
-        1 + self.chunks.iter().map(Vec::len).sum::<usize>()
+        self.all().count()
+    }
+
+    fn all(&self) -> impl Iterator<Item = BufferId> {
+        self.chunks.iter().flatten().filter_map(|chunk| Some(chunk.buffer?.0)).chain(self.indices)
     }
 
     pub fn release(&mut self, gl: Gl) {
-        let chunks = self.chunks.iter_mut().flat_map(|chunks| chunks.drain(..)).map(|(buffer, _)| buffer);
-        chunks.chain(self.indices.take()).for_each(|buffer| gl.delete_buffer(buffer));
+        std::mem::take(self).all().for_each(|buffer| gl.delete_buffer(buffer));
     }
 }
 
-fn upload<Q>(gl: Gl, buffers: &mut Vec<(BufferId, usize)>, quads: &[Q]) {
-    for (index, chunk) in quads.chunks(CHUNK).enumerate() {
-        if buffers.get(index).is_none_or(|(_, room)| *room < chunk.len()) {
-            let room = chunk.len().next_power_of_two().max(FEWEST_QUADS);
-            buffers.drain(index..).for_each(|(outgrown, _)| gl.delete_buffer(outgrown));
-            buffers.push((
-                gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, BufferSource::empty::<Q>(room)),
-                room,
-            ));
+impl Chunk {
+    /// Takes as many of `quads` as a chunk holds, unless it has them already.
+    fn upload<Q>(&mut self, gl: Gl, quads: &[Q]) -> BufferId {
+        let quads = &quads[..quads.len().min(CHUNK)];
+        self.buffer.take_if(|(_, room)| *room < quads.len()).inspect(|(outgrown, _)| gl.delete_buffer(*outgrown));
+        let (buffer, _) = *self.buffer.get_or_insert_with(|| {
+            let room = quads.len().next_power_of_two().max(FEWEST_QUADS);
+            (gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, BufferSource::empty::<Q>(room)), room)
+        });
+        if !std::mem::replace(&mut self.is_uploaded, true) {
+            gl.buffer_update(buffer, BufferSource::slice(quads));
         }
-        gl.buffer_update(buffers[index].0, BufferSource::slice(chunk));
+        buffer
     }
 }

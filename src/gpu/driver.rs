@@ -24,7 +24,7 @@ pub(crate) fn device(gl: Gl) -> Device {
     let name = renderer_name(gl);
     let software =
         ["llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"].iter().any(|sign| name.contains(sign));
-    Device { largest_texture, software }
+    Device { largest_texture, software, cells_per_quad: if software { 8 } else { 100 } }
 }
 
 /// Compiles and links two shaders, and deletes them again. Gives the driver's log if they fail.
@@ -64,4 +64,10 @@ pub(super) fn try_shaders(_: Gl, vertex: &str, fragment: &str) -> Result<(), Str
 pub(crate) fn finish(_: Gl) {
     // SAFETY: a context is current.
     unsafe { gl::glFinish() }
+}
+
+/// Has the GPU start on what has been asked of it.
+pub(super) fn flush(_: Gl) {
+    // SAFETY: a context is current.
+    unsafe { gl::glFlush() }
 }

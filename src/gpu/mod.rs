@@ -19,7 +19,7 @@ use self::programs::Programs;
 use self::textures::Textures;
 use crate::assets::{Image, unpremultiply};
 use crate::error::Result;
-use crate::frame::{BuiltIn, Command, Draw, Plan, Program, Surface, TextureId};
+use crate::frame::{Command, Draw, Plan, Program, Surface, TextureId};
 use crate::geometry::Area;
 use crate::scene::{Filter, Material};
 
@@ -65,7 +65,7 @@ impl Gpu {
     /// left out, and give the error.
     pub fn run(&mut self, gl: Gl, plan: &Plan, output: IVec2) -> Result<Stats> {
         self.textures.update(gl, plan);
-        self.buffers.update(gl, plan);
+        self.buffers.start_frame();
         let commands = plan.schedule.iter().flat_map(|stretch| &plan.commands[stretch.clone()]);
         let compiled = self.programs.update(gl, commands.clone());
         let mut stats = Stats::default();
@@ -76,6 +76,7 @@ impl Gpu {
                 Command::Begin(surface) => {
                     if current.replace(*surface).is_some() {
                         gl.end_render_pass();
+                        driver::flush(gl);
                     }
                     pass = self.begin(gl, *surface, output);
                     stats.passes += 1;
@@ -113,7 +114,7 @@ impl Gpu {
 
     /// Returns the number of GL draws that it took.
     fn draw(&mut self, gl: Gl, plan: &Plan, draw: &Draw, pass: Pass) -> usize {
-        let Draw { pen, filter, quads } = draw;
+        let Draw { pen, filter, .. } = draw;
         let Some((program, pipeline)) = self.programs.get(pen) else { return 0 };
         let filter = filter.unwrap_or(Filter::Nearest);
         let textures = pen.samplers.map(|id| self.textures.sampled(gl, id, filter));
@@ -133,8 +134,7 @@ impl Gpu {
         gl.apply_pipeline(&pipeline);
         pass.clip(gl, pen.clip);
         gl.apply_uniforms_from_bytes(self.uniforms.as_ptr().cast(), size_of_val(&self.uniforms[..]));
-        let stroked = pen.program == Program::BuiltIn(BuiltIn::Stroke);
-        self.buffers.draw(gl, stroked, quads.clone(), &textures.map(|(texture, _)| texture))
+        self.buffers.draw(gl, plan, draw, &textures.map(|(texture, _)| texture))
     }
 
     /// Compiles a material ahead of its first use.

@@ -159,6 +159,7 @@ fn source(built_in: BuiltIn) -> String {
     };
     match built_in {
         BuiltIn::Flat => shader!("flat.frag").to_owned(),
+        BuiltIn::Copy => shader!("copy.frag").to_owned(),
         BuiltIn::Sprite => shader!("sprite.frag").to_owned(),
         BuiltIn::Stroke => shader!("stroke.frag").to_owned(),
         BuiltIn::Mask => shader!("outline/mask.frag").to_owned(),

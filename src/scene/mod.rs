@@ -11,6 +11,7 @@ mod outline;
 mod particles;
 mod player;
 mod prefab;
+mod roster;
 mod shape;
 mod sprite;
 mod text;
@@ -118,6 +119,7 @@ impl Scene {
         self.tree.time += f64::from(seconds);
         self.tree.remove_doomed();
         self.tree.run_tweens();
+        self.tree.update_rosters();
         self.move_cameras(seconds);
     }
 

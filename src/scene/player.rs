@@ -39,6 +39,12 @@ impl Playback {
         self.playing().map_or(self.frame, |animation| animation.frame_at(self.position(age), !self.once))
     }
 
+    /// Every frame that it can show until it is changed.
+    pub(crate) fn frames(&self) -> impl Iterator<Item = &Frame> {
+        let steps = self.playing().into_iter().flat_map(|animation| animation.steps.iter().map(|(frame, _)| *frame));
+        steps.chain([self.frame]).filter_map(|index| self.sheet.still(index))
+    }
+
     pub(crate) fn frame_at(&self, age: f64) -> &Frame {
         self.sheet.still(self.index_at(age)).expect("frame indices are checked when they are set")
     }

@@ -1,11 +1,12 @@
 //! The graph: slots linked to their parents and siblings, so that each change takes constant time.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 use std::sync::Arc;
 
 use slotmap::{Key, SlotMap};
 
+use super::roster::Roster;
 use super::{Node, Notes};
 use crate::error::{Error, Result};
 
@@ -20,12 +21,17 @@ slotmap::new_key_type! {
 pub(crate) struct Slot {
     pub first_child: NodeId,
     pub next: NodeId,
+    /// Whether a roster may rely on the node staying as it is.
+    pub(super) is_measured: bool,
+    /// In its parent's roster.
+    pub(super) place: u32,
     pub node: Node,
     /// The tree's time when the node's age was zero.
     pub born: f64,
     pub parent: NodeId,
     previous: NodeId,
     last_child: NodeId,
+    pub(super) child_count: u32,
     pub notes: Notes,
 }
 
@@ -41,13 +47,18 @@ pub(crate) struct Tree {
     pub tweened: BTreeSet<NodeId>,
     /// Nodes to remove, each with its time.
     pub doomed: Vec<(f64, NodeId)>,
+    /// For the nodes that have many children.
+    pub rosters: BTreeMap<NodeId, Roster>,
+    /// Those whose rosters are to be made again.
+    pub(super) outgrown: Vec<NodeId>,
 }
 
 impl Default for Tree {
     fn default() -> Self {
         let mut slots = SlotMap::with_key();
         let root = slots.insert(Slot::default());
-        Self { slots, root, time: 0.0, named: BTreeSet::new(), tweened: BTreeSet::new(), doomed: Vec::new() }
+        let (named, tweened, doomed, rosters, outgrown) = Default::default();
+        Self { slots, root, time: 0.0, named, tweened, doomed, rosters, outgrown }
     }
 }
 
@@ -62,6 +73,9 @@ impl Tree {
 
     #[inline]
     pub fn slot_mut(&mut self, id: NodeId) -> Option<&mut Slot> {
+        if self.slots.get(id)?.is_measured {
+            self.forget(id);
+        }
         self.slots.get_mut(id)
     }
 
@@ -127,10 +141,12 @@ impl Tree {
         }
         let slot = &mut self.slots[id];
         (slot.parent, slot.previous, slot.next) = (parent, previous, NodeId::null());
+        self.enrol(id, parent);
     }
 
     fn unlink(&mut self, id: NodeId) {
         let Slot { parent, previous, next, .. } = self.slots[id];
+        self.strike_off(id, parent);
         match linked(previous) {
             Some(previous) => self.slots[previous].next = next,
             None => self.slots[parent].first_child = next,

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use limn2d::macroquad::prelude::{IVec2, Rect, Vec2, ivec2, vec2};
-use limn2d::{Blend, Camera, Filter, Fit, Headless, Image, Node, Region, Sprite};
+use limn2d::{Art, Blend, Camera, Filter, Fit, Headless, Image, Node, Region, Sprite};
 
 use crate::oracle::{
     BACKGROUND, assert_matches, at, color, image, node, over, pixels, plain_scene, random_art, render, size_of,
@@ -174,4 +174,42 @@ fn images_larger_than_a_page_and_more_than_fill_one_all_show() {
         scene.spawn(node(&Image::from_rgba(size.x as u32, size.y as u32, texels).unwrap(), i));
     }
     assert_matches("pages", &render(gl, &scene), 0, 0, |p| Some([p.x as u8 * 30, 7, 7, 255]));
+}
+
+#[test]
+fn a_crowd_shows_the_same_however_its_nodes_have_changed_since_it_was_measured() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut Rng::with_seed(7));
+    let arts = [5, 12, 30].map(|side| noise(random, IVec2::splat(side), Some(255)));
+    let mut scene = plain_scene(ivec2(64, 64));
+    let somewhere = |random: &mut Rng| ivec2(random.i32(-100..160), random.i32(-100..160));
+    let mut ids: Vec<_> = (0..900).map(|i| scene.spawn(node(&arts[i % 3], somewhere(random)))).collect();
+    for round in 0..30 {
+        scene.update(0.0);
+        for _ in 0..40 {
+            let (id, other, position) =
+                (ids[random.usize(..ids.len())], ids[random.usize(..ids.len())], somewhere(random));
+            match (random.u8(..6), scene.get_mut(id)) {
+                (0, Some(node)) => node.position = position.as_vec2(),
+                (1, Some(node)) => node.sprite.as_mut().unwrap().art = arts[2].clone().into(),
+                (2, _) => ids.extend(scene.spawn_in(other, node(&arts[0], position))),
+                (3, _) => scene.reparent(id, random.bool().then_some(other)).unwrap_or(()),
+                _ => ids.retain(|&kept| kept != other || !scene.despawn(other)),
+            }
+        }
+        let art_of = |id| {
+            arts.iter()
+                .find(|&art| matches!(&scene[id].sprite, Some(Sprite { art: Art::Image(own), .. }) if own == art))
+        };
+        let placed: Vec<_> =
+            scene.nodes().map(|id| (art_of(id).unwrap(), scene.world_position(id).unwrap().as_ivec2())).collect();
+        let expected = |p| {
+            placed
+                .iter()
+                .rev()
+                .map(|(art, corner)| at(art, p - *corner))
+                .find(|texel| texel[3] > 0)
+                .or(Some(BACKGROUND))
+        };
+        assert_matches(&format!("crowd {round}"), &render(gl, &scene), 0, 0, expected);
+    }
 }

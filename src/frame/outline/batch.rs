@@ -2,12 +2,13 @@
 
 use macroquad::math::{IVec2, Vec4, ivec2};
 
-use super::measures::Measures;
+use super::groups::Group;
+use super::measures::{Measures, threshold};
 use super::styles::Styles;
 use super::work::Work;
-use super::{Job, shading};
-use crate::frame::cells::{Cells, cells_of};
-use crate::frame::plan::{Blending, BuiltIn, Pen, Plan, Surface, TextureId};
+use super::{Job, ranks};
+use crate::frame::cells::{Cells, Grid, cells_of};
+use crate::frame::plan::{Blending, BuiltIn, Needs, Pen, Plan, Surface, TextureId};
 use crate::frame::quad::Quad;
 use crate::frame::scratch::Scratch;
 use crate::frame::trim::{Cut, Trimmer};
@@ -25,11 +26,13 @@ pub(super) struct Context<'a> {
 #[derive(Default)]
 pub(super) struct Batch {
     work: Work,
-    points: Cells,
+    trimmer: Trimmer,
     /// Where the next group goes on the sheet.
     cursor: IVec2,
     /// How much of the sheet is in use.
     used: IVec2,
+    /// The cells of the view that `rings` cover.
+    ringed: Cells,
     columns: Vec<Quad>,
     lattice: Vec<Quad>,
     rings: Vec<Quad>,
@@ -37,66 +40,16 @@ pub(super) struct Batch {
 
 impl Batch {
     /// Draws a group's mask on the sheet, and notes the work that its ring needs.
-    pub fn add(
-        &mut self,
-        context: &Context,
-        runs: &[u32],
-        trimmer: &mut Trimmer,
-        scratch: &mut Scratch,
-        plan: &mut Plan,
-    ) {
-        let Context { job, measures, styles } = context;
-        let spacing = IVec2::splat(measures.spacing);
-        let reach = runs.iter().map(|&run| measures.lengths.reach(styles.of_run(run).width())).max().unwrap_or(0);
-        let shown = job.bounds_of(runs).grown(reach as f32).intersection(job.view.area.bounds()).pixels();
-        if shown.is_empty() {
-            return;
-        }
+    pub fn add(&mut self, context: &Context, group: &Group, scratch: &mut Scratch, plan: &mut Plan) {
+        let spacing = IVec2::splat(context.measures.spacing);
         // No search leaves its slot. Slots start on the lattice, so a still ring does not shift when another moves.
-        let slot = shown.grown(measures.search() + measures.spacing + 2).cells(spacing).scaled(spacing);
-        self.work.find(context, runs, reach, shown, slot);
-        if self.work.ring.is_empty() {
-            return;
+        let slot = group.shown.grown(context.measures.search() + spacing.x + 2).cells(spacing).scaled(spacing);
+        self.work.find(context, group, slot);
+        if !self.work.ring.is_empty() {
+            let shift = self.place(slot.size(), context, scratch, plan) - slot.min;
+            self.draw_mask(context, group.runs, slot, shift, plan);
+            self.note_work(context, group.shown, slot, shift);
         }
-        let shift = self.place(slot.size(), context, scratch, plan) - slot.min;
-
-        trimmer.hidden.copy(&self.work.deep, cells_of(slot));
-        trimmer.trim(job.list, runs, |_| Cut::Hiding);
-        let uniforms = plan.add_uniforms([super::measures::threshold(job.outline.threshold)]);
-        for (&index, (run, quads)) in runs.iter().zip(trimmer.trimmed(job.list, runs)) {
-            let pen = Pen::new(BuiltIn::Mask, Blending::Over, Area::EVERYWHERE, run.look.texture);
-            let pen = Pen { uniforms: uniforms.clone(), ..pen };
-            // With one style there is no id to keep, and coverage can simply add up.
-            let [high, low] = styles.id_of_run(index);
-            let color = if measures.needs.many_styles { [high, low, 255, 255] } else { [255, 0, 255, 0] };
-            for quad in quads {
-                quad.clip(slot.bounds(), |part| {
-                    plan.draw(&pen, run.look.filter, [part.colored(color).moved(shift.as_vec2())])
-                });
-            }
-        }
-        self.note_work(spacing, shown, slot, shift);
-    }
-
-    fn note_work(&mut self, spacing: IVec2, shown: Area, slot: Area, shift: IVec2) {
-        // The lattice points that lie in an area of the view, counted on the sheet.
-        let points_in = |area: Area, spacing: IVec2| {
-            let Area { min, max } = area.intersection(slot).moved(shift);
-            Area { min: (min + spacing - 1) / spacing, max: (max + spacing - 1) / spacing }
-        };
-        let keep = |quads: &mut Vec<Quad>, area: Area, shift: IVec2| {
-            quads.extend((!area.is_empty()).then(|| shading(area, shift.as_vec2())))
-        };
-        let rows = ivec2(1, spacing.y);
-        self.work.columns.drain(|area| keep(&mut self.columns, points_in(area, rows), IVec2::ZERO));
-        if spacing != IVec2::ONE {
-            self.points.copy(&self.work.ring, cells_of(slot));
-            self.points.spread(cells_of(Area::of(spacing)).size());
-            self.points.drain(|area| {
-                keep(&mut self.lattice, points_in(area.intersection(shown.grown(spacing.x)), spacing), IVec2::ZERO)
-            });
-        }
-        self.work.ring.drain(|area| keep(&mut self.rings, area.intersection(shown), shift));
     }
 
     /// Finds room on the sheet, row by row.
@@ -109,6 +62,7 @@ impl Batch {
             self.flush(context, scratch, plan);
         }
         if self.used == IVec2::ZERO {
+            self.ringed.reset(cells_of(context.job.view.area));
             plan.begin_blank(TextureId::Mask);
         }
         let corner = self.cursor;
@@ -117,49 +71,96 @@ impl Batch {
         corner
     }
 
-    /// Finds and draws the rings of the groups on the sheet, and leaves the camera's surface begun.
-    pub fn flush(&mut self, context: &Context, scratch: &mut Scratch, plan: &mut Plan) {
-        use TextureId::{Blank, Bodies, Columns, Cover, Lattice, Mask, Rivals, Styles};
-        let Context { job, measures, .. } = context;
-        let (needs, used) = (measures.needs, std::mem::take(&mut self.used));
-        let searching = crate::frame::Needs { cover: false, bodies: false, many_styles: needs.mixed_widths, ..needs };
-        self.cursor = IVec2::ZERO;
-        let pass = |surface: Surface, program, by_power: bool, quads: &[Quad], plan: &mut Plan| {
-            let start = plan.add_uniforms(measures.uniforms(job)).start;
-            let uniforms = start..plan.add_uniforms([("ByPower", Vec4::splat(f32::from(by_power)))]).end;
-            let samplers = [Blank, Mask, Columns, Rivals, Lattice, Styles, Cover, Bodies];
-            let samplers = samplers.map(|texture| if Surface::Texture(texture) == surface { Blank } else { texture });
-            let (blending, clip) = if surface == job.surface {
-                (Blending::Over, job.view.area)
-            } else {
-                (Blending::Replace, Area::EVERYWHERE)
-            };
-            plan.draw(
-                &Pen { samplers, uniforms, ..Pen::new(program, blending, clip, Blank) },
-                None,
-                quads.iter().copied(),
-            );
-        };
-        if used != IVec2::ZERO {
-            scratch.reserve(Mask, used);
-            let columns = (Columns, BuiltIn::Columns(searching), &self.columns, ivec2(1, measures.spacing));
-            let rivals = needs.mixed_widths.then_some((Rivals, columns.1, columns.2, columns.3));
-            let lattice = needs.lattice.then_some((
-                Lattice,
-                BuiltIn::Lattice(searching),
-                &self.lattice,
-                IVec2::splat(measures.spacing),
-            ));
-            for (texture, program, quads, spacing) in [Some(columns), rivals, lattice].into_iter().flatten() {
-                scratch.reserve(texture, used / spacing + 1);
-                plan.begin_blank(texture);
-                pass(Surface::Texture(texture), program, texture == Rivals, quads, plan);
-            }
-        }
-        plan.begin(job.surface);
-        pass(job.surface, BuiltIn::Ring(needs), false, &self.rings, plan);
-        for quads in [&mut self.columns, &mut self.lattice, &mut self.rings] {
-            quads.clear();
+    fn draw_mask(&mut self, context: &Context, runs: &[u32], slot: Area, shift: IVec2, plan: &mut Plan) {
+        let Context { job, measures, styles } = context;
+        self.trimmer.hidden.copy(self.work.unread.grid(), cells_of(slot));
+        self.trimmer.trim(job.list, runs, job.device.cells_per_quad, |_| Cut::Hiding);
+        let uniforms = plan.add_uniforms([threshold(job.outline.threshold)]);
+        let mut pen = Pen { uniforms, ..Pen::new(BuiltIn::Mask, Blending::Over, Area::EVERYWHERE, TextureId::Blank) };
+        for (&index, (run, quads)) in runs.iter().zip(self.trimmer.trimmed(job.list, runs)) {
+            pen.samplers[0] = run.look.texture;
+            // With one style there is no id to keep, and coverage can simply add up.
+            let [high, low] = styles.id_of_run(index);
+            let color = if measures.needs.many_styles { [high, low, 255, 255] } else { [255, 0, 255, 0] };
+            plan.draw_with(&pen, run.look.filter, |drawn| {
+                quads.iter().for_each(|quad| {
+                    quad.clip(slot.bounds(), |part| drawn.push(part.colored(color).moved(shift.as_vec2())))
+                });
+            });
         }
     }
+
+    fn note_work(&mut self, context: &Context, shown: Area, slot: Area, shift: IVec2) {
+        let (spacing, quad_cost) = (context.measures.spacing, context.job.device.cells_per_quad);
+        // A quad whose `uv` is each pixel's position plus `shift`.
+        let shading = |area: Area, shift: IVec2| {
+            (!area.is_empty()).then(|| Quad::new(&area.bounds().corners(), area.moved(shift).bounds(), [0; 4]))
+        };
+        // The lattice points that lie in an area of the view, counted on the sheet.
+        let points_in = |area: Area, spacing: IVec2| {
+            let Area { min, max } = area.intersection(slot).moved(shift);
+            shading(Area { min: (min + spacing - 1) / spacing, max: (max + spacing - 1) / spacing }, IVec2::ZERO)
+        };
+        // The dearer a pass's cells are, the fewer spare ones it pays to draw in place of another quad.
+        let Work { columns, lattice, ring, solid, .. } = &self.work;
+        columns
+            .rectangles(quad_cost / 2, Grid::default(), |area| self.columns.extend(points_in(area, ivec2(1, spacing))));
+        if context.measures.needs.lattice {
+            let wanted = |area: Area| points_in(area.intersection(shown.grown(spacing)), IVec2::splat(spacing));
+            lattice.rectangles(quad_cost * 2, Grid::default(), |area| self.lattice.extend(wanted(area)));
+        }
+        // Spare cells have no search behind them and draw nothing, except over a body that the mask left out.
+        ring.rectangles(quad_cost / 4, solid.grid(), |area| {
+            self.ringed.fill(cells_of(area));
+            self.rings.extend(shading(area.intersection(shown), shift));
+        });
+    }
+
+    /// Finds and draws the rings of the groups on the sheet, and leaves the camera's surface begun.
+    pub fn flush(&mut self, context: &Context, scratch: &mut Scratch, plan: &mut Plan) {
+        use TextureId::{Bodies, Columns, Cover, Lattice, Mask, Rivals};
+        let Context { job, measures, .. } = context;
+        let (needs, used) = (measures.needs, std::mem::take(&mut self.used));
+        if used == IVec2::ZERO {
+            return;
+        }
+        scratch.reserve(Mask, used);
+        let searching = Needs { cover: false, bodies: false, many_styles: false, ..needs };
+        let (rows, points) = (ivec2(1, measures.spacing), IVec2::splat(measures.spacing));
+        let searches = [
+            (true, Columns, BuiltIn::Columns(searching), &self.columns, rows),
+            (needs.mixed_widths, Rivals, BuiltIn::Columns(searching), &self.columns, rows),
+            (needs.lattice, Lattice, BuiltIn::Lattice(searching), &self.lattice, points),
+        ];
+        for (_, texture, program, quads, spacing) in searches.into_iter().filter(|(needed, ..)| *needed) {
+            scratch.reserve(texture, used / spacing + 1);
+            plan.begin_blank(texture);
+            let pen = pen(context, program, Surface::Texture(texture), plan);
+            plan.draw(&pen, None, quads.iter().copied());
+        }
+        for (_, texture) in [(needs.cover, Cover), (needs.bodies, Bodies)].into_iter().filter(|(needed, _)| *needed) {
+            scratch.reserve(texture, job.view.area.max);
+            ranks::draw(context, texture, &self.ringed, &mut self.trimmer, plan);
+        }
+        plan.begin(job.surface);
+        let pen = Pen {
+            blending: Blending::Over,
+            clip: job.view.area,
+            ..pen(context, BuiltIn::Ring(needs), job.surface, plan)
+        };
+        plan.draw(&pen, None, self.rings.drain(..));
+        self.columns.clear();
+        self.lattice.clear();
+        self.cursor = IVec2::ZERO;
+    }
+}
+
+/// For a pass that starts from `shaders/outline/common.glsl`, and draws on `surface`.
+fn pen(context: &Context, program: BuiltIn, surface: Surface, plan: &mut Plan) -> Pen {
+    use TextureId::{Blank, Bodies, Columns, Cover, Lattice, Mask, Rivals, Styles};
+    let by_power = ("ByPower", Vec4::splat(f32::from(surface == Surface::Texture(Rivals))));
+    let uniforms = plan.add_uniforms(context.measures.uniforms(context.job)).start..plan.add_uniforms([by_power]).end;
+    let samplers = [Blank, Mask, Columns, Rivals, Lattice, Styles, Cover, Bodies];
+    let samplers = samplers.map(|texture| if Surface::Texture(texture) == surface { Blank } else { texture });
+    Pen { samplers, uniforms, ..Pen::new(program, Blending::Replace, Area::EVERYWHERE, Blank) }
 }

@@ -6,13 +6,14 @@ use macroquad::color::Color;
 use macroquad::math::{IVec2, ivec2};
 use rustc_hash::FxHashMap;
 
+use super::Job;
 use super::measures::{Lengths, Measures};
-use super::{Job, can_cover};
 use crate::assets::Pixels;
 use crate::frame::plan::{Plan, TextureId, Upload};
-use crate::frame::quad::{bytes, faded, premultiplied};
+use crate::frame::quad::{Quad, bytes, faded, premultiplied};
 use crate::frame::scratch::Scratch;
-use crate::scene::{Overlap, Show};
+use crate::geometry::Bounds;
+use crate::scene::{Blend, Overlap, Show};
 
 /// A width is kept in this many steps to a pixel.
 pub(super) const WIDTH_STEPS: f32 = 32.0;
@@ -49,51 +50,63 @@ pub(super) struct Styles {
     indices: Vec<u16>,
     /// For each run of the current list.
     pub ranks: Vec<u16>,
-    /// The captured runs in drawing order.
-    pub in_order: Vec<u32>,
+    /// For each captured run of the current list.
+    pub bounds: Vec<Bounds>,
+    /// The runs that the effect captures, in drawing order.
+    pub bodies: Vec<u32>,
+    /// Those that may cover their rings.
+    pub cover: Vec<u32>,
     texture: Arc<Pixels>,
 }
 
 impl Styles {
-    /// Sorts the list's runs into `bodies` and `cover`. `None` if no ring or fill can show.
-    pub fn assign(&mut self, job: &Job, bodies: &mut Vec<u32>, cover: &mut Vec<u32>) -> Option<Measures> {
-        let (outline, lengths) = (job.outline, Lengths::new(job));
-        for list in [&mut *bodies, &mut *cover, &mut self.in_order] {
-            list.clear();
-        }
-        self.indices.clear();
-        self.ranks.clear();
-        let (mut rank, mut last_kind) = (0_u16, None);
+    /// Sorts the list's runs into bodies and cover. `None` if no ring or fill can show.
+    pub fn assign(&mut self, job: &Job) -> Option<Measures> {
+        let (outline, lengths, count) = (job.outline, Lengths::new(job), job.list.runs.len());
+        self.bodies.clear();
+        self.cover.clear();
+        self.indices.resize(count, 0);
+        self.ranks.resize(count, 0);
+        self.bounds.resize(count, Bounds::EMPTY);
+        let (mut rank, mut last_kind, mut ringed) = (0_u16, None, Bounds::EMPTY);
         for (index, run) in job.list.runs.iter().enumerate() {
+            let captured = run.look.layers.intersects(outline.layers);
+            // Light and shade hide nothing.
+            let can_cover = outline.show != Show::Always
+                && run.look.layers.intersects(job.view.camera.layers)
+                && run.look.blend == Blend::Normal;
+            if !(captured || can_cover) {
+                continue;
+            }
+            let bounds = job.list.quads[run.quads.clone()].iter().map(Quad::bounds).fold(Bounds::EMPTY, Bounds::union);
             let (group, opacity) = run.look.ring;
             let own = job.list.walker.groups[group as usize];
             let width = lengths.width(own.width.unwrap_or(outline.width));
-            let captured = run.look.layers.intersects(outline.layers);
-            let near = |reach| job.bounds_of(&[index as u32]).grown(reach).overlaps(job.view.area.bounds());
-            let is_body = captured && near(lengths.reach(width) as f32);
-            let is_cover = !captured && outline.show != Show::Always && !bodies.is_empty() && can_cover(run, job.view);
-            let kind = Some((is_body, if outline.overlap == Overlap::Separate { group } else { 0 }));
-            if (is_body || is_cover) && std::mem::replace(&mut last_kind, kind) != kind {
+            let with_ring = bounds.grown(lengths.reach(width) as f32);
+            if !if captured { with_ring.overlaps(job.view.area.bounds()) } else { bounds.overlaps(ringed) } {
+                continue;
+            }
+            let kind = Some(captured.then_some(if outline.overlap == Overlap::Separate { group } else { 0 }));
+            if std::mem::replace(&mut last_kind, kind) != kind {
                 rank = rank.saturating_add(1);
             }
-            let paint = |color: Color| bytes(premultiplied(faded(color, opacity)));
-            let style = || Style {
-                color: paint(own.color.unwrap_or(outline.color)),
-                fill: outline.fill.map_or([0; 4], paint),
-                width_steps: (width * WIDTH_STEPS).round() as u16,
-                rank,
-            };
-            let style_index = if is_body { self.add(style()) } else { 0 };
-            self.indices.push(style_index);
-            self.ranks.push(rank);
-            bodies.extend(is_body.then_some(index as u32));
-            cover.extend(is_cover.then_some(index as u32));
+            self.ranks[index] = rank;
+            if captured {
+                let paint = |color: Color| bytes(premultiplied(faded(color, opacity)));
+                let (color, fill) = (paint(own.color.unwrap_or(outline.color)), outline.fill.map_or([0; 4], paint));
+                self.indices[index] =
+                    self.add(Style { color, fill, width_steps: (width * WIDTH_STEPS + 0.5) as u16, rank });
+                (self.bounds[index], ringed) = (bounds, ringed.union(with_ring));
+            }
+            if captured { &mut self.bodies } else { &mut self.cover }.push(index as u32);
         }
-        self.in_order.extend(&*bodies);
-        Measures::new(job, lengths, bodies.iter().map(|&index| self.of_run(index)))
+        Measures::new(job, lengths, self.bodies.iter().map(|&index| self.of_run(index)))
     }
 
     fn add(&mut self, style: Style) -> u16 {
+        if self.all.last() == Some(&style) {
+            return self.all.len() as u16 - 1;
+        }
         *self.known.entry(style).or_insert_with(|| {
             if self.all.len() < MOST_STYLES {
                 self.all.push(style);

@@ -1,0 +1,88 @@
+//! Splits an effect's bodies into the groups that each have a ring.
+
+use std::ops::Range;
+
+use super::Job;
+use super::measures::Measures;
+use super::styles::Styles;
+use crate::frame::cells::{Cells, Grid, cells_of};
+use crate::geometry::{Area, Bounds};
+use crate::scene::Overlap;
+
+pub(super) struct Group<'a> {
+    /// Indices of runs, in the order that the mask takes them.
+    pub runs: &'a [u32],
+    /// How far its ring reaches.
+    pub reach: i32,
+    /// The pixels of the view that its ring may touch.
+    pub shown: Area,
+    /// Where the bodies of later groups hide it.
+    pub hidden: Grid<'a>,
+}
+
+struct Entry {
+    runs: Range<usize>,
+    reach: i32,
+    shown: Area,
+    hidden: Range<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Groups {
+    runs: Vec<u32>,
+    entries: Vec<Entry>,
+    hidden_words: Vec<u64>,
+    in_front: Cells,
+    excerpt: Cells,
+}
+
+impl Groups {
+    pub fn find(&mut self, job: &Job, styles: &Styles, measures: &Measures) {
+        let group =
+            |index: &u32| if job.outline.overlap == Overlap::Separate { job.run(*index).look.ring.0 } else { 0 };
+        self.runs.clone_from(&styles.bodies);
+        // Where bodies overlap, the widest ring is the one that shows, so its body goes on top in the mask.
+        self.runs.sort_unstable_by_key(|index| (group(index), styles.of_run(*index).width_steps, *index));
+        self.entries.clear();
+        let mut start = 0;
+        for members in self.runs.chunk_by(|a, b| group(a) == group(b)) {
+            let reach = measures.lengths.reach(styles.of_run(members[members.len() - 1]).width());
+            let bounds = members.iter().map(|&index| styles.bounds[index as usize]).fold(Bounds::EMPTY, Bounds::union);
+            let shown = bounds.grown(reach as f32).intersection(job.view.area.bounds()).pixels();
+            self.entries.push(Entry { runs: start..start + members.len(), reach, shown, hidden: 0..0 });
+            start += members.len();
+        }
+        self.entries.retain(|entry| !entry.shown.is_empty());
+        self.entries.sort_unstable_by_key(|entry| self.runs[entry.runs.end - 1]);
+        self.find_hidden(job);
+    }
+
+    /// Goes from front to back, gathering the solid cells of the runs drawn after each group.
+    fn find_hidden(&mut self, job: &Job) {
+        self.hidden_words.clear();
+        self.in_front.reset(cells_of(job.view.area));
+        let several = self.entries.len() > 1;
+        for entry in self.entries.iter_mut().rev().filter(|_| several) {
+            self.excerpt.copy(self.in_front.grid(), cells_of(entry.shown));
+            let start = self.hidden_words.len();
+            self.hidden_words.extend(self.excerpt.grid().words);
+            entry.hidden = start..self.hidden_words.len();
+            // Only the runs that follow on from each other are sure to come after every earlier group.
+            let runs = &self.runs[entry.runs.clone()];
+            let unbroken =
+                runs.iter().rev().zip((0..=runs[runs.len() - 1]).rev()).take_while(|(run, next)| *run == next);
+            for stamp in unbroken.filter_map(|(&run, _)| job.run(run).extra.stamp) {
+                self.in_front.add(job.list.stamps.solid(stamp));
+            }
+        }
+    }
+
+    /// Rearmost first.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Group<'_>> {
+        self.entries.iter().map(|Entry { runs, reach, shown, hidden }| {
+            let area = if hidden.is_empty() { Area::default() } else { cells_of(*shown) };
+            let hidden = Grid { area, words: &self.hidden_words[hidden.clone()] };
+            Group { runs: &self.runs[runs.clone()], reach: *reach, shown: *shown, hidden }
+        })
+    }
+}

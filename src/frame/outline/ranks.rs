@@ -1,0 +1,33 @@
+//! Draws the textures that say what lies in front of a ring: for each pixel, the rank of the last thing drawn there.
+
+use super::batch::Context;
+use super::measures::threshold;
+use crate::frame::cells::{Cells, cells_of};
+use crate::frame::list::Run;
+use crate::frame::plan::{Blending, BuiltIn, Pen, Plan, TextureId};
+use crate::frame::quad::Quad;
+use crate::frame::trim::{Cut, Trimmer};
+
+/// Draws [`TextureId::Cover`] or [`TextureId::Bodies`] over the `ringed` cells.
+pub(super) fn draw(context: &Context, texture: TextureId, ringed: &Cells, trimmer: &mut Trimmer, plan: &mut Plan) {
+    let Context { job, styles, .. } = context;
+    let is_cover = texture == TextureId::Cover;
+    let (order, least_alpha) = if is_cover { (&styles.cover, 0.5) } else { (&styles.bodies, job.outline.threshold) };
+    // Cover that has faded hides nothing, but a body is a body at any opacity.
+    let strength = |quad: &Quad| if is_cover { quad.alpha() } else { 255 };
+    trimmer.hidden.copy(ringed.grid(), cells_of(job.view.area));
+    trimmer.hidden.invert();
+    let cut = |run: &Run| if strength(&job.list.quads[run.quads.start]) >= 128 { Cut::Hiding } else { Cut::Trimmed };
+    trimmer.trim(job.list, order, job.device.cells_per_quad, cut);
+
+    plan.begin_blank(texture);
+    let uniforms = plan.add_uniforms([threshold(least_alpha)]);
+    for (&index, (run, quads)) in order.iter().zip(trimmer.trimmed(job.list, order)) {
+        let pen = Pen {
+            uniforms: uniforms.clone(),
+            ..Pen::new(BuiltIn::Mask, Blending::Over, job.view.area, run.look.texture)
+        };
+        let [high, low] = styles.ranks[index as usize].to_be_bytes();
+        plan.draw(&pen, run.look.filter, quads.iter().map(|quad| quad.colored([high, low, strength(quad), 255])));
+    }
+}
