@@ -1,5 +1,4 @@
-#version 100
-// The vertex shader of every program but the stroke's.
+// The vertex shader of every program. Each defines STROKED as 0 or 1.
 
 attribute vec2 position;  // In the surface's pixels, y down.
 attribute vec2 texcoord;  // In texels.
@@ -12,6 +11,14 @@ varying vec2 uv;
 varying vec4 color;
 varying vec2 pixel;       // In place of gl_FragCoord, which is only mediump.
 
+#if STROKED
+// Each is handed on to stroke.frag, which describes it.
+attribute vec4 box, spot, line;
+attribute vec3 widths;
+varying vec4 art_box, field, ink;
+varying vec3 band;
+#endif
+
 void main() {
     // GL gives an edge through pixels' centres to the row on one side, and surfaces differ in which way is up.
     float lift = abs(fract(position.y) - 0.5) < 0.002 ? 0.005 : 0.0;
@@ -19,4 +26,10 @@ void main() {
     uv = texcoord * ToUv.xy + ToUv.zw;
     color = tint / 255.0;
     pixel = position;
+#if STROKED
+    art_box = box * ToUv.xyxy;
+    field = spot;
+    band = widths;
+    ink = line / 255.0;
+#endif
 }

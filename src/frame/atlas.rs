@@ -158,8 +158,9 @@ impl Atlas {
             for (&number, page) in &mut self.pages {
                 let Some(rooms) = &mut page.rooms else { continue };
                 let mut room = rooms.allocate(size2(size.x, size.y));
-                while room.is_none() && page.size.x < largest {
-                    page.size = (page.size * 2).min(IVec2::splat(largest));
+                while room.is_none() && page.size.y < largest {
+                    let doubled = if page.size.x > page.size.y { ivec2(1, 2) } else { ivec2(2, 1) };
+                    page.size = (page.size * doubled).min(IVec2::splat(largest));
                     rooms.grow(size2(page.size.x, page.size.y));
                     self.uploads.retain(|upload| upload.texture != TextureId::Page(number));
                     self.uploads.extend(self.pieces.values().filter(|piece| piece.page == number).map(Piece::upload));

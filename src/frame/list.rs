@@ -46,6 +46,7 @@ pub(crate) struct Extra {
 
 /// Another shader than the plain one.
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "a box would be an allocation for each stroke in each frame")]
 pub(crate) enum Special {
     /// With the page that holds its field.
     Stroke(StrokedQuad, TextureId),

@@ -20,7 +20,7 @@ pub(crate) struct Vertex {
 #[repr(C)]
 pub(crate) struct Quad(pub [Vertex; 4]);
 
-/// The attributes of `shaders/stroke.vert`.
+/// With the attributes that `shaders/stroke.frag` needs.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct StrokedVertex {

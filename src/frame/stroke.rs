@@ -81,6 +81,8 @@ impl Stroked<'_> {
         let plain = Quad::new(&corners, self.art.uv(grown), self.color);
         // An inner stroke's quad ends with its art, where a second test could only disagree.
         let art_box = self.art.uv(Bounds::new(Vec2::ZERO, region.size())).grown(if outside { 0.0 } else { 1.0 });
+        // A pixel's centre that lies just on the border must always fall the same side of it.
+        let art_box = art_box.moved(Vec2::splat(-1.0 / 128.0));
         let in_field = field.uv(grown).corners();
         // A side without a share is told apart from one whose width is zero but whose softness shows.
         let [inner, outer] = Vec2::select(shares.cmpgt(Vec2::ZERO), widths, vec2(-1.0, -1.0)).to_array();

@@ -40,13 +40,8 @@ impl Egl {
         let (display, context) = opened
             .ok_or_else(|| Error::Gl("EGL has no OpenGL driver; on Debian, install libgl1-mesa-dri".to_owned()))?;
         // SAFETY: both are pointers to C functions, and miniquad casts each to its real type.
-        ENTRY_POINTS.call_once(|| {
-            gl::load_gl_funcs(|name| {
-                library
-                    .get_proc_address(name)
-                    .map(|f| unsafe { std::mem::transmute::<extern "system" fn(), unsafe extern "C" fn()>(f) })
-            })
-        });
+        let cast = |function| unsafe { std::mem::transmute::<extern "system" fn(), unsafe extern "C" fn()>(function) };
+        ENTRY_POINTS.call_once(|| gl::load_gl_funcs(|name| library.get_proc_address(name).map(cast)));
         Ok(Self { library, display, context, gl: GlContext::new() })
     }
 

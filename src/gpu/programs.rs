@@ -170,8 +170,8 @@ fn source(built_in: BuiltIn) -> String {
 }
 
 fn link(gl: Gl, shader: &Shader, fragment: &str, stroked: bool) -> Result<Compiled, ShaderError> {
-    let (vertex, attributes) =
-        if stroked { (shader!("stroke.vert"), &ATTRIBUTES[..]) } else { (shader!("quad.vert"), &ATTRIBUTES[..3]) };
+    let vertex = &format!("#version 100\n#define STROKED {}\n{}", u8::from(stroked), shader!("quad.vert"));
+    let attributes = if stroked { &ATTRIBUTES[..] } else { &ATTRIBUTES[..3] };
     let built_in = shader.path.as_os_str().is_empty();
     let supplied = [
         ("ToClip", 4, Value::ToClip),

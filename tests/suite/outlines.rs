@@ -128,7 +128,9 @@ impl Case {
         let expect = |p: IVec2| {
             let in_view = p.cmpge(self.viewport.0).all() && p.cmplt(self.viewport.0 + self.viewport.1).all();
             let groups = rims.chunks(if separate { 1 } else { rims.len().max(1) }).filter(|_| in_view);
-            groups.fold(Some(at(&plain, p)), |under, group| paint(p, under, group))
+            let mut shown = Some(at(&plain, p));
+            groups.for_each(|group| shown = paint(p, shown, group));
+            shown
         };
         let expected: Vec<_> = pixels(self.size).map(expect).collect();
         let ring = pixels(self.size).zip(&expected).filter(|(p, expected)| **expected != Some(at(&plain, *p))).count();
