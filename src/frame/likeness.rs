@@ -9,6 +9,7 @@ use crate::geometry::{Bounds, snap};
 use crate::scene::{Art, Filter, Node, Sprite};
 
 const SLOTS: usize = 64;
+const TRIES: usize = 4;
 
 /// A quad that was made the long way.
 #[derive(Clone, Copy)]
@@ -45,22 +46,34 @@ fn plain(node: &Node, age: impl FnOnce() -> f64) -> Option<(&Sprite, usize)> {
     }
 }
 
-#[inline]
-fn slot_of(sprite: &Sprite, picture: usize) -> usize {
-    let corner = sprite.region.map_or(0, |region| u64::from(region.x) << 16 | u64::from(region.y));
-    ((picture as u64 ^ corner << 8).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOTS.ilog2())) as usize
-}
-
 impl<'a> Models<'a> {
     pub fn new() -> Self {
         Self([None; SLOTS])
+    }
+
+    /// The slot for this art: the first of a few that has it or is free, or else the last of them.
+    #[inline]
+    fn slot(&mut self, sprite: &Sprite, picture: usize, kin: u32) -> &mut Option<Model<'a>> {
+        let corner = sprite.region.map_or(0, |region| u64::from(region.x) << 16 | u64::from(region.y));
+        let hash = (picture as u64 ^ corner << 8).wrapping_add(kin.into()).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let mut index = (hash >> (64 - SLOTS.ilog2())) as usize;
+        for _ in 1..TRIES {
+            if self.0[index]
+                .as_ref()
+                .is_none_or(|model| (model.picture, model.kin, model.sprite.region) == (picture, kin, sprite.region))
+            {
+                break;
+            }
+            index = (index + 1) % SLOTS;
+        }
+        &mut self.0[index]
     }
 
     /// A model that differs from the leaf only in where it is.
     #[inline]
     pub fn find(&mut self, leaf: &Leaf) -> Option<&mut Model<'a>> {
         let (sprite, picture) = plain(&leaf.slot.node, || leaf.time - leaf.slot.born)?;
-        let model = self.0[slot_of(sprite, picture)].as_mut()?;
+        let model = self.slot(sprite, picture, leaf.kin).as_mut()?;
         let (a, b, origin) = (&leaf.slot.node, model.node, leaf.origin + model.offset);
         let nodes_match = a.scale == b.scale
             && a.rotation == b.rotation
@@ -90,7 +103,7 @@ impl<'a> Models<'a> {
             let quad = quad.moved(-origin);
             let shows_within = Bounds::new(window.min - quad.bounds().max, window.max - quad.bounds().min);
             let (node, offset) = (placed.node, placed.offset);
-            self.0[slot_of(sprite, picture)] = Some(Model {
+            *self.slot(sprite, picture, kin) = Some(Model {
                 node,
                 sprite,
                 picture,

@@ -32,7 +32,8 @@ pub(crate) struct Slot {
     previous: NodeId,
     last_child: NodeId,
     pub(super) child_count: u32,
-    pub notes: Notes,
+    /// Boxed, since a large crowd is drawn only as fast as its slots come from memory.
+    pub notes: Box<Notes>,
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +60,26 @@ impl Default for Tree {
         let root = slots.insert(Slot::default());
         let (named, tweened, doomed, rosters, outgrown) = Default::default();
         Self { slots, root, time: 0.0, named, tweened, doomed, rosters, outgrown }
+    }
+}
+
+impl Slot {
+    fn new(node: Node, notes: Notes, born: f64) -> Self {
+        let (first_child, next, parent, previous, last_child) = Default::default();
+        let notes = Box::new(notes);
+        Self {
+            first_child,
+            next,
+            is_measured: false,
+            place: 0,
+            node,
+            born,
+            parent,
+            previous,
+            last_child,
+            child_count: 0,
+            notes,
+        }
     }
 }
 
@@ -89,7 +110,7 @@ impl Tree {
 
     pub fn insert_noted(&mut self, parent: NodeId, node: Node, notes: Notes, age: f64) -> NodeId {
         let (name, tweens) = (notes.name.clone(), !notes.tweens().is_empty());
-        let id = self.slots.insert(Slot { node, notes, born: self.time - age, ..Slot::default() });
+        let id = self.slots.insert(Slot::new(node, notes, self.time - age));
         self.named.extend(name.map(|name| (name, Some(id))));
         self.tweened.extend(tweens.then_some(id));
         self.link(id, parent);

@@ -43,7 +43,7 @@ impl Batch {
     pub fn add(&mut self, context: &Context, group: &Group, scratch: &mut Scratch, plan: &mut Plan) {
         let spacing = IVec2::splat(context.measures.spacing);
         // No search leaves its slot. Slots start on the lattice, so a still ring does not shift when another moves.
-        let slot = group.shown.grown(context.measures.search() + spacing.x + 2).cells(spacing).scaled(spacing);
+        let slot = group.shown.grown(context.measures.margin()).cells(spacing).scaled(spacing);
         self.work.find(context, group, slot);
         if !self.work.ring.is_empty() {
             let shift = self.place(slot.size(), context, scratch, plan) - slot.min;

@@ -9,6 +9,8 @@ use crate::frame::cells::{Cells, Grid, cells_of};
 use crate::geometry::{Area, Bounds};
 use crate::scene::Overlap;
 
+const MOST_BODIES_FOR_ISLANDS: usize = 64;
+
 pub(super) struct Group<'a> {
     /// Indices of runs, in the order that the mask takes them.
     pub runs: &'a [u32],
@@ -29,6 +31,9 @@ struct Entry {
 
 #[derive(Default)]
 pub(super) struct Groups {
+    /// Whether one group's body may lie over another's ring.
+    pub overlap: bool,
+    islands: Vec<Bounds>,
     runs: Vec<u32>,
     entries: Vec<Entry>,
     hidden_words: Vec<u64>,
@@ -38,8 +43,11 @@ pub(super) struct Groups {
 
 impl Groups {
     pub fn find(&mut self, job: &Job, styles: &Styles, measures: &Measures) {
+        let separate = job.outline.overlap == Overlap::Separate;
+        self.find_islands(if separate { &[] } else { &styles.bodies }, styles, measures);
+        let island = |index: u32| self.islands.iter().position(|island| island.encloses(styles.bounds[index as usize]));
         let group =
-            |index: &u32| if job.outline.overlap == Overlap::Separate { job.run(*index).look.ring.0 } else { 0 };
+            |index: &u32| if separate { job.run(*index).look.ring.0 as usize } else { island(*index).unwrap_or(0) };
         self.runs.clone_from(&styles.bodies);
         // Where bodies overlap, the widest ring is the one that shows, so its body goes on top in the mask.
         self.runs.sort_unstable_by_key(|index| (group(index), styles.of_run(*index).width_steps, *index));
@@ -54,15 +62,36 @@ impl Groups {
         }
         self.entries.retain(|entry| !entry.shown.is_empty());
         self.entries.sort_unstable_by_key(|entry| self.runs[entry.runs.end - 1]);
+        self.overlap = separate && self.entries.len() > 1;
         self.find_hidden(job);
+    }
+
+    /// Merged rings that cannot meet may as well be found apart, which takes a smaller sheet than the whole view.
+    fn find_islands(&mut self, bodies: &[u32], styles: &Styles, measures: &Measures) {
+        self.islands.clear();
+        if bodies.len() > MOST_BODIES_FOR_ISLANDS {
+            return;
+        }
+        for &index in bodies {
+            let mut island = styles.bounds[index as usize].grown(measures.reach as f32 + 1.0);
+            while let Some(met) = self.islands.iter().position(|other| other.overlaps(island)) {
+                island = island.union(self.islands.swap_remove(met));
+            }
+            self.islands.push(island);
+        }
+        let with_margin = |island: Bounds| island.grown(measures.margin() as f32).area();
+        let whole = self.islands.iter().copied().fold(Bounds::EMPTY, Bounds::union);
+        if self.islands.iter().copied().map(with_margin).sum::<f32>() > with_margin(whole) / 2.0 {
+            self.islands.clear();
+        }
     }
 
     /// Goes from front to back, gathering the solid cells of the runs drawn after each group.
     fn find_hidden(&mut self, job: &Job) {
         self.hidden_words.clear();
         self.in_front.reset(cells_of(job.view.area));
-        let several = self.entries.len() > 1;
-        for entry in self.entries.iter_mut().rev().filter(|_| several) {
+
+        for entry in self.entries.iter_mut().rev().filter(|_| self.overlap) {
             self.excerpt.copy(self.in_front.grid(), cells_of(entry.shown));
             let start = self.hidden_words.len();
             self.hidden_words.extend(self.excerpt.grid().words);
@@ -78,7 +107,7 @@ impl Groups {
     }
 
     /// Rearmost first.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Group<'_>> {
+    pub fn iter(&self) -> impl Iterator<Item = Group<'_>> {
         self.entries.iter().map(|Entry { runs, reach, shown, hidden }| {
             let area = if hidden.is_empty() { Area::default() } else { cells_of(*shown) };
             let hidden = Grid { area, words: &self.hidden_words[hidden.clone()] };

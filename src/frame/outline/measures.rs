@@ -130,6 +130,11 @@ impl Measures {
         self.reach + self.spacing - 1
     }
 
+    /// How far outside a ring's pixels the mask may be read.
+    pub fn margin(&self) -> i32 {
+        self.search() + self.spacing + 2
+    }
+
     /// The uniforms of `shaders/outline/common.glsl`.
     pub fn uniforms(&self, job: &Job) -> [(&'static str, Vec4); 15] {
         let (number, color) = (Vec4::splat, |bytes: [u8; 4]| Vec4::from(bytes.map(f32::from)) / 255.0);
