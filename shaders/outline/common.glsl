@@ -1,5 +1,5 @@
 // What the outline passes share. Positions are in pixels of the sheet that holds the mask, at pixel centres.
-// The program defines ROUND, SQUARE, MANY_STYLES, MIXED_WIDTHS, LATTICE, COVER and BODIES as 0 or 1.
+// The program defines ROUND, SQUARE, MANY_STYLES, MIXED_WIDTHS, LATTICE, GLOW, COVER and BODIES as 0 or 1.
 precision highp float;
 
 // rg: a body's style id, whose r is never 0. b: the art's alpha.

@@ -25,6 +25,24 @@ vec4 better(vec4 a, vec4 b) {
     return a.w < b.w ? a : b;
 }
 
+#if GLOW
+// Where two bodies are equally far, distance has a crease. Returns how much nearer to call them to round it off.
+float rounding(vec2 at, vec4 own) {
+    float beyond = own.w - Gap - Narrowest;
+    float width = 0.5 * max(min(beyond, Softness - beyond), 0.0), most = 0.0;
+    vec2 toward = normalize(own.xy + 0.001), look = toward;
+    // To the left, behind, and to the right.
+    for (int i = 0; i < 3; i++) {
+        look = vec2(-look.y, look.x);
+        vec4 other = scored(seed_of(floor((at + look * (width + Spacing)) / Spacing + 0.5), at));
+        float blend = width * max(distance(normalize(other.xy + 0.001), toward) - 0.3, 0.0) + 0.001;
+        float nearness = clamp(1.0 - (other.w - own.w) / blend, 0.0, 1.0);
+        most = max(most, nearness * nearness * blend / 4.0);
+    }
+    return most;
+}
+#endif
+
 // The best of the seeds that the four lattice points round the pixel found, and how far away its edge is.
 Seed search(vec2 at, out float away) {
     vec2 place = at / Spacing, point = floor(place), along = place - point - 0.5 / Spacing;
@@ -35,6 +53,9 @@ Seed search(vec2 at, out float away) {
     vec3 spread = max(max(a, b), max(c, d)) - min(min(a, b), min(c, d));
     float between = scored(mix(mix(a, b, along.x), mix(c, d, along.x), along.y)).w;
     away = best.z + (max(spread.x, spread.y) < Spacing + 0.5 ? min(best.w, between) : best.w);
+#if GLOW
+    away -= rounding(at, best);
+#endif
     return Seed(best.xy, best.z);
 }
 #else
@@ -58,10 +79,12 @@ float ring(Seed seed, float away, float width) {
 #endif
     // However faint the art's edge, the pixels that touch it get a thin ring's full colour.
     float t = within(away, max(Gap + width + edge, min(1.5, width + 0.5)), Softness);
-    if (Softness > 0.0 && t > 0.0 && t < 1.0) {
+#if GLOW
+    if (t > 0.0 && t < 1.0) {
         float dither = fract(52.98 * fract(dot(pixel, vec2(0.06711, 0.005837)))) - 0.5;
         t = clamp(t * t * (3.0 - 2.0 * t) + dither / 255.0, 0.0, 1.0);
     }
+#endif
     return Gap > 0.0 ? t * (1.0 - within(away, Gap + edge, 0.0)) : t;
 }
 

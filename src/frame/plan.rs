@@ -73,6 +73,7 @@ pub(crate) struct Needs {
     pub many_styles: bool,
     pub mixed_widths: bool,
     pub lattice: bool,
+    pub glow: bool,
     pub cover: bool,
     pub bodies: bool,
 }

@@ -151,6 +151,7 @@ fn source(built_in: BuiltIn) -> String {
             ("MANY_STYLES", needs.many_styles),
             ("MIXED_WIDTHS", needs.mixed_widths),
             ("LATTICE", needs.lattice),
+            ("GLOW", needs.glow),
             ("COVER", needs.cover),
             ("BODIES", needs.bodies),
         ];

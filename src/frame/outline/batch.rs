@@ -125,7 +125,7 @@ impl Batch {
             return;
         }
         scratch.reserve(Mask, used);
-        let searching = Needs { cover: false, bodies: false, many_styles: false, ..needs };
+        let searching = Needs { glow: false, cover: false, bodies: false, many_styles: false, ..needs };
         let (rows, points) = (ivec2(1, measures.spacing), IVec2::splat(measures.spacing));
         let searches = [
             (true, Columns, BuiltIn::Columns(searching), &self.columns, rows),

@@ -120,8 +120,14 @@ impl Measures {
         let spacing = if nearest_edge < 4.0 { 1 } else { ((1.2 * nearest_edge).sqrt() as i32).min(most) };
 
         let mixed_widths = merged && narrowest != widest;
-        let needs =
-            Needs { corners: job.outline.corners, many_styles, mixed_widths, lattice: spacing > 1, ..Needs::default() };
+        let needs = Needs {
+            corners: job.outline.corners,
+            many_styles,
+            mixed_widths,
+            lattice: spacing > 1,
+            glow: lengths.softness > 0.0,
+            ..Needs::default()
+        };
         Some(Self { lengths, needs, reach: lengths.reach(widest), spacing, narrowest, widest, first })
     }
 
@@ -132,7 +138,7 @@ impl Measures {
 
     /// How far outside a ring's pixels the mask may be read.
     pub fn margin(&self) -> i32 {
-        self.search() + self.spacing + 2
+        self.search() + 2 * self.spacing + 2
     }
 
     /// The uniforms of `shaders/outline/common.glsl`.
