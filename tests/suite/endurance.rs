@@ -54,6 +54,10 @@ fn gl_objects() -> [usize; 5] {
 
 struct Counting(AtomicUsize);
 
+thread_local! {
+    static ALLOCATIONS: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
+}
+
 #[global_allocator]
 static RUST_HEAP: Counting = Counting(AtomicUsize::new(0));
 
@@ -61,6 +65,7 @@ static RUST_HEAP: Counting = Counting(AtomicUsize::new(0));
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         self.0.fetch_add(layout.size(), Relaxed);
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         // SAFETY: as above.
         unsafe { System.alloc(layout) }
     }
@@ -141,4 +146,20 @@ fn a_thousand_resizes_leave_no_trace() {
         gl.draw(&running, 1 + turn * 37 % 150, 1 + turn * 53 % 110).unwrap();
     });
     gl.into_iter().for_each(|gl| assert_draws_as_if_fresh(gl, &running, &load(&project, 0, "wave.frag")));
+}
+
+#[test]
+fn a_steady_frame_of_the_forest_allocates_nothing() {
+    let mut scene = Scene::read("scenes/forest.ron", &mut limn2d::Files::default()).unwrap();
+    let mut gl = Headless::new().unwrap();
+    // Lists grow until the swaying plants and the fireflies have shown the most that they need.
+    let [_, steady] = [0.25, 1.0 / 60.0].map(|step| {
+        let before = ALLOCATIONS.get();
+        for _ in 0..60 {
+            scene.update(step);
+            gl.draw(&scene, 480, 270).unwrap();
+        }
+        ALLOCATIONS.get() - before
+    });
+    assert_eq!(steady, 0);
 }

@@ -393,3 +393,24 @@ fn nothing_outlined_in_view_costs_no_pass_and_a_thousand_colours_cost_one() {
     let many = gl.draw(&scene, 64, 64).unwrap();
     assert_eq!((many.passes, many.draw_calls), (one.passes, one.draw_calls));
 }
+
+#[test]
+fn a_glow_has_no_crease_between_two_bodies() {
+    let gl = &mut Headless::new().unwrap();
+    let art = image(ivec2(128, 64), |p| [0, 0, 0, 255 * u8::from(p == ivec2(40, 32) || p == ivec2(88, 32))]);
+    let mut scene = ringed(&art, Outline { width: 2.0, softness: 44.0, ..Outline::default() });
+    scene.cameras[0].clear = Some(color([0, 0, 0, 255]));
+    let picture = render(gl, &scene);
+    // Distance alone would bend by 2 * 2 * 255 * 1.5 / 44, which is 35, where the two glows meet.
+    let shade = |x| i32::from(picture.pixel(x, 32)[0]);
+    let sharpest = (48..80).map(|x| (shade(x - 2) - 2 * shade(x) + shade(x + 2)).abs()).max().unwrap();
+    assert!(sharpest <= 8, "{sharpest}");
+}
+
+#[test]
+fn a_ring_along_a_straight_edge_is_even() {
+    let gl = &mut Headless::new().unwrap();
+    let art = image(ivec2(96, 48), |p| [0, 0, 0, 255 * u8::from(p.y < 8)]);
+    let picture = render(gl, &ringed(&art, Outline { width: 21.5, ..Outline::default() }));
+    assert_matches("straight", &picture, 1, 0, |p| (8..88).contains(&p.x).then(|| at(&picture, ivec2(48, p.y))));
+}
