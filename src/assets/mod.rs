@@ -26,7 +26,7 @@ pub use self::font::Font;
 pub(crate) use self::font::Glyph;
 pub(crate) use self::image::WeakImage;
 pub use self::image::{Image, Region};
-pub(crate) use self::map::{Cells, Look, Map, Part, Place};
+pub(crate) use self::map::{Cells, Look, Map, Part, Place, solidity};
 pub use self::map::{Flips, Properties, Property, Tile, Tileset};
 pub(crate) use self::resample::{Pixels, unpremultiply};
 pub(crate) use self::shader::{Shader, UniformKind};

@@ -13,7 +13,7 @@ use crate::scene::{Layers, NodeId, Origin, Scene};
 impl Loader<'_> {
     pub(super) fn warnings(&self) -> Vec<Diagnostic> {
         let mut warned = FxHashSet::default();
-        let all = self.case_warnings().into_iter().chain(layer_warnings(&self.scene));
+        let all = self.case_warnings().into_iter().chain(self.class_warnings()).chain(layer_warnings(&self.scene));
         all.filter(|(origin, message)| {
             warned.insert((origin.file.clone(), origin.line, origin.column, message.clone()))
         })

@@ -11,6 +11,7 @@ use macroquad::math::{BVec2, Vec2};
 
 pub(crate) use self::cells::Cells;
 pub(crate) use self::grid::{Grid, Pattern, Place};
+pub(crate) use self::properties::solidity;
 pub use self::properties::{Properties, Property};
 pub use self::tile::{Flips, Tile};
 pub use self::tileset::Tileset;

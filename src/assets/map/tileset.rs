@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use macroquad::math::{Vec2, vec2};
 
-use super::{Grid, Properties, Property, Tile};
+use super::{Grid, Properties, Tile, solidity};
 use crate::assets::{Assets, Files, Frame, Sheet};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Corners};
@@ -113,7 +113,7 @@ impl Tileset {
 
     /// What the tile's `solid` property says, else whether it has collision shapes.
     pub fn is_solid(&self, tile: Tile) -> bool {
-        let stated = self.properties(tile).get("solid").and_then(Property::as_bool);
+        let stated = solidity(self.properties(tile));
         stated.unwrap_or_else(|| self.kind(tile).is_some_and(|kind| !kind.shapes.is_empty()))
     }
 

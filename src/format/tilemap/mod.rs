@@ -14,7 +14,7 @@ pub(super) use self::layer::describe;
 use super::resolve::Loader;
 use super::schema::TilemapDesc;
 use super::syntax::Word;
-use crate::assets::{Assets, Look, Map, Part, Property};
+use crate::assets::{Assets, Look, Map, Part, solidity};
 use crate::limits;
 use crate::scene::{Art, Layout, Node, Origin, Playback, Prefabs, Shape, Sprite, Template, Text, TextAlign, TileLayer};
 
@@ -31,6 +31,22 @@ impl Loader<'_> {
             self.maps.insert(path.clone(), (map, whole));
         }
         self.maps[&path].1.clone()
+    }
+
+    /// Classes of objects that would be prefabs but for their letter case.
+    pub(super) fn class_warnings(&self) -> Vec<(Origin, String)> {
+        let prefabs: BTreeMap<_, _> = self.scene.prefabs.named.keys().map(|name| (name.to_lowercase(), name)).collect();
+        let mut found = Vec::new();
+        for (map, whole) in self.maps.values() {
+            let origin = whole.as_ref().and_then(|whole| whole.notes.origin.clone());
+            for class in map.root.iter().flat_map(object_classes).filter(|class| !self.declares(class)) {
+                let message = prefabs.get(&class.to_lowercase()).map(|prefab| {
+                    format!("objects of the class {class:?} do not become the prefab {prefab:?}; letter case matters")
+                });
+                found.extend(origin.clone().zip(message));
+            }
+        }
+        found
     }
 
     fn expand(&mut self, map: &Map, file: &Word) -> Option<Template> {
@@ -128,7 +144,7 @@ impl Expander<'_> {
             Look::Tiles(index) => {
                 let mut layer = TileLayer::of(self.map, index);
                 layer.tint = part.tint;
-                layer.solid = part.properties.get("solid") == Some(&Property::Bool(true));
+                layer.solid = solidity(&part.properties) == Some(true);
                 layer.into()
             }
             Look::Picture { frame, animation, anchor, scale, flip } => {

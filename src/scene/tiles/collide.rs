@@ -23,8 +23,13 @@ impl Scene {
     ///
     /// Every tile layer at or below `map` counts, hidden or not. A solid tile blocks with its collision shapes, else
     /// with its whole cell. No speed takes a box through a tile, and a box that starts inside one can leave it.
+    ///
+    /// Fails if there is no tile layer at or below `map`.
     pub fn move_box(&self, map: NodeId, rect: Rect, motion: Vec2) -> Result<Moved> {
         self.tree.slot(map)?;
+        if self.tree.subtree(map).all(|id| self[id].tiles.is_none()) {
+            return Err(Error::Argument("there is no tile layer at or below the node given to `move_box`".to_owned()));
+        }
         let mut moving = Bounds::from(rect);
         if ![rect.point(), rect.size(), motion, moving.max + motion].iter().all(|vector| vector.is_finite()) {
             return Err(Error::Argument("the box and its motion must be finite".to_owned()));

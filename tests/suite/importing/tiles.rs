@@ -75,6 +75,8 @@ fn bad_arguments_are_errors() {
     let (mut scene, ground) = load(SQUARES, "", &csv_layer(2, &[0; 4]));
     assert_refused(scene.tiles(scene.find("map").unwrap()), &["not a tile layer"]);
     assert_refused(scene.move_box(ground, Rect::new(0.0, 0.0, 1.0, 1.0), Vec2::NAN), &["finite"]);
+    let hero = scene.spawn(limn2d::Node::default());
+    assert_refused(scene.move_box(hero, Rect::new(0.0, 0.0, 1.0, 1.0), Vec2::X), &["no tile layer"]);
     let layer = scene.tiles_mut(ground).unwrap();
     assert_refused(layer.set(IVec2::ZERO, Tile::new(16)), &["id 16"]);
     assert_refused(layer.set(IVec2::MAX, Tile::new(0)), &["past the limit"]);
@@ -97,6 +99,34 @@ fn a_box_slides_along_walls_and_never_through_them() {
     assert_eq!(moved(&scene, vec2(50.0, 0.0)).by.x, 3.0);
     scene[map].scale = vec2(2.0, 1.0);
     assert_eq!(moved(&scene, vec2(50.0, 0.0)).by.x, 11.0);
+}
+
+#[test]
+fn solid_may_be_text_and_in_any_letter_case() {
+    for (attributes, stops) in [
+        (r#"name="solid" value="true""#, true),
+        (r#"name="Solid" type="bool" value="true""#, true),
+        (r#"name="SOLID" value="True""#, true),
+        (r#"name="solid" value="false""#, false),
+    ] {
+        let (properties, layer) = (format!("<properties><property {attributes}/></properties>"), csv_layer(1, &[1]));
+        let on_the_tile = load(SQUARES, &format!(r#"<tile id="0">{properties}</tile>"#), &layer);
+        let on_the_layer = load(SQUARES, "", &layer.replace("<data", &format!("{properties}<data")));
+        for (scene, ground) in [on_the_tile, on_the_layer] {
+            let moved = scene.move_box(ground, Rect::new(1.0, -10.0, 2.0, 2.0), vec2(0.0, 99.0)).unwrap();
+            assert_eq!(moved.hit_y, stops, "{attributes}");
+        }
+    }
+}
+
+#[test]
+fn a_class_that_misses_a_prefab_by_letter_case_is_warned_of() {
+    let objects = r#"<objectgroup><object type="Coin"/><object type="coin"/><object type="door"/></objectgroup>"#;
+    let scene = r#"(prefabs: {"coin": ()}, nodes: [(tilemap: "map.tmx")])"#;
+    let mut folder = Folder::new().with("map.tmx", tmx(SQUARES, "", objects)).with("scene.ron", scene);
+    let (_, warnings) = Scene::read_with_warnings("scene.ron", &mut folder.0).unwrap();
+    assert_eq!(warnings.len(), 1);
+    assert!(warnings[0].message.contains(r#""Coin" do not become the prefab "coin""#), "{}", warnings[0]);
 }
 
 #[test]
