@@ -1,7 +1,8 @@
 //! What can go wrong, as values that carry the facts.
 
+use std::collections::BTreeSet;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 /// The result of anything in limn2d that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -25,8 +26,10 @@ pub enum Error {
         kind: &'static str,
         /// The name given.
         name: String,
-        /// The most alike of the names that exist.
+        /// The most alike of the names that exist, if `name` could be a misspelling of it.
         nearest: Option<String>,
+        /// What to do instead: where the name belongs or, with no `nearest`, which names exist.
+        advice: Option<String>,
     },
     /// Several nodes have this name or path.
     Ambiguous(String),
@@ -40,7 +43,19 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn unknown<S: AsRef<str>>(kind: &'static str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
-        Self::Unknown { kind, name: name.to_owned(), nearest: nearest(name, known) }
+        let known: Vec<_> = known.into_iter().collect();
+        let nearest = nearest(name, &known);
+        let advice = nearest.is_none().then(|| choices(&known));
+        Self::Unknown { kind, name: name.to_owned(), nearest, advice }
+    }
+
+    /// Says where an unknown name belongs. That is likelier than any misspelling but a single slip.
+    pub(crate) fn belonging(mut self, place: impl ToString) -> Self {
+        if let Self::Unknown { name, nearest, advice, .. } = &mut self {
+            nearest.take_if(|nearest| strsim::osa_distance(&comparable(name), &comparable(nearest)) > 1);
+            *advice = Some(place.to_string());
+        }
+        self
     }
 
     pub(crate) fn file(path: &Path, cause: impl ToString) -> Self {
@@ -64,9 +79,12 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Invalid(all) => f.write_str(&all.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n")),
-            Self::File { path, cause } => write!(f, "{}: {cause}", shorten(&path.to_string_lossy(), 300)),
-            Self::Unknown { kind, name, nearest } => {
+            Self::File { path, cause } => {
+                write!(f, "{}: {cause}", direct(shorten(&path.to_string_lossy(), 300).as_ref()).display())
+            }
+            Self::Unknown { kind, name, nearest, advice } => {
                 write!(f, "unknown {kind} {:?}", shorten(name, 60))?;
+                advice.iter().try_for_each(|advice| write!(f, "; {advice}"))?;
                 nearest.iter().try_for_each(|nearest| write!(f, "; did you mean {:?}?", shorten(nearest, 60)))
             }
             Self::Ambiguous(name) => {
@@ -110,7 +128,7 @@ pub struct Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file.display(), self.line, self.column)
+        write!(f, "{}:{}:{}", direct(&self.file).display(), self.line, self.column)
     }
 }
 
@@ -163,12 +181,46 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// The name in `known` that is most like `name`.
+/// The name in `known` that is most like `name`, of those that share half their letters with it or are part of it.
 pub(crate) fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
-    let comparable = |text: &str| shorten(text, 64).to_lowercase();
     let name = comparable(name);
-    let closest = known.into_iter().min_by_key(|known| strsim::osa_distance(&name, &comparable(known.as_ref())));
-    closest.map(|closest| closest.as_ref().to_owned())
+    let holds = |whole: &str, part: &str| part.len() >= 3 && whole.contains(part);
+    let alike = known.into_iter().filter_map(|known| {
+        let other = comparable(known.as_ref());
+        let (slips, longer) = (strsim::osa_distance(&name, &other), name.chars().count().max(other.chars().count()));
+        (slips <= longer.div_ceil(2) || holds(&name, &other) || holds(&other, &name)).then_some((slips, known))
+    });
+    alike.min_by_key(|(slips, _)| *slips).map(|(_, closest)| closest.as_ref().to_owned())
+}
+
+fn comparable(name: &str) -> String {
+    shorten(name, 64).to_lowercase()
+}
+
+/// The first of `known` in alphabetical order, for a message.
+fn choices(known: &[impl AsRef<str>]) -> String {
+    const MOST: usize = 25;
+    let names: BTreeSet<_> = known.iter().map(AsRef::as_ref).collect();
+    let listed: Vec<_> = names.iter().take(MOST).map(|name| format!("{:?}", shorten(name, 30))).collect();
+    match names.len() {
+        0 => "there are none".to_owned(),
+        1..=MOST => format!("the choices are {}", listed.join(", ")),
+        count => format!("the choices are {} and {} more", listed.join(", "), count - MOST),
+    }
+}
+
+/// `path` without each `folder/..`, unless that folder is missing or a link, when the detour matters.
+fn direct(path: &Path) -> PathBuf {
+    let mut direct = PathBuf::new();
+    for part in path.components() {
+        let leaves_a_folder = part == Component::ParentDir && direct.file_name().is_some();
+        if leaves_a_folder && direct.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            direct.pop();
+        } else {
+            direct.push(part);
+        }
+    }
+    if direct.as_os_str().is_empty() { path.to_owned() } else { direct }
 }
 
 /// `text`, cut to `most` characters so that a huge value cannot bury a message.

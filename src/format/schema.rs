@@ -114,11 +114,11 @@ description! {
     }
     then {
         layers: List<Name>,
-        outline: Rc<NodeOutlineDesc>,
+        outline: Rc<Short<NodeOutlineDesc>>,
         tags: List<Name>,
         data: Data,
         age: Seconds,
-        sprite: Rc<SpriteDesc>,
+        sprite: Rc<Short<SpriteDesc>>,
         text: Rc<Short<TextDesc>>,
         shape: Rc<ShapeDesc>,
         particles: Rc<ParticlesDesc>,

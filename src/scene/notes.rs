@@ -108,7 +108,11 @@ impl Scene {
     fn only_one(&self, path: &str, found: Vec<NodeId>) -> Result<NodeId> {
         match found[..] {
             [id] => Ok(id),
-            [] => Err(Error::unknown("node", path, self.tree.named.iter().map(|(name, _)| name))),
+            [] => {
+                let unknown = Error::unknown("node", path, self.tree.named.iter().map(|(name, _)| name));
+                let is_a_tag = self.nodes().any(|id| self.has_tag(id, path));
+                Err(if is_a_tag { unknown.belonging("it is a tag, which `Scene::tagged` finds") } else { unknown })
+            }
             _ => Err(Error::Ambiguous(path.to_owned())),
         }
     }

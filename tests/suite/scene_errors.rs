@@ -69,6 +69,34 @@ fn misspelt_names_get_the_nearest() {
 }
 
 #[test]
+fn unrelated_names_get_their_place_or_the_choices() {
+    let message = |scene: &str| Project::new().errors(scene).remove(0).message;
+    let of_node = |fields: &str| message(&format!("(nodes: [({fields})])"));
+    assert_eq!(of_node(r#"layers: ["HUD"]"#), r#"unknown layer "HUD"; declare it in the scene's `layers`"#);
+    assert_eq!(of_node("anchor: (0, 0)"), r#"unknown field "anchor"; it belongs in `sprite` or `text` or `shape`"#);
+    node_refused("§layer: []", r#"did you mean "layers"?"#);
+    node_refused("§pos: (0, 0)", r#"did you mean "position"?"#);
+    camera_refused(r#"follow: (§target: "hero")"#, r#""target"; the choices are "dead_zone", "jump", "node", "#);
+    let prefabs: String = (0..1000).map(|number| format!("\"{number}\": (),")).collect();
+    assert!(message(&format!(r#"(prefabs: {{{prefabs}}}, nodes: [(prefab: "tree")])"#)).ends_with("and 975 more"));
+    let scene = limn2d::Scene::from_ron(r#"(nodes: [(name: "win"), (tags: ["coin"])])"#).unwrap();
+    let error = scene.find("coin").unwrap_err().to_string();
+    assert_eq!(error, r#"unknown node "coin"; it is a tag, which `Scene::tagged` finds"#);
+}
+
+#[test]
+fn habits_from_other_languages_are_told_the_way_here() {
+    refused("§# A scene\n()", &["a comment starts with `//`"]);
+    refused("(nodes: [\n§# The hero\n()])", &["a comment starts with `//`"]);
+    node_refused("z: 1, §# in front\n", "a comment starts with `//`");
+    node_refused("text: §'Gems'", "double quotes");
+    camera_refused(r#"effects: [§(color: "gold")]"#, "expected `Outline(..)` or `Shader(..)`, found `(`");
+    for frames in ["2..5", "[2..=5]"] {
+        node_refused(&format!(r#"sprite: (animations: {{"run": (frames: §{frames})}})"#), "as in `[2, 3, 4]`");
+    }
+}
+
+#[test]
 fn repeated_names_are_refused() {
     node_refused("z: 1, §z: 2", "the field `z` is repeated");
     refused(r#"(layers: ["UI", §"UI"])"#, &[r#"the layer name "UI" is repeated"#]);
@@ -105,7 +133,8 @@ fn values_of_the_wrong_kind_say_what_would_work() {
     node_refused("outline: (color: §gold)", "found `gold`");
     node_refused(r##"outline: (color: §"#12345")"##, "a CSS colour");
     node_refused(r#"layers: §"OUTLINE""#, "a list");
-    node_refused(r#"sprite: §"dot.png""#, "expected `(`, found `\"dot.png\"`");
+    node_refused(r#"shape: §"dot.png""#, "expected `(`, found `\"dot.png\"`");
+    node_refused(r#"outline: §"glod""#, r#"did you mean "gold"?"#);
     node_refused(r#"sprite: (image: "dot.png", material: "wave", uniforms: {§"Shift": 1})"#, "is a vec2");
     refused(r#"(fit: §"Integer")"#, &["a name without quotes"]);
 }

@@ -225,3 +225,15 @@ fn data_is_read_as_the_games_own_type() {
     scene.set_data(none, &new).unwrap();
     assert_eq!(scene.data(none), Ok(new));
 }
+
+#[test]
+fn a_string_stands_for_a_sprites_image_or_an_outlines_colour() {
+    let project = Project::new();
+    let saved = |fields: &str| {
+        let prefabs = r#"cameras: [(target: "map"), ()], prefabs: {"p": (sprite: (target: "map", flip_x: true))}"#;
+        let scene = project.load(format!(r#"({prefabs}, nodes: [(prefab: "p", {fields})])"#));
+        scene.unwrap().to_ron(project.folder()).unwrap()
+    };
+    let in_full = saved(r#"sprite: Sprite(image: "dot.png"), outline: (color: "red")"#);
+    assert_eq!(saved(r#"sprite: "dot.png", outline: "red""#), in_full);
+}

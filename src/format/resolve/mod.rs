@@ -112,7 +112,14 @@ impl<'a> Loader<'a> {
     }
 
     fn layer(&mut self, name: &Word) -> Option<Layers> {
-        if self.report.has_enough() { None } else { self.report.check(name.spot(), self.scene.layer(name.text())) }
+        if self.report.has_enough() {
+            return None;
+        }
+        let layer = self.scene.layer(name.text()).map_err(|error| match error {
+            Error::Unknown { nearest: None, .. } => error.belonging("declare it in the scene's `layers`"),
+            misspelt => misspelt,
+        });
+        self.report.check(name.spot(), layer)
     }
 
     fn layers(&mut self, names: &Option<Listed<Word>>) -> Option<Layers> {

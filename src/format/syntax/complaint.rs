@@ -10,6 +10,10 @@ pub fn complaint(error: &Ron, rest: &str) -> String {
         Ron::NoSuchStructField { expected, found, .. } => return Error::unknown("field", found, *expected).to_string(),
         Ron::NoSuchEnumVariant { expected, found, .. } => return Error::unknown("name", found, *expected).to_string(),
         Ron::Message(message) => return message.clone(),
+        _ if rest.starts_with('#') || *error == Ron::ExpectedAttribute => {
+            return "a comment starts with `//`, not `#`, and a colour goes in double quotes".to_owned();
+        }
+        Ron::ExpectedChar => return "text goes in double quotes, not single ones".to_owned(),
         Ron::ExceededRecursionLimit | Ron::ExpectedRawValue => return "brackets are nested past the limit".to_owned(),
         Ron::ExpectedStringEnd => return "this string has no closing quote".to_owned(),
         Ron::Eof => return "the file ends too soon".to_owned(),

@@ -27,6 +27,8 @@ pub trait Description: Clone + Default {
     /// What may be written before its bracket.
     const NAME: &str;
     const FIELDS: &[&str];
+    /// For each field, the fields of its value.
+    const BELOW: &[&[&str]];
     /// Sets of fields, as bits, of which only one may be given.
     const RIVALS: &[u32];
 
@@ -85,6 +87,7 @@ macro_rules! description {
             impl Description for $name {
                 const NAME: &str = $written;
                 const FIELDS: &[&str] = &[$(stringify!($field)),*];
+                const BELOW: &[&[&str]] = &[$(<$syntax as Syntax>::INNER),*];
                 const RIVALS: &[u32] = &[$($($(1 << Bit::$rival as u32)|*),*)?];
 
                 fn head_mut(&mut self) -> &mut Head {
@@ -126,6 +129,7 @@ pub(crate) use description;
 impl<T: Description> Syntax for T {
     type Value = Self;
     const BULKY: bool = true;
+    const INNER: &[&str] = T::FIELDS;
 
     fn expected() -> String {
         format!("`({}: ..)`", T::FIELDS[0])
@@ -170,7 +174,7 @@ impl<T: Description> Syntax for T {
 /// The index of the field `name`, if it may follow the fields so far.
 fn place_of<T: Description>(name: &str, written: u32, given: u32, reader: &mut Reader) -> Option<usize> {
     let Some(index) = T::FIELDS.iter().position(|known| *known == name) else {
-        return reader.refuse(Error::unknown("field", name, T::FIELDS));
+        return reader.refuse(unknown_field::<T>(name));
     };
     if written & 1 << index != 0 {
         return reader.refuse(format_args!("the field `{name}` is repeated"));
@@ -183,6 +187,13 @@ fn place_of<T: Description>(name: &str, written: u32, given: u32, reader: &mut R
             reader.refuse(format_args!("`{name}` cannot be given together with `{rival}`"))
         }
     }
+}
+
+fn unknown_field<T: Description>(name: &str) -> Error {
+    let unknown = Error::unknown("field", name, T::FIELDS);
+    let holders = T::FIELDS.iter().zip(T::BELOW).filter(|(_, inner)| inner.contains(&name));
+    let holders: Vec<_> = holders.map(|(field, _)| format!("`{field}`")).collect();
+    if holders.is_empty() { unknown } else { unknown.belonging(format_args!("it belongs in {}", holders.join(" or "))) }
 }
 
 fn rivals_of<T: Description>(fields: u32) -> u32 {
@@ -219,6 +230,7 @@ impl<'de, T: Description> Visitor<'de> for Field<'_, '_, T> {
 /// A description behind a pointer: it takes little room where it is absent, and instances share their prefab's.
 impl<S: Syntax> Syntax for Rc<S> {
     type Value = Rc<S::Value>;
+    const INNER: &[&str] = S::INNER;
 
     fn expected() -> String {
         S::expected()
@@ -242,6 +254,7 @@ pub struct Short<T>(PhantomData<T>);
 
 impl<T: Description> Syntax for Short<T> {
     type Value = T;
+    const INNER: &[&str] = T::FIELDS;
 
     fn expected() -> String {
         format!("text in double quotes or {}", T::expected())
@@ -255,11 +268,19 @@ impl<T: Description> Syntax for Short<T> {
         own.inherit_fields(prefab);
     }
 
+    fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<T, D::Error> {
+        // Asked for any value, `ron` scans ahead to tell a struct from a tuple, and lets a wrong name before it pass.
+        let rest = reader.rest();
+        let is_struct = !rest.starts_with("Some") && rest.trim_start_matches(char::is_alphabetic).starts_with('(');
+        if is_struct { T::read(input, reader) } else { input.deserialize_any(reader.visitor::<Self>()) }
+    }
+
     fn string(text: &str, reader: &mut Reader) -> Option<T> {
         let (mut description, mistakes_before) = (T::default(), reader.mistakes());
         reader.field = T::FIELDS[0];
         description.read_field(StrDeserializer::<PlainError>::new(text), reader).ok()?;
-        *description.head_mut() = Head { spot: reader.spot, settled: 1, flawed: reader.mistakes() > mistakes_before };
+        let (settled, flawed) = (1 | rivals_of::<T>(1), reader.mistakes() > mistakes_before);
+        *description.head_mut() = Head { spot: reader.spot, settled, flawed };
         Some(description)
     }
 

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
-use serde::de::{self, MapAccess, SeqAccess};
+use serde::de::{self, Deserializer, MapAccess, SeqAccess};
 
 use super::{Name, Outcome, Reader, Syntax, Word, Writer};
 use crate::limits;
@@ -25,6 +25,14 @@ impl<S: Syntax> Syntax for List<S> {
 
     fn write(list: &Self::Value, out: &mut Writer) -> fmt::Result {
         out.group(['[', ']'], S::BULKY, |out| list.iter().try_for_each(|item| S::write(item, out.entry())))
+    }
+
+    fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Self::Value, D::Error> {
+        let first = reader.rest().strip_prefix('[').unwrap_or(reader.rest());
+        if first.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with("..") {
+            return Err(de::Error::custom("a range cannot stand for a list; write each number, as in `[2, 3, 4]`"));
+        }
+        input.deserialize_any(reader.visitor::<Self>())
     }
 
     fn items<'de, A: SeqAccess<'de>>(items: A, reader: &mut Reader) -> Outcome<Self::Value, A::Error> {

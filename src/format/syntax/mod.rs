@@ -31,6 +31,8 @@ pub trait Syntax: Sized {
     type Value: Clone;
     /// Whether it is a description, of which a list has one to a line.
     const BULKY: bool = false;
+    /// The names of its fields, if it is a description.
+    const INNER: &[&str] = &[];
 
     /// Completes "expected ...".
     fn expected() -> String;

@@ -37,6 +37,8 @@ pub struct Reader<'a> {
     pub nodes: usize,
     /// Read so far, of lists and maps.
     pub entries: usize,
+    /// While the name of a variant is due, the ways to write one.
+    pub variants: Option<fn() -> String>,
     mistakes: Vec<(Spot, String)>,
 }
 
@@ -53,16 +55,20 @@ impl<'a> Reader<'a> {
             Err(in_header) => (in_header.code, self.text),
         };
         // Our own refusals are about the value that was being read; ron's are about what it could not read.
-        if !matches!(error, ron::Error::Message(_) | ron::Error::NoSuchEnumVariant { .. }) {
+        if !matches!(error, ron::Error::Message(_) | ron::Error::NoSuchEnumVariant { .. } | ron::Error::ExpectedChar) {
             self.move_to(stopped_at);
         }
         if let ron::Error::ExpectedDifferentStructName { found, .. } = &error {
             self.spot.offset -= found.len() as u32;
         }
-        self.refuse(complaint(&error, self.rest()))
+        self.refuse(match self.variants.filter(|_| self.rest().starts_with(['(', '"'])) {
+            Some(expected) => format!("expected {}, found {}", expected(), token(self.rest())),
+            None => complaint(&error, self.rest()),
+        })
     }
 
-    fn rest(&self) -> &'a str {
+    /// The text from the current place on.
+    pub fn rest(&self) -> &'a str {
         self.text.get(self.spot.offset as usize..).unwrap_or_default()
     }
 
@@ -204,6 +210,7 @@ impl<'de, S: Syntax> Visitor<'de> for Visit<'_, '_, S> {
     fn visit_enum<A: EnumAccess<'de>>(self, access: A) -> Outcome<S::Value, A::Error> {
         let (name, inner) = access.variant_seed(Identifier)?;
         self.0.move_to(name);
+        self.0.variants = None;
         S::variant(name, inner, self.0)
     }
 }

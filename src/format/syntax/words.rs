@@ -218,6 +218,7 @@ macro_rules! variants {
             }
 
             fn read<'de, D: serde::Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Self, D::Error> {
+                reader.variants = Some(Self::expected);
                 input.deserialize_enum("", &[], reader.visitor::<Self>())
             }
 
