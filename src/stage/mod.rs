@@ -15,7 +15,7 @@ use std::path::Path;
 use macroquad::math::Vec2;
 use macroquad::miniquad::window::dpi_scale;
 
-pub use self::game::{key_axis, run, wheel_notches};
+pub use self::game::{key_axis, open_window, run, wheel_notches};
 #[cfg(all(feature = "headless", not(target_arch = "wasm32")))]
 pub use self::headless::Headless;
 #[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]

@@ -224,3 +224,34 @@ fn with_no_display_the_scene_goes_to_a_new_png() {
     assert_ne!(first.out, second.out);
     assert_eq!(image::open(first.out.trim()).unwrap().into_rgba8(), rendered(&project, ""));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_a_game_says_so_and_fails() {
+    // The test runs itself again, to be the game.
+    const ROLE: &str = "LIMN2D_TEST_GAME";
+    if std::env::var_os(ROLE).is_some() {
+        return limn2d::run("game", (64, 64), async { limn2d::Result::<()>::Ok(()) });
+    }
+    let mut game = Command::new(std::env::current_exe().unwrap());
+    game.args(["with_no_display_a_game_says_so_and_fails", "--nocapture"]).env(ROLE, "1");
+    let output = game.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
+    let told = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), told.trim()), (Some(1), "there is no display to open a window on"));
+}
+
+#[test]
+fn a_misspelt_command_gets_the_nearest() {
+    let run = run(&project(MOVING), "chek s.ron");
+    assert!(run.status == 2 && run.err.contains("'chek'") && run.err.contains("'check'"), "{}", run.err);
+}
+
+#[test]
+#[cfg(unix)]
+fn paths_in_messages_take_no_detour_except_through_a_link() {
+    let project = Project::new();
+    project.write("game/scenes/s.ron", r#"(nodes: [(sprite: "../assets/x.png")])"#);
+    std::os::unix::fs::symlink("game/scenes", project.path("link")).unwrap();
+    assert!(run(&project, "check game/scenes/s.ron").err.contains("error: game/assets/x.png: "));
+    assert!(run(&project, "check link/s.ron").err.contains("error: link/../assets/x.png: "));
+}

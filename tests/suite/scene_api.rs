@@ -155,3 +155,13 @@ fn a_camera_follows_the_same_way_at_any_frame_rate() {
         assert!((x - expected).abs() < 0.1 && y == 0.0, "({x}, {y}) at {rate} Hz, not ({expected}, 0)");
     }
 }
+
+#[test]
+fn a_viewports_corner_gives_the_place_to_pin_a_hud() {
+    let scene = Scene::from_ron(r#"(size: (400, 200), cameras: [(name: "hud")])"#).unwrap();
+    for (window, corner) in [(vec2(1000.0, 400.0), vec2(-50.0, 0.0)), (vec2(400.0, 300.0), vec2(0.0, -50.0))] {
+        let screen = scene.on_screen(window);
+        let found = screen.screen_to_world("hud", screen.viewport("hud").unwrap().point()).unwrap();
+        assert!(found.abs_diff_eq(corner, 1e-3), "{found}");
+    }
+}

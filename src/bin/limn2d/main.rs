@@ -56,7 +56,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Arguments { scene, command } = Arguments::parse();
+    let Arguments { scene, command } = Arguments::try_parse().unwrap_or_else(|error| clearer(error).exit());
     let outcome = match command {
         // Left to clap, this rule would also garble its message for a misspelt command.
         Some(_) if scene.is_some() => {
@@ -70,6 +70,14 @@ fn main() -> ExitCode {
         None => view::run(&scene.unwrap_or_default()),
     };
     ExitCode::from(conclude(outcome))
+}
+
+/// clap takes a misspelt command for the scene, and blames the word after it. With no scene on offer, it suggests one.
+fn clearer(error: clap::Error) -> clap::Error {
+    let first = PathBuf::from(std::env::args_os().nth(1).unwrap_or_default());
+    let is_a_scene = first.extension().is_some() || first.exists();
+    let without_a_scene = Command::augment_subcommands(clap::Command::new("limn2d")).try_get_matches().err();
+    without_a_scene.filter(|other| !is_a_scene && other.kind() == ErrorKind::InvalidSubcommand).unwrap_or(error)
 }
 
 /// Tells of a failure, and gives the exit status.
