@@ -8,6 +8,12 @@ highp vec4 limn_sample(sampler2D source, highp vec2 at) {
 highp vec4 limn_sample(sampler2D source, highp vec2 at, highp float bias) {
     return limn_sample(source, at);
 }
+highp vec4 limn_project(sampler2D source, highp vec3 at) {
+    return limn_sample(source, at.xy / at.z);
+}
+highp vec4 limn_project(sampler2D source, highp vec4 at) {
+    return limn_sample(source, at.xy / at.w);
+}
 void limn_main();
 void main() {
     limn_main();
@@ -15,4 +21,5 @@ void main() {
     gl_FragColor = vec4(straight.rgb * straight.a, straight.a);
 }
 #define texture2D limn_sample
+#define texture2DProj limn_project
 #define main limn_main

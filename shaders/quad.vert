@@ -4,8 +4,9 @@ attribute vec2 position;  // In the surface's pixels, y down.
 attribute vec2 texcoord;  // In texels.
 attribute vec4 tint;      // From 0 to 255.
 
-uniform vec4 ToClip;      // Scale in xy, offset in zw.
-uniform vec4 ToUv;
+// Named so that no user's uniform is. Each has a scale in xy and an offset in zw.
+uniform vec4 limn_ToClip;
+uniform vec4 limn_ToUv;
 
 varying vec2 uv;
 varying vec4 color;
@@ -22,12 +23,12 @@ varying vec3 band;
 void main() {
     // GL gives an edge through pixels' centres to the row on one side, and surfaces differ in which way is up.
     float lift = abs(fract(position.y) - 0.5) < 0.002 ? 0.005 : 0.0;
-    gl_Position = vec4(vec2(position.x, position.y - lift) * ToClip.xy + ToClip.zw, 0.0, 1.0);
-    uv = texcoord * ToUv.xy + ToUv.zw;
+    gl_Position = vec4(vec2(position.x, position.y - lift) * limn_ToClip.xy + limn_ToClip.zw, 0.0, 1.0);
+    uv = texcoord * limn_ToUv.xy + limn_ToUv.zw;
     color = tint / 255.0;
     pixel = position;
 #if STROKED
-    art_box = box * ToUv.xyxy;
+    art_box = box * limn_ToUv.xyxy;
     field = spot;
     band = widths;
     ink = line / 255.0;

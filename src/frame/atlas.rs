@@ -14,8 +14,8 @@ use crate::geometry::Bounds;
 
 const FIRST_SIDE: i32 = 256;
 const LARGEST_SIDE: i32 = 4096;
-/// Frames that a piece is kept for once it is out of use, by whether it is quick to make again.
-const KEPT_FRAMES: [u64; 2] = [3600, 30];
+/// As figures' rasters near this many texels in all, new ones are made coarser.
+const RASTER_BUDGET: usize = 1 << 26;
 const FRAMES_BETWEEN_SWEEPS: u64 = 240;
 
 /// Where a piece lies.
@@ -68,6 +68,7 @@ pub(crate) struct Atlas {
     /// Neighbouring nodes mostly show the same art.
     latest: Option<(Key, Spot)>,
     pieces_made: u64,
+    raster_texels: usize,
 }
 
 impl Atlas {
@@ -80,6 +81,7 @@ impl Atlas {
             uploads,
             pages_made: 0,
             pieces_made: 0,
+            raster_texels: 0,
             frame: 0,
             last_sweep: 0,
             latest: None,
@@ -122,7 +124,10 @@ impl Atlas {
     fn add(&mut self, key: Key, recipe: &impl Recipe) -> Spot {
         self.sweep();
         let mut baked = recipe.bake();
-        while baked.pixels.size.max_element() > self.largest_texture {
+        let is_raster = matches!(key, Key::Raster { .. });
+        let most_texels =
+            if is_raster { (RASTER_BUDGET.saturating_sub(self.raster_texels) / 8).max(1 << 14) } else { usize::MAX };
+        while baked.pixels.size.max_element() > self.largest_texture || baked.pixels.texels.len() > most_texels {
             baked = baked.halved();
         }
         let alone = key.stands_alone() || baked.pixels.size.max_element() + 2 > self.largest_page();
@@ -133,6 +138,7 @@ impl Atlas {
             false => self.find_room(pixels.size),
         };
         let origin = (corner + border).as_vec2() + baked.origin;
+        self.raster_texels += if is_raster { pixels.texels.len() } else { 0 };
         self.pieces_made += 1;
         let spot = Spot { texture: TextureId::Page(page), origin, scale: baked.scale, serial: self.pieces_made };
         let (pixels, owner) = (Arc::new(pixels), recipe.owner());
@@ -177,14 +183,18 @@ impl Atlas {
 
     /// Frees what is no longer used, at most once a frame.
     fn sweep(&mut self) {
-        if std::mem::replace(&mut self.last_sweep, self.frame) == self.frame {
-            return;
+        if std::mem::replace(&mut self.last_sweep, self.frame) != self.frame {
+            let frame = self.frame;
+            self.evict(|key, piece| frame - piece.last_used > key.frames_kept() || !piece.owner.is_alive());
         }
-        self.pieces.retain(|key, piece| {
-            let wanted = self.frame - piece.last_used <= KEPT_FRAMES[usize::from(key.is_passing())];
-            if wanted && piece.owner.is_alive() {
-                return true;
-            }
+    }
+
+    fn evict(&mut self, mut unwanted: impl FnMut(&Key, &Piece) -> bool) {
+        let mut evicted: Vec<_> = self.pieces.extract_if(|key, piece| unwanted(key, piece)).collect();
+        // The order decides how free rooms join up.
+        evicted.sort_unstable_by_key(|(_, piece)| piece.spot.serial);
+        for (key, piece) in evicted {
+            self.raster_texels -= if matches!(key, Key::Raster { .. }) { piece.pixels.texels.len() } else { 0 };
             let rooms = self.pages.get_mut(&piece.page).and_then(|page| page.rooms.as_mut());
             let emptied = rooms.zip(piece.room).is_none_or(|(rooms, room)| {
                 rooms.deallocate(room);
@@ -193,8 +203,19 @@ impl Atlas {
             if emptied {
                 self.pages.remove(&piece.page);
             }
-            false
-        });
+        }
+    }
+
+    /// A large page that has come to hold little, after a zoom or a change of scene.
+    fn sparse_page(&self) -> Option<u32> {
+        let is_sparse = |&(&number, page): &(&u32, &Page)| {
+            let sizes = self.pieces.values().filter(|piece| piece.page == number).map(|piece| piece.pixels.size);
+            let (texels, longest) = sizes.fold((0, 0), |(texels, longest), size| {
+                (texels + size.element_product(), size.max_element().max(longest))
+            });
+            page.size.y > 4 * longest.max(FIRST_SIDE) && texels < page.size.element_product() / 16
+        };
+        self.pages.iter().find(is_sparse).map(|(number, _)| *number)
     }
 
     /// Ends a frame, and tells the plan what the GPU must hold for it.
@@ -203,8 +224,12 @@ impl Atlas {
         plan.uploads.append(&mut self.uploads);
         self.frame += 1;
         self.latest = None;
-        if self.frame - self.last_sweep >= FRAMES_BETWEEN_SWEEPS {
+        if self.frame.is_multiple_of(FRAMES_BETWEEN_SWEEPS) {
             self.sweep();
+            // What is still needed of it is packed again as it is drawn.
+            if let Some(sparse) = self.sparse_page() {
+                self.evict(|_, piece| piece.page == sparse);
+            }
         }
     }
 }

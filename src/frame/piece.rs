@@ -18,9 +18,13 @@ impl Key {
         matches!(self, Self::Art { alone: true, .. })
     }
 
-    /// Whether a zoom leaves a trail of such pieces behind it.
-    pub fn is_passing(&self) -> bool {
-        matches!(self, Self::Raster { .. })
+    /// For how many frames the piece is kept once it is out of use. A zoom leaves a trail of some kinds behind it.
+    pub fn frames_kept(&self) -> u64 {
+        match self {
+            Self::Raster { .. } => 30,
+            Self::Field { density, .. } if *density != bits(Vec2::ONE) => 240,
+            _ => 3600,
+        }
     }
 }
 
@@ -88,8 +92,14 @@ impl Recipe for ArtPiece<'_> {
         if self.repeats != IVec2::ONE {
             pixels = Pixels::from_fn(pixels.size * self.repeats, |at| pixels.clamped(at % pixels.size));
         }
-        let scale = (IVec2::ONE << self.halvings).as_vec2().recip();
-        Baked { pixels: pixels.shrunk(self.halvings), origin: Vec2::ZERO, scale }
+        let (size, pixels) = (pixels.size, pixels.shrunk(self.halvings));
+        // Halving rounds a size up. A material's `uv` must still end at 1.
+        let scale = if self.alone {
+            pixels.size.as_vec2() / size.as_vec2()
+        } else {
+            (IVec2::ONE << self.halvings).as_vec2().recip()
+        };
+        Baked { pixels, origin: Vec2::ZERO, scale }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::limits;
 use crate::scene::{Align, Corners, Filter, Stroke, StrokeUnits};
 
 /// A field is baked to the first of these depths that is enough, so that an animated width finds it ready.
-const DEPTHS: [i32; 4] = [36, 132, 516, 1028];
+const DEPTHS: [i32; 5] = [12, 36, 132, 516, 1028];
 /// The most texels a side that a field has for the art itself, unless the art has more.
 const LARGEST_FIELD: f32 = 1536.0;
 
@@ -68,7 +68,9 @@ impl Stroked<'_> {
         let widths = if stroke.corners == Corners::Round { shares * width } else { (shares * width + 1e-3).floor() };
         let reach = widths.max_element() + softness;
         (reach > 0.0 && density.is_finite()).then_some(())?;
-        let depth = DEPTHS.into_iter().find(|&depth| depth as f32 >= reach + 4.0).unwrap_or(DEPTHS[3]);
+        // Depth costs an outer stroke a margin, but an inner one next to nothing.
+        let mut depths = DEPTHS.into_iter().skip(usize::from(!outside));
+        let depth = depths.find(|&depth| depth as f32 >= reach + 4.0).unwrap_or(DEPTHS[4]);
         let margin = if outside { depth } else { 1 };
         let field = atlas.spot(&FieldPiece { image, region, density, depth, margin, corners: stroke.corners, filter });
 

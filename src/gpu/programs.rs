@@ -103,14 +103,14 @@ impl Programs {
                 let shader =
                     Shader::new(Path::new(""), source(*built_in)).expect("our shaders declare only usable uniforms");
                 let refused = |error| Error::Gl(format!("this GL cannot compile the {built_in:?} shader: {error}"));
-                let compiled = link(gl, &shader, &shader.code(), *built_in == BuiltIn::Stroke).map_err(refused);
+                let compiled = link(gl, &shader, &shader.code(), Some(*built_in)).map_err(refused);
                 (Arc::new(shader), compiled)
             }
             Program::Material(material) => {
                 let (shader, wrapped) = (&material.0.shader, materials::Wrapped::new(&material.0.shader));
                 (
                     Arc::clone(shader),
-                    link(gl, shader, &wrapped.code, false).map_err(|error| wrapped.explain(shader, error)),
+                    link(gl, shader, &wrapped.code, None).map_err(|error| wrapped.explain(shader, error)),
                 )
             }
         });
@@ -170,13 +170,14 @@ fn source(built_in: BuiltIn) -> String {
     }
 }
 
-fn link(gl: Gl, shader: &Shader, fragment: &str, stroked: bool) -> Result<Compiled, ShaderError> {
+fn link(gl: Gl, shader: &Shader, fragment: &str, built_in: Option<BuiltIn>) -> Result<Compiled, ShaderError> {
+    let (stroked, built_in) = (built_in == Some(BuiltIn::Stroke), built_in.is_some());
     let vertex = &format!("#version 100\n#define STROKED {}\n{}", u8::from(stroked), shader!("quad.vert"));
     let attributes = if stroked { &ATTRIBUTES[..] } else { &ATTRIBUTES[..3] };
-    let built_in = shader.path.as_os_str().is_empty();
+
     let supplied = [
-        ("ToClip", 4, Value::ToClip),
-        ("ToUv", 4, Value::ToUv),
+        ("limn_ToClip", 4, Value::ToClip),
+        ("limn_ToUv", 4, Value::ToUv),
         ("Time", 1, Value::Time),
         ("TexelSize", 2, Value::Texel(0)),
     ];

@@ -174,6 +174,13 @@ fn pictures_wider_than_2048_are_exact_at_their_far_end() {
 }
 
 #[test]
+fn a_ring_spans_a_picture_as_wide_as_the_largest_texture() {
+    let art = image(ivec2(16_384, 2), |p| [9, 9, 9, 255 * u8::from(p.x % 4000 < 3 || p.x > 16_330 && p.x % 9 == 0)]);
+    Case::new(ivec2(16_384, 12), vec![Figure { art, corner: ivec2(0, 5), ring: Some((GOLD, 5.0)) }])
+        .check(&mut Headless::new().unwrap(), "widest");
+}
+
+#[test]
 fn a_dot_outside_the_view_shows_its_ring_and_the_views_edge_makes_none() {
     let gl = &mut Headless::new().unwrap();
     let figure = |size, corner| Figure { art: image(size, |_| [9, 9, 9, 255]), corner, ring: Some((GOLD, 12.0)) };

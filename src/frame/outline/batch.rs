@@ -39,8 +39,21 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// Draws a group's mask on the sheet, and notes the work that its ring needs.
+    /// Takes a group in as many parts as the largest texture needs.
     pub fn add(&mut self, context: &Context, group: &Group, scratch: &mut Scratch, plan: &mut Plan) {
+        let side = context.job.device.largest_texture - 2 * (context.measures.margin() + context.measures.spacing);
+        let Area { min, max } = group.shown;
+        for (x, y) in (min.y..max.y)
+            .step_by(side as usize)
+            .flat_map(|y| (min.x..max.x).step_by(side as usize).map(move |x| (x, y)))
+        {
+            let shown = Area::sized(ivec2(x, y), IVec2::splat(side)).intersection(group.shown);
+            self.add_part(context, &Group { shown, ..*group }, scratch, plan);
+        }
+    }
+
+    /// Draws a group's mask on the sheet, and notes the work that its ring needs.
+    fn add_part(&mut self, context: &Context, group: &Group, scratch: &mut Scratch, plan: &mut Plan) {
         let spacing = IVec2::splat(context.measures.spacing);
         // No search leaves its slot. Slots start on the lattice, so a still ring does not shift when another moves.
         let slot = group.shown.grown(context.measures.margin()).cells(spacing).scaled(spacing);

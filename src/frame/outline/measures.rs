@@ -57,8 +57,8 @@ pub(super) struct Lengths {
 impl Lengths {
     pub fn new(job: &Job) -> Self {
         let unit = unit(job.view, job.outline);
-        // The mask holds the view, and a ring's reach on both sides of it.
-        let room = (job.device.largest_texture - job.view.area.size().max_element()) / 2 - 2 * WIDEST_SPACING - 16;
+        // The mask holds a part of the view, and a ring's reach on both sides of it.
+        let room = job.device.largest_texture / 2 - 8 * WIDEST_SPACING;
         let limit = limits::OUTLINE_REACH_PX.min(room.max(0) as f32);
         let pixels = |length: f32, most: f32| (length * unit).max(0.0).min(most);
         let gap = pixels(job.outline.gap, limit / 2.0);

@@ -138,7 +138,8 @@ impl<'a> Picture<'a> {
     ) {
         const JOINED_PX: f32 = 64.0;
         const JOINED_TEXELS: f32 = 512.0;
-        const MOST_ALONG_A_SIDE: f32 = 1024.0;
+        const MOST_ALONG_A_SIDE: f32 = 256.0;
+        let window = window.grown(self.size.max_element());
         let (mut source, mut texels, mut step) = (self.source, self.texels, self.size);
         // Small tiles go several to a patch.
         if let (Source::Image { repeats, .. }, true) = (&mut source, joins) {
@@ -146,7 +147,7 @@ impl<'a> Picture<'a> {
             *repeats = IVec2::from_array(wanted.to_array().map(|count| 1 << count.log2() as u32));
             (texels, step) = (texels * repeats.as_vec2(), step * repeats.as_vec2());
         }
-        let shown = self.extent.intersection(window.grown(step.max_element()));
+        let shown = self.extent.intersection(window);
         // Tiles too small to count have no pattern left to see.
         step = step.max(shown.size() / MOST_ALONG_A_SIDE);
         let first = ((shown.min - origin) / step).floor();
