@@ -33,8 +33,9 @@ impl Scene {
 
     /// Like [`Self::load`], but at once. `files` may hold embedded files, and records which were asked for.
     pub fn read(path: impl AsRef<Path>, files: &mut Files) -> Result<Self> {
-        let scene = Loader::load(path.as_ref(), files)?.scene;
-        Ok(scene.at_home(path.as_ref(), files))
+        let path = path.as_ref();
+        let scene = on_a_deep_stack(|| Loader::load(path, files).map(|loader| loader.scene))?;
+        Ok(scene.at_home(path, files))
     }
 
     /// Reads a scene from text. Paths in it are relative to the working folder.
@@ -53,9 +54,21 @@ impl Scene {
 
     /// Like [`Self::read`], with warnings about what loads but is unlikely to do what its author meant.
     pub fn read_with_warnings(path: impl AsRef<Path>, files: &mut Files) -> Result<(Self, Vec<Diagnostic>)> {
-        let loader = Loader::load(path.as_ref(), files)?;
-        let warnings = loader.warnings();
-        let scene = loader.scene;
-        Ok((scene.at_home(path.as_ref(), files), warnings))
+        let path = path.as_ref();
+        let load = || Loader::load(path, files).map(|loader| (loader.warnings(), loader.scene));
+        let (warnings, scene) = on_a_deep_stack(load)?;
+        Ok((scene.at_home(path, files), warnings))
     }
+}
+
+/// The deepest scene takes 1.5 MB of stack, and 8 MB unoptimised. A main thread on Windows has 1 MB.
+fn on_a_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    const STACK_BYTES: usize = 32 << 20;
+    if cfg!(target_arch = "wasm32") || !cfg!(any(debug_assertions, windows)) {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        thread.expect("the system can start a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }
