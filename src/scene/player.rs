@@ -128,8 +128,11 @@ impl Scene {
         self.tree.slots.get(id).map(|slot| self.time() - slot.born)
     }
 
-    /// Sets the node's clock; 0 fires a burst of particles again.
+    /// Sets the node's clock; 0 fires a burst of particles again. Fails if `seconds` is not finite.
     pub fn set_age(&mut self, id: NodeId, seconds: f64) -> Result<()> {
+        if !seconds.is_finite() {
+            return Err(Error::Argument("a node's age must be finite".to_owned()));
+        }
         let born = self.time() - seconds;
         self.tree.slot_mut(id).ok_or(Error::StaleNode)?.born = born;
         Ok(())

@@ -88,11 +88,33 @@ fn a_scene_that_cannot_be_saved_says_why_and_leaves_the_old_file() {
     let path = project.write("save.ron", "the last save");
     let made_in_code = Sprite::new(Image::from_rgba(1, 2, vec![0; 8]).unwrap());
     let lost = Node::new(Shape::circle(1.0, WHITE)).at(f32::NAN, 0.0);
-    for (node, cause) in [(made_in_code.into(), "a 1x2 image came from no file"), (lost, "a `position` is not finite")]
-    {
+    let loaded = project.load(r#"(nodes: [(name: "dot", sprite: (image: "dot.png"))])"#).unwrap();
+    let dot = loaded.node("dot").unwrap().sprite.clone().unwrap();
+    let outside = Sprite { region: Some(Region::new(4, 0, 8, 4)), ..dot };
+    for (node, cause) in [
+        (made_in_code.into(), "a 1x2 image came from no file"),
+        (lost, "a `position` is not finite"),
+        (Shape::circle(1.0, Color { a: f32::NAN, ..WHITE }).into(), "a `color` is not finite"),
+        (Sprite::new(Art::Target("map".into())).into(), "the target \"map\" needs one camera, and has 0"),
+        (outside.into(), "a sprite's `region` is empty, or reaches outside its image"),
+    ] {
         let mut scene = Scene::default();
         scene.spawn(node);
         assert_eq!(scene.save(&path).unwrap_err().to_string(), format!("the scene cannot be saved: {cause}"));
     }
     assert_eq!(project.read("save.ron"), b"the last save");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_goes_through_a_link_and_keeps_the_files_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let project = Project::new();
+    let (file, link) = (project.write("synced/save.ron", ""), project.path("save.ron"));
+    std::fs::set_permissions(&file, PermissionsExt::from_mode(0o600)).unwrap();
+    symlink(&file, &link).unwrap();
+    Scene::default().save(&link).unwrap();
+    assert!(link.is_symlink() && project.read("synced/save.ron").starts_with(b"Scene("));
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use macroquad::math::Vec2;
+use macroquad::math::{Rect, Vec2};
 use rustc_hash::FxHashSet;
 
 use super::{Saver, listed, unless, unsavable};
 use crate::error::Result;
 use crate::format::schema::{CameraDesc, EffectDesc, FollowDesc, OutlineDesc};
 use crate::format::syntax::Word;
+use crate::geometry::Bounds;
 use crate::scene::{Camera, Effect, Follow, Layers, NodeId, Outline};
 
 impl<'a> Saver<'a> {
@@ -30,10 +31,10 @@ impl<'a> Saver<'a> {
         let follow = camera.follow.filter(|follow| self.scene.get(follow.node).is_some());
         Ok(CameraDesc {
             layers: unless(Layers::ALL, camera.layers).map(|mask| self.layers(mask)),
-            target: camera.target.as_deref().map(Word::from),
+            target: camera.target.as_deref().map(|name| self.target(name)).transpose()?,
             parallax: listed(self.parallax(camera)),
             follow: follow.map(|follow| self.follow(&follow)).transpose()?,
-            bounds: camera.bounds.map(Into::into),
+            bounds: camera.bounds.map(upright).map(Into::into),
             effects: listed(camera.effects.iter().map(|effect| self.effect(effect)).collect()).map(Into::into),
             ..CameraDesc::of(camera, &Camera::new("", self.scene.size / 2.0))
         })
@@ -81,4 +82,9 @@ impl<'a> Saver<'a> {
         }
         Err(unsavable(format_args!("a camera follows one of several nodes named {name:?}; give it a name of its own")))
     }
+}
+
+/// The same area, with no side below zero.
+fn upright(rect: Rect) -> Rect {
+    if rect.size().min_element() < 0.0 { Bounds::from(rect).into() } else { rect }
 }

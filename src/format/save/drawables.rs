@@ -19,9 +19,12 @@ impl<'a> Saver<'a> {
     pub(super) fn sprite(&mut self, sprite: &'a Sprite) -> Result<SpriteDesc> {
         let mut desc = SpriteDesc::of(sprite, &Sprite::new(Art::Target(Box::default())));
         match &sprite.art {
+            Art::Image(image) if sprite.region.is_some_and(|region| !region.fits(image)) => {
+                return Err(unsavable("a sprite's `region` is empty, or reaches outside its image"));
+            }
             Art::Image(image) => (desc.image, desc.region) = (Some(self.image(image)?), sprite.region.map(Into::into)),
             Art::Sheet(playback) => self.playback(playback, &mut desc)?,
-            Art::Target(name) => desc.target = Some(Word::from(&**name)),
+            Art::Target(name) => desc.target = Some(self.target(name)?),
         }
         match sprite.layout.as_deref() {
             Some(&Layout::Sliced { size, borders }) => (desc.size, desc.slice) = (Some(size), Some(borders)),

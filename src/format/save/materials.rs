@@ -54,7 +54,7 @@ impl<'a> Saver<'a> {
         for (sampler, input) in shader.textures.iter().zip(&material.0.inputs) {
             let input = match input {
                 Some(Input::Image(image)) => InputDesc::Image(self.image(image)?),
-                Some(Input::Target(name)) => InputDesc::Target(name.as_str().into()),
+                Some(Input::Target(name)) => InputDesc::Target(self.target(name)?),
                 None => continue,
             };
             textures.push((sampler.as_str().into(), input));

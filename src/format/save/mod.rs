@@ -6,6 +6,7 @@ mod materials;
 mod nodes;
 
 use std::collections::BTreeSet;
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
@@ -22,7 +23,8 @@ use crate::scene::{Layers, NodeId, Scene};
 impl Scene {
     /// The scene as it is now, as the text of a scene file that will be kept in `folder`.
     ///
-    /// Fails if it uses an image, font or shader that came from no file, or holds a number that is not finite.
+    /// Fails if that would not load: if the scene uses an image, font or shader that came from no file, a target that
+    /// no camera has or a region outside its image, or holds a number that is not finite.
     pub fn to_ron(&self, folder: impl AsRef<Path>) -> Result<String> {
         let desc = Saver::new(self, folder.as_ref()).describe()?;
         let mut out = Writer::default();
@@ -35,11 +37,21 @@ impl Scene {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let text = self.to_ron(path.parent().unwrap_or(Path::new("")))?;
-        let draft = path.with_added_extension("saving");
-        let write = |mut file: std::fs::File| file.write_all(text.as_bytes()).and_then(|()| file.sync_all());
-        let written = std::fs::File::create(&draft).and_then(write).and_then(|()| std::fs::rename(&draft, path));
-        written.inspect_err(|_| drop(std::fs::remove_file(&draft))).map_err(|cause| Error::file(path, cause))
+        replace(path, &text).map_err(|cause| Error::file(path, cause))
     }
+}
+
+/// Writes a draft and renames it. A link stays a link, and a file keeps its permissions.
+fn replace(path: &Path, text: &str) -> std::io::Result<()> {
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let draft = path.with_added_extension("saving");
+    let fill = |mut file: File| {
+        path.metadata().map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        file.write_all(text.as_bytes())?;
+        file.sync_all()
+    };
+    let written = File::create(&draft).and_then(fill).and_then(|()| fs::rename(&draft, &path));
+    written.inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 struct Saver<'a> {
@@ -94,6 +106,13 @@ impl<'a> Saver<'a> {
     fn image(&mut self, image: &'a Image) -> Result<Word> {
         let made_in_code = || unsavable(format_args!("a {}x{} image came from no file", image.width(), image.height()));
         self.file(image.path().ok_or_else(made_in_code)?)
+    }
+
+    fn target(&self, name: &str) -> Result<Word> {
+        match self.scene.cameras.iter().filter(|camera| camera.target.as_deref() == Some(name)).count() {
+            1 => Ok(name.into()),
+            count => Err(unsavable(format_args!("the target {name:?} needs one camera, and has {count}"))),
+        }
     }
 
     fn font(&mut self, font: &'a Font) -> Result<Word> {

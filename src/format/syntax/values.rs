@@ -177,6 +177,9 @@ impl Syntax for Color {
     }
 
     fn write(color: &Self, out: &mut Writer) -> fmt::Result {
+        if color.to_vec().is_nan() {
+            return Err(fmt::Error);
+        }
         let channels = color.to_vec().clamp(Vec4::ZERO, Vec4::ONE).to_array();
         let [r, g, b, a] = channels;
         let css = csscolorparser::Color::new(r, g, b, a);
