@@ -68,10 +68,11 @@ impl Error {
         Self::Invalid(vec![Diagnostic::new(Location { file: path.to_owned(), line, column }, line_text, message)])
     }
 
-    /// A mistake just after `text`, which is how the file at `path` starts.
-    pub(crate) fn at_end_of(path: &Path, text: &str, message: &str) -> Self {
-        let last_line = text.rsplit('\n').next().unwrap_or_default();
-        Self::at(path, text, text.split('\n').count(), last_line.chars().count() + 1, message)
+    /// A mistake `offset` bytes into the file at `path`, which reads `text`.
+    pub(crate) fn at_offset(path: &Path, text: &str, offset: usize, message: &str) -> Self {
+        let before = &text[..offset];
+        let start_of_line = before.rsplit('\n').next().unwrap_or_default();
+        Self::at(path, text, before.split('\n').count(), start_of_line.chars().count() + 1, message)
     }
 }
 

@@ -28,6 +28,10 @@ pub const OUTLINE_REACH_PX: f32 = 1900.0;
 pub const PARTICLES: u32 = 1_000_000;
 /// Textures that one material samples besides `Texture`.
 pub const MATERIAL_TEXTURES: usize = 7;
+/// Uniforms that one shader declares, with each element of an array counted.
+pub const MATERIAL_UNIFORMS: usize = 4096;
+/// Pixels in all the targets of a frame, and in the pictures that its shader effects read.
+pub const OFFSCREEN_PIXELS: u64 = 1 << 29;
 /// Pixels that one atlas, Aseprite file or map makes besides the images it names: flattened, untrimmed or colour-keyed.
 pub const IMPORTED_PIXELS: u64 = 1 << 27;
 /// Pixels blended to flatten all the frames of one Aseprite file.

@@ -87,8 +87,8 @@ impl Files {
         let bytes = self.read(path)?;
         let (text, malformed) = decode(&bytes);
         if malformed {
-            let good = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-            return Err(Error::at_end_of(path, good, "this is not UTF-8 text; save the file as UTF-8"));
+            let first_bad = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(text.len());
+            return Err(Error::at_offset(path, &text, first_bad, "this is not UTF-8 text; save the file as UTF-8"));
         }
         Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
     }

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::Files;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -53,38 +55,51 @@ impl Shader {
     }
 
     pub fn new(path: &Path, source: String) -> Result<Self> {
-        let (mut uniforms, mut textures) = (Vec::new(), Vec::new());
-        let code = without_comments(&source);
+        let mut shader = Self { path: path.to_owned(), from_file: false, source, uniforms: vec![], textures: vec![] };
+        let code = shader.code();
         // Such as the no-break spaces in code copied from a web page, which drivers explain badly.
-        if let Some((offset, odd)) =
-            code.char_indices().find(|(_, c)| !c.is_ascii_graphic() && !c.is_ascii_whitespace())
-        {
-            let cause = format!("GLSL does not allow the character {odd:?} outside comments");
-            return Err(Error::at_end_of(path, &source[..offset], &cause));
+        let is_odd = |(_, c): &(usize, char)| !c.is_ascii_graphic() && !c.is_ascii_whitespace();
+        if let Some((offset, odd)) = code.char_indices().find(is_odd) {
+            return Err(shader.error(offset, &format!("GLSL does not allow the character {odd:?} outside comments")));
         }
         if !code.contains("main") {
-            return Err(Error::at_end_of(path, source.trim_end(), "the shader has no `main` function"));
+            return Err(shader.error(shader.source.trim_end().len(), "the shader has no `main` function"));
         }
-        for Declaration { offset, kind, name } in declarations(&code) {
-            let refuse = |cause: String| Err(Error::at_end_of(path, &source[..offset], &cause));
-            let supplied = [("Texture", "sampler2D"), ("TexelSize", "vec2"), ("Time", "float")];
-            match (supplied.iter().find(|(supplied, _)| *supplied == name), UniformKind::from_glsl(kind)) {
-                _ if name.contains([' ', '=']) => return refuse("expected `;` after the uniform's name".to_owned()),
-                (Some((_, expected)), _) if kind == *expected => {}
-                (Some((_, expected)), _) => return refuse(format!("{name} must be a {expected}, not a {kind}")),
-                (None, Some(kind)) => uniforms.push((name, kind)),
-                (None, None) if kind != "sampler2D" => {
-                    return refuse(format!(
-                        "uniform {name} is a {kind}; a material can set numbers, vectors and textures"
-                    ));
-                }
-                (None, None) if textures.len() == limits::MATERIAL_TEXTURES => {
-                    return refuse(format!("the limit is {} textures besides Texture", limits::MATERIAL_TEXTURES));
-                }
-                (None, None) => textures.push(name),
+        let mut seen = FxHashSet::default();
+        for (count, Declaration { offset, kind, name }) in declarations(&code).enumerate() {
+            if count == limits::MATERIAL_UNIFORMS {
+                return Err(shader.error(offset, &format!("the limit is {count} uniforms and elements of arrays")));
+            }
+            // Each branch of an `#if` may declare the same uniform.
+            if seen.insert(name.clone()) {
+                shader.declare(kind, name).map_err(|cause| shader.error(offset, &cause))?;
             }
         }
-        Ok(Self { path: path.to_owned(), from_file: false, source, uniforms, textures })
+        Ok(shader)
+    }
+
+    fn declare(&mut self, kind: &str, name: String) -> Result<(), String> {
+        const SUPPLIED: [(&str, &str); 3] = [("Texture", "sampler2D"), ("TexelSize", "vec2"), ("Time", "float")];
+        if name.contains(|c: char| c.is_whitespace() || c == '=') {
+            return Err("expected `;` after the uniform's name".to_owned());
+        }
+        if let Some(&(_, expected)) = SUPPLIED.iter().find(|(supplied, _)| *supplied == name) {
+            return if kind == expected { Ok(()) } else { Err(format!("{name} must be a {expected}, not a {kind}")) };
+        }
+        if let Some(kind) = UniformKind::from_glsl(kind) {
+            self.uniforms.push((name, kind));
+        } else if kind != "sampler2D" {
+            return Err(format!("uniform {name} is a {kind}; a material can set numbers, vectors and textures"));
+        } else if self.textures.len() < limits::MATERIAL_TEXTURES {
+            self.textures.push(name);
+        } else {
+            return Err(format!("the limit is {} textures besides Texture", limits::MATERIAL_TEXTURES));
+        }
+        Ok(())
+    }
+
+    fn error(&self, offset: usize, cause: &str) -> Error {
+        Error::at_offset(&self.path, &self.source, offset, cause)
     }
 
     /// The source with comments blanked, since GLSL 100 allows only ASCII even there.
@@ -99,29 +114,35 @@ struct Declaration<'a> {
     name: String,
 }
 
-fn declarations(code: &str) -> Vec<Declaration<'_>> {
-    const LONGEST_ARRAY: usize = 1024;
+/// Each uniform in turn, and each element of an array of them.
+fn declarations(code: &str) -> impl Iterator<Item = Declaration<'_>> {
+    const KEYWORD: &str = "uniform";
     let in_a_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let mut found = Vec::new();
-    for (offset, keyword) in code.match_indices("uniform") {
-        let rest = &code[offset + keyword.len()..];
-        if code[..offset].ends_with(in_a_word) || rest.starts_with(in_a_word) {
-            continue;
+    let keywords = code.match_indices(KEYWORD).map(|(offset, _)| (offset, &code[offset + KEYWORD.len()..]));
+    let keywords = keywords.filter(move |&(at, rest)| !code[..at].ends_with(in_a_word) && !rest.starts_with(in_a_word));
+    keywords.flat_map(move |(offset, rest)| {
+        let (kind, variables) = kind_and_variables(rest.split(';').next().unwrap_or_default());
+        let names = variables.split_terminator(',').flat_map(move |variable| elements(code, variable.trim()));
+        names.map(move |name| Declaration { offset, kind, name })
+    })
+}
+
+/// Splits `highp vec2 A, B` into `vec2` and `A, B`.
+fn kind_and_variables(mut statement: &str) -> (&str, &str) {
+    loop {
+        let (word, rest) = statement.trim_start().split_once(char::is_whitespace).unwrap_or_default();
+        if !["lowp", "mediump", "highp"].contains(&word) {
+            return (word, rest);
         }
-        let mut words = rest.split(';').next().unwrap_or_default().split_whitespace();
-        let Some(kind) = words.find(|word| !["lowp", "mediump", "highp"].contains(word)) else { continue };
-        for variable in words.collect::<Vec<_>>().join(" ").split(',').map(str::trim) {
-            let mut declare = |name| found.push(Declaration { offset, kind, name });
-            match variable.trim_end_matches(']').split_once('[') {
-                Some((array, length)) => {
-                    let length = array_length(code, length.trim()).unwrap_or(1).min(LONGEST_ARRAY);
-                    (0..length).for_each(|index| declare(format!("{}[{index}]", array.trim())));
-                }
-                None => declare(variable.to_owned()),
-            }
-        }
+        statement = rest;
     }
-    found
+}
+
+/// The variable's name or, for an array, those of its elements.
+fn elements<'a>(code: &str, variable: &'a str) -> impl Iterator<Item = String> + use<'a> {
+    let array = variable.trim_end_matches(']').split_once('[');
+    let count = array.and_then(|(_, length)| array_length(code, length.trim())).unwrap_or(1);
+    (0..count).map(move |index| array.map_or(variable.to_owned(), |(name, _)| format!("{}[{index}]", name.trim())))
 }
 
 /// A literal, or the number that follows the first mention of a constant: `#define N 4`, `const int N = 4;`.
@@ -138,7 +159,11 @@ fn without_comments(source: &str) -> String {
         code.push_str(before);
         let length = match after.as_bytes().get(1) {
             Some(b'/') => after.find('\n').unwrap_or(after.len()),
-            Some(b'*') => after[2..].find("*/").map_or(0, |end| end + 4),
+            Some(b'*') => match after[2..].find("*/") {
+                Some(end) => end + 4,
+                // The driver is left to tell of a comment that never ends.
+                None => return code + after,
+            },
             _ => 0,
         };
         code.extend(after.bytes().take(length).map(|byte| if byte == b'\n' { '\n' } else { ' ' }));

@@ -21,7 +21,7 @@ impl Headless {
         Ok(Self { renderer: Renderer::new(egl.gl()), egl })
     }
 
-    /// One frame. Fails if the size is past a limit, or a material does not compile.
+    /// One frame. Fails if it or its targets are past a limit, or a material does not compile.
     pub fn render(&mut self, scene: &Scene, width: u32, height: u32) -> Result<Image> {
         self.renderer.render(self.egl.gl(), scene, width, height)
     }

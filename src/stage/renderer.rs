@@ -5,8 +5,10 @@ use macroquad::math::{IVec2, ivec2};
 use crate::assets::Image;
 use crate::error::{Error, Result};
 use crate::frame::{Output, Planner, TextureId};
+use crate::geometry::Bounds;
 use crate::gpu::{self, Gl, Gpu, Stats};
-use crate::scene::{Camera, Scene};
+use crate::limits;
+use crate::scene::{Camera, Fit, Scene};
 
 pub(crate) struct Renderer {
     pub planner: Planner,
@@ -21,7 +23,7 @@ impl Renderer {
     }
 
     pub fn draw_on_window(&mut self, gl: Gl, scene: &Scene, size: IVec2) -> Result<Stats> {
-        self.gpu.run(gl, self.planner.plan(scene, Output { size, is_window: true }), size)
+        self.draw(gl, scene, Output { size, is_window: true })
     }
 
     pub fn draw_offscreen(&mut self, gl: Gl, scene: &Scene, width: u32, height: u32) -> Result<Stats> {
@@ -30,7 +32,12 @@ impl Renderer {
         if size.max_element() > largest {
             return Err(Error::Gl(format!("{width}x{height} is past this GPU's limit of {largest} pixels a side")));
         }
-        self.gpu.run(gl, self.planner.plan(scene, Output { size, is_window: false }), size)
+        self.draw(gl, scene, Output { size, is_window: false })
+    }
+
+    fn draw(&mut self, gl: Gl, scene: &Scene, output: Output) -> Result<Stats> {
+        check_offscreen_pixels(scene, output.size)?;
+        self.gpu.run(gl, self.planner.plan(scene, output), output.size)
     }
 
     pub fn render(&mut self, gl: Gl, scene: &Scene, width: u32, height: u32) -> Result<Image> {
@@ -53,4 +60,19 @@ impl Renderer {
     pub fn release(&mut self, gl: Gl) {
         self.gpu.release(gl);
     }
+}
+
+/// A camera takes a texture of its viewport's size for its target, and up to two more for its shader effects.
+pub(super) fn check_offscreen_pixels(scene: &Scene, output: IVec2) -> Result<()> {
+    let textures = |camera: &Camera| usize::from(camera.target.is_some()) + camera.materials().take(2).count();
+    let share = |camera: &Camera| Bounds::from(camera.viewport).intersection(Bounds::UNIT).area();
+    let visible = scene.cameras.iter().filter(|camera| camera.visible);
+    let pictures: f32 = visible.map(|camera| textures(camera) as f32 * share(camera)).sum();
+    let picture = if scene.fit == Fit::Integer { scene.size } else { output.as_vec2() };
+    if pictures * picture.element_product() > limits::OFFSCREEN_PIXELS as f32 {
+        let most = limits::OFFSCREEN_PIXELS >> 20;
+        let cause = format!("the cameras' targets and shader effects are past the limit of {most} megapixels");
+        return Err(Error::Argument(cause));
+    }
+    Ok(())
 }

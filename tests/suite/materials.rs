@@ -122,3 +122,34 @@ fn a_target_grows_with_the_window() {
         assert_matches("resize", &gl.render(&scene, side, side).unwrap(), 0, 0, |_| Some([side as u8, 200, 0, 255]));
     }
 }
+
+#[test]
+fn a_uniform_that_both_branches_of_an_if_declare_takes_its_value() {
+    let (gl, mut scene) = (&mut Headless::new().unwrap(), plain_scene(ivec2(8, 8)));
+    let either = "#ifdef GL_ES\nuniform mediump float Red;\n#else\nuniform float Red;\n#endif";
+    let mut red = material(either, "vec4(Red, 0.0, 0.0, 1.0)");
+    red.set("Red", 1.0).unwrap();
+    scene.cameras[0].effects.push(Effect::Shader(red));
+    assert_matches("either", &render(gl, &scene), 0, 0, |_| Some([255, 0, 0, 255]));
+}
+
+#[test]
+fn a_uniform_that_cannot_be_set_is_refused_with_its_line() {
+    for (line, cause) in [
+        ("uniform float A, B[2]; uniform highp mat4 Model;", "1:24: error: uniform Model is a mat4"),
+        ("uniform vec4 Many[99999999999];", "1:1: error: the limit is 4096 uniforms"),
+    ] {
+        let message = Material::new("test.frag", &format!("{line}\nvoid main() {{}}")).unwrap_err().to_string();
+        assert!(message.contains(cause) && message.contains(line), "{message}");
+    }
+}
+
+#[test]
+fn targets_that_would_fill_the_memory_are_refused() {
+    let mut scene = plain_scene(ivec2(8, 8));
+    scene.cameras.resize(200, scene.cameras[0].clone());
+    scene.cameras.iter_mut().zip(0..).skip(1).for_each(|(camera, n)| camera.target = Some(format!("target {n}")));
+    let mut gl = Headless::new().unwrap();
+    assert!(gl.draw(&scene, 2048, 2048).unwrap_err().to_string().contains("the limit of 512 megapixels"));
+    assert_matches("small targets", &render(&mut gl, &scene), 0, 0, |_| Some(BACKGROUND));
+}

@@ -7,7 +7,7 @@ use crate::frame::{BuiltIn, Command, Output, Program, Surface, TextureId};
 use crate::geometry::Bounds;
 use crate::gpu::Gl;
 use crate::scene::Scene;
-use crate::stage::renderer::Renderer;
+use crate::stage::renderer::{Renderer, check_offscreen_pixels};
 
 pub(super) struct Peek {
     pub image: Image,
@@ -18,6 +18,7 @@ pub(super) struct Peek {
 impl Peek {
     /// Draws a frame offscreen. `None` if that leaves `texture` alone.
     pub fn new(gl: Gl, renderer: &mut Renderer, scene: &Scene, size: IVec2, texture: TextureId) -> Option<Self> {
+        check_offscreen_pixels(scene, size).ok()?;
         let plan = renderer.planner.plan(scene, Output { size, is_window: false });
         // A material that fails is left out here as it is in the window, which reports it.
         renderer.gpu.run(gl, plan, size).ok();

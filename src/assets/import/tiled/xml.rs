@@ -27,7 +27,7 @@ impl Source {
     pub fn parse(&self) -> Result<Parsed<'_>> {
         // Old maps name a DTD, which is harmless. Entities could expand without bound, and Tiled writes none.
         if let Some(at) = self.text.find("<!ENTITY") {
-            return Err(Error::at_end_of(&self.path, &self.text[..at], "XML entities are not read"));
+            return Err(Error::at_offset(&self.path, &self.text, at, "XML entities are not read"));
         }
         let options = ParsingOptions { allow_dtd: true, nodes_limit: limits::XML_NODES, ..ParsingOptions::default() };
         let document = Document::parse_with_options(&self.text, options).map_err(|error| self.fault(&error))?;
@@ -41,7 +41,7 @@ impl Source {
                 Error::file(&self.path, format!("this is over the limit of {} XML nodes", limits::XML_NODES))
             }
             UnclosedRootNode | UnexpectedEndOfStream => {
-                Error::at_end_of(&self.path, &self.text, "the file is cut short")
+                Error::at_offset(&self.path, &self.text, self.text.len(), "the file is cut short")
             }
             _ => {
                 let (at, cause) = (error.pos(), error.to_string());
@@ -213,8 +213,7 @@ impl<'a> Element<'a> {
     }
 
     fn error_at(self, offset: usize, message: &str) -> Error {
-        let (document, at) = (self.node.document(), self.node.document().text_pos_at(offset));
-        Error::at(self.path, document.input_text(), at.row as usize, at.col as usize, message)
+        Error::at_offset(self.path, self.node.document().input_text(), offset, message)
     }
 }
 
