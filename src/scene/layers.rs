@@ -83,7 +83,7 @@ impl Scene {
     }
 
     /// The layers that have no name yet. A tool can mark nodes with them, and leave the scene's own layers alone.
-    pub fn spare_layers(&self) -> Layers {
+    pub(crate) fn spare_layers(&self) -> Layers {
         self.layers().fold(Layers::ALL, |spare, (_, layer)| spare - layer)
     }
 

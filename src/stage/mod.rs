@@ -3,6 +3,7 @@
 mod game;
 #[cfg(all(feature = "headless", not(target_arch = "wasm32")))]
 mod headless;
+mod highlight;
 #[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]
 mod inspector;
 mod notice;

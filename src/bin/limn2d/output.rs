@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use limn2d::Files;
 
 use crate::Result;
+use crate::project::failure;
 
 /// A place that a result may go.
 pub struct Output {
     /// As it was given.
-    pub path: PathBuf,
+    path: PathBuf,
     /// With links followed, so that a link stays one.
     real: PathBuf,
 }
@@ -58,6 +59,6 @@ impl Output {
     }
 
     fn failure(&self, cause: impl std::fmt::Display) -> crate::Failure {
-        format!("cannot write {}: {cause}", self.path.display()).into()
+        failure("write", &self.path, cause)
     }
 }

@@ -7,10 +7,9 @@ use limn2d::macroquad::prelude::{KeyCode, get_frame_time, is_key_pressed, next_f
 use limn2d::{Files, Inspector, Scene, Stage};
 
 use crate::arguments::Size;
-use crate::hover::Hover;
 use crate::navigation::Navigation;
 use crate::render::Render;
-use crate::{Result, tell, window};
+use crate::{Result, hover, tell, window};
 
 pub fn run(path: &Path) -> Result {
     let (scene, warnings) = Scene::read_with_warnings(path, &mut Files::default())?;
@@ -26,22 +25,18 @@ async fn show(scene: Scene) -> Result {
     let mut stage = Stage::new(Scene::default());
     stage.check(&scene)?;
     stage.scene = scene;
-    let (mut navigation, mut hover) = (Navigation::default(), Hover::default());
-    let mut inspector = Inspector::default();
+    let (mut navigation, mut inspector) = (Navigation::default(), Inspector::default());
     while !is_key_pressed(KeyCode::Escape) || inspector.wants_keyboard() {
-        if stage.reload_if_changed() {
-            hover = Hover::default();
-        }
+        stage.reload_if_changed();
         stage.update(get_frame_time());
         if !inspector.wants_mouse() {
             navigation.update(&mut stage);
         }
         if inspector.open {
-            hover.mark(&mut stage.scene, None);
+            inspector.draw(&mut stage);
         } else {
-            hover.update(&mut stage);
+            hover::with_ring(&mut stage, |stage| inspector.draw(stage));
         }
-        inspector.draw(&mut stage);
         next_frame().await;
     }
     Ok(())

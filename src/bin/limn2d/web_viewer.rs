@@ -12,12 +12,11 @@ fn main() {
 
 async fn show() -> Result<(), Box<dyn std::error::Error>> {
     let mut stage = Stage::load(load_string("scene.txt").await?).await?;
-    let (mut navigation, mut hover) = (navigation::Navigation::default(), hover::Hover::default());
+    let mut navigation = navigation::Navigation::default();
     loop {
         stage.update(get_frame_time());
         navigation.update(&mut stage);
-        hover.update(&mut stage);
-        stage.draw();
+        hover::with_ring(&mut stage, Stage::draw);
         next_frame().await;
     }
 }

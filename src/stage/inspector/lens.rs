@@ -6,7 +6,7 @@ use egui::Ui;
 use macroquad::color::Color;
 
 use super::gui::ACCENT;
-use crate::scene::{Effect, NodeId, Outline, Scene};
+use crate::scene::{NodeId, Outline, Scene};
 use crate::stage::Stage;
 
 #[derive(Default)]
@@ -43,20 +43,9 @@ impl Lens {
 
     /// Runs `work` while the selection has a ring in each camera that sees it.
     pub fn marking<T>(&self, stage: &mut Stage, work: impl FnOnce(&mut Stage) -> T) -> T {
-        let Some(id) = self.selected.filter(|&id| stage.scene.get(id).is_some()) else { return work(stage) };
-        let (layers, mark) = (stage.scene.layers_of(id), stage.scene.spare_layers());
         let color = Color::from(ACCENT.to_array());
-        let ring = Outline { layers: mark, color, fill: Some(Color { a: 0.15, ..color }), ..Outline::default() };
-        with_cameras_restored(stage, |stage| {
-            let on_screen = stage.scene.cameras.iter_mut().filter(|camera| camera.target.is_none());
-            for camera in on_screen.filter(|camera| camera.layers.intersects(layers)) {
-                camera.effects.push(Effect::Outline(ring.clone()));
-            }
-            let own_layers = stage.scene[id].layers.replace(layers | mark);
-            let outcome = work(stage);
-            stage.scene[id].layers = own_layers;
-            outcome
-        })
+        let style = Outline { color, fill: Some(Color { a: 0.15, ..color }), ..Outline::default() };
+        stage.with_highlight(self.selected, style, work)
     }
 }
 
