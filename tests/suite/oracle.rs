@@ -77,6 +77,11 @@ pub fn render(gl: &mut Headless, scene: &Scene) -> Image {
     gl.render(scene, scene.size.x as u32, scene.size.y as u32).unwrap()
 }
 
+/// One frame at the design size, from a renderer that has drawn nothing before.
+pub fn draw(scene: &Scene) -> Image {
+    render(&mut Headless::new().unwrap(), scene)
+}
+
 pub fn distance(corners: Corners, offset: IVec2) -> f32 {
     match corners {
         Corners::Round => offset.as_vec2().length(),

@@ -8,7 +8,9 @@ mod shapes;
 mod text;
 
 use limn2d::macroquad::math::{IVec2, Vec2, ivec2};
-use limn2d::{Headless, Image, Scene};
+use limn2d::{Image, Scene};
+
+use crate::oracle::{self, draw as render};
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 const GREEN: [u8; 4] = [0, 255, 0, 255];
@@ -19,19 +21,13 @@ fn scene(ron: &str) -> Scene {
     Scene::from_ron(ron).unwrap()
 }
 
-/// One frame at the design size.
-fn render(scene: &Scene) -> Image {
-    Headless::new().unwrap().render(scene, scene.size.x as u32, scene.size.y as u32).unwrap()
-}
-
 fn image(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Image {
-    Image::from_rgba(width, height, (0..width * height).flat_map(|n| pixel(n % width, n / width)).collect()).unwrap()
+    oracle::image(ivec2(width as i32, height as i32), |p| pixel(p.x as u32, p.y as u32))
 }
 
 /// Each pixel's place and colour, along the rows.
 fn pixels(picture: &Image) -> impl Iterator<Item = (IVec2, [u8; 4])> {
-    let row = move |y| (0..picture.width()).map(move |x| (ivec2(x as i32, y as i32), picture.pixel(x, y)));
-    (0..picture.height()).flat_map(row)
+    oracle::pixels(oracle::size_of(picture)).map(|p| (p, oracle::at(picture, p)))
 }
 
 /// The first pixel of a colour.

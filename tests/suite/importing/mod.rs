@@ -12,7 +12,9 @@ mod tiles;
 use std::io::Write;
 
 use image::ImageEncoder;
-use limn2d::{Art, Files, Frame, Headless, Image, Result, Scene, Sheet};
+use limn2d::{Art, Files, Frame, Result, Scene, Sheet};
+
+use crate::oracle::draw;
 
 type Texel = [u8; 4];
 
@@ -91,10 +93,6 @@ fn csv_layer(width: usize, gids: &[u32]) -> String {
 fn texels(frame: &Frame) -> Vec<Texel> {
     let [x, y, w, h] = [frame.region.x, frame.region.y, frame.region.w, frame.region.h].map(u32::from);
     (0..w * h).map(|index| frame.image.pixel(x + index % w, y + index / w)).collect()
-}
-
-fn draw(scene: &Scene) -> Image {
-    Headless::new().unwrap().render(scene, scene.size.x as u32, scene.size.y as u32).unwrap()
 }
 
 #[track_caller]
