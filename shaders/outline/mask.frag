@@ -1,4 +1,3 @@
-#version 100
 // Draws art into the mask, or into a texture of ranks. Blended as premultiplied colour.
 precision highp float;
 
@@ -6,7 +5,12 @@ uniform highp sampler2D Texture;
 uniform float Threshold;
 
 varying vec2 uv;
-varying vec4 color;  // rg: what a body pixel holds. b: multiplies the art's alpha. a: 1 to replace, 0 to add.
+// rg: what a body pixel holds. b: multiplies the art's alpha. a: 1 to replace, 0 to add.
+#if PLAIN
+const vec4 color = vec4(1.0, 0.0, 1.0, 0.0);
+#else
+varying vec4 color;
+#endif
 
 void main() {
     float alpha = texture2D(Texture, uv).a * color.b;

@@ -218,10 +218,13 @@ impl Atlas {
         self.pages.iter().find(is_sparse).map(|(number, _)| *number)
     }
 
-    /// Ends a frame, and tells the plan what the GPU must hold for it.
-    pub fn finish(&mut self, plan: &mut Plan) {
+    /// Tells the plan what the GPU must hold.
+    pub fn publish(&mut self, plan: &mut Plan) {
         plan.textures.extend(self.pages.iter().map(|(&number, page)| (TextureId::Page(number), page.size)));
         plan.uploads.append(&mut self.uploads);
+    }
+
+    pub fn end_frame(&mut self) {
         self.frame += 1;
         self.latest = None;
         if self.frame.is_multiple_of(FRAMES_BETWEEN_SWEEPS) {

@@ -56,6 +56,8 @@ pub(crate) struct Output {
     pub is_window: bool,
 }
 
+pub(crate) type Submit<'a, 'b> = &'a mut (dyn FnMut(&Plan) + 'b);
+
 /// Plans frames, and keeps what carries over from one to the next.
 pub(crate) struct Planner {
     device: Device,
@@ -74,7 +76,8 @@ impl Planner {
         Self { device, plan, atlas: Atlas::new(device.largest_texture), scratch, list, painter, outliner, schedule }
     }
 
-    pub fn plan(&mut self, scene: &Scene, output: Output) -> &Plan {
+    /// Hands the frame to `submit`: all at once, or its first picture and then the rest.
+    pub fn plan(&mut self, scene: &Scene, output: Output, submit: Submit) {
         self.plan.reset();
         self.list.start_frame(std::mem::take(&mut self.plan.listed));
         self.plan.time = scene.time() as f32;
@@ -89,7 +92,7 @@ impl Planner {
             let (start, target) = (self.plan.commands.len(), TextureId::Target(index));
             self.plan.textures.insert(target, view.area.size());
             self.plan.begin_blank(target);
-            self.camera(index, view.alone(), Surface::Texture(target), view.camera.clear);
+            self.camera(index, view.alone(), Surface::Texture(target), view.camera.clear, None);
             self.schedule.add_target(target, start..self.plan.commands.len());
         }
 
@@ -110,7 +113,10 @@ impl Planner {
             self.plan.begin_blank(TextureId::Design);
         }
         for (nth, (index, view)) in on_screen.enumerate() {
-            self.camera(index, view, surface, if nth == 0 { Some(backdrop) } else { view.camera.clear });
+            // With no target to wait for, a GPU can draw the first picture while its outlines are planned.
+            let is_first = nth == 0 && start == 0 && !self.device.software && view.camera.outlines().next().is_some();
+            let clear = if nth == 0 { Some(backdrop) } else { view.camera.clear };
+            self.camera(index, view, surface, clear, is_first.then_some(&mut *submit));
         }
         if framing.enlarges() {
             let pen = Pen::new(BuiltIn::Copy, Blending::Over, Area::of(output.size), TextureId::Design);
@@ -122,12 +128,25 @@ impl Planner {
         self.schedule.finish(start, &mut self.plan);
         self.outliner.finish(&mut self.scratch, &mut self.plan);
         self.scratch.finish(self.device.largest_texture, &mut self.plan);
-        self.atlas.finish(&mut self.plan);
-        &self.plan
+        self.atlas.publish(&mut self.plan);
+        self.plan.is_last = true;
+        submit(&self.plan);
+        self.atlas.end_frame();
+    }
+
+    /// Hands over the commands so far, and goes on with `surface` begun.
+    fn submit_early(&mut self, surface: Surface, submit: Submit) {
+        std::mem::swap(&mut self.plan.listed, &mut self.list.quads);
+        self.schedule.finish(0, &mut self.plan);
+        self.atlas.publish(&mut self.plan);
+        submit(&self.plan);
+        std::mem::swap(&mut self.plan.listed, &mut self.list.quads);
+        self.plan.forget_commands();
+        self.plan.begin(surface);
     }
 
     /// Draws one camera's picture on `destination`, which has been begun.
-    fn camera(&mut self, index: u32, view: View, destination: Surface, clear: Option<Color>) {
+    fn camera(&mut self, index: u32, view: View, destination: Surface, clear: Option<Color>, early: Option<Submit>) {
         let own_target = TextureId::Target(index);
         // A shader needs the picture so far as a texture, so until the last one the camera draws on canvases.
         let mut shaders_left = view.camera.materials().count();
@@ -142,6 +161,10 @@ impl Planner {
         }
         self.fill_list(&current, own_target);
         self.painter.paint(&current, &self.list, own_target, self.device, &mut self.atlas, &mut self.plan);
+
+        if let Some(submit) = early {
+            self.submit_early(surface, submit);
+        }
 
         let mut listed = current.area;
         for effect in &view.camera.effects {

@@ -60,6 +60,8 @@ pub(crate) enum BuiltIn {
     Copy,
     Sprite,
     Stroke,
+    /// The mask where there is one style, and so no id to hand to each pixel.
+    PlainMask,
     Mask,
     Columns(Needs),
     Lattice(Needs),
@@ -156,6 +158,8 @@ pub(crate) struct Plan {
     pub schedule: Vec<Range<usize>>,
     /// The scene's time, for materials.
     pub time: f32,
+    /// Whether this ends its frame. Until then, more textures may be wanted than it lists.
+    pub is_last: bool,
 }
 
 impl Plan {
@@ -163,6 +167,11 @@ impl Plan {
     pub fn reset(&mut self) {
         self.textures.clear();
         self.textures.insert(TextureId::Blank, IVec2::ONE);
+        self.is_last = false;
+        self.forget_commands();
+    }
+
+    pub fn forget_commands(&mut self) {
         self.uploads.clear();
         self.quads.clear();
         self.stroked.clear();

@@ -63,23 +63,24 @@ struct Pass {
 impl Gpu {
     /// Runs the plan on the window if the plan has no [`TextureId::Output`]. Draws whose material does not compile are
     /// left out, and give the error.
-    pub fn run(&mut self, gl: Gl, plan: &Plan, output: IVec2) -> Result<Stats> {
+    pub fn run(&mut self, gl: Gl, plan: &Plan, output: IVec2, stats: &mut Stats) -> Result<()> {
         self.textures.update(gl, plan);
         self.buffers.start_frame();
         let commands = plan.schedule.iter().flat_map(|stretch| &plan.commands[stretch.clone()]);
         let compiled = self.programs.update(gl, commands.clone());
-        let mut stats = Stats::default();
+
         let (mut current, mut pass) = (None, Pass { size: output, upside_down: true });
         for command in commands {
             match command {
                 Command::Begin(surface) if current == Some(*surface) => {}
                 Command::Begin(surface) => {
+                    let is_resumed = current.is_none() && stats.passes > 0;
                     if current.replace(*surface).is_some() {
                         gl.end_render_pass();
                         driver::flush(gl);
                     }
                     pass = self.begin(gl, *surface, output);
-                    stats.passes += 1;
+                    stats.passes += usize::from(!is_resumed);
                 }
                 Command::Clear(area, color) => {
                     pass.clip(gl, *area);
@@ -93,10 +94,11 @@ impl Gpu {
         }
         pass.clip(gl, Area::EVERYWHERE);
         gl.end_render_pass();
-        stats.uploaded_texels = plan.uploads.iter().map(|upload| upload.pixels.texels.len()).sum();
+        driver::flush(gl);
+        stats.uploaded_texels += plan.uploads.iter().map(|upload| upload.pixels.texels.len()).sum::<usize>();
         stats.gl_objects = plan.textures.len() + self.buffers.count() + self.programs.count();
         stats.texture_bytes = plan.textures.values().map(|size| 4 * size.element_product() as usize).sum();
-        compiled.map(|()| stats)
+        compiled
     }
 
     fn begin(&mut self, gl: Gl, surface: Surface, output: IVec2) -> Pass {
@@ -159,7 +161,7 @@ impl Gpu {
 
     /// Deletes everything.
     pub fn release(&mut self, gl: Gl) {
-        self.textures.update(gl, &Plan::default());
+        self.textures.update(gl, &Plan { is_last: true, ..Plan::default() });
         self.buffers.release(gl);
         self.programs.release(gl);
     }

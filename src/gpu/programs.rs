@@ -163,7 +163,11 @@ fn source(built_in: BuiltIn) -> String {
         BuiltIn::Copy => shader!("copy.frag").to_owned(),
         BuiltIn::Sprite => shader!("sprite.frag").to_owned(),
         BuiltIn::Stroke => shader!("stroke.frag").to_owned(),
-        BuiltIn::Mask => shader!("outline/mask.frag").to_owned(),
+        BuiltIn::PlainMask | BuiltIn::Mask => format!(
+            "#version 100\n#define PLAIN {}\n{}",
+            u8::from(built_in == BuiltIn::PlainMask),
+            shader!("outline/mask.frag")
+        ),
         BuiltIn::Columns(needs) => outline(needs, shader!("outline/columns.frag")),
         BuiltIn::Lattice(needs) => outline(needs, shader!("outline/lattice.frag")),
         BuiltIn::Ring(needs) => outline(needs, shader!("outline/ring.frag")),

@@ -22,7 +22,7 @@ pub(super) struct Textures(FxHashMap<TextureId, Texture>);
 
 impl Textures {
     pub fn update(&mut self, gl: Gl, plan: &Plan) {
-        for (_, texture) in self.0.extract_if(|id, _| !plan.textures.contains_key(id)) {
+        for (_, texture) in self.0.extract_if(|id, _| plan.is_last && !plan.textures.contains_key(id)) {
             // Deleting leaves miniquad's record of what is bound stale, and GL may use the name again.
             gl.commit_frame();
             match texture.pass {

@@ -37,7 +37,12 @@ impl Renderer {
 
     fn draw(&mut self, gl: Gl, scene: &Scene, output: Output) -> Result<Stats> {
         check_offscreen_pixels(scene, output.size)?;
-        self.gpu.run(gl, self.planner.plan(scene, output), output.size)
+        let (mut stats, mut fault) = (Stats::default(), None);
+        self.planner.plan(scene, output, &mut |plan| {
+            let outcome = self.gpu.run(gl, plan, output.size, &mut stats);
+            fault = fault.take().or(outcome.err());
+        });
+        fault.map_or(Ok(stats), Err)
     }
 
     pub fn render(&mut self, gl: Gl, scene: &Scene, width: u32, height: u32) -> Result<Image> {

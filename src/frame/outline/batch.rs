@@ -89,12 +89,13 @@ impl Batch {
         self.trimmer.hidden.copy(self.work.unread.grid(), cells_of(slot));
         self.trimmer.trim(job.list, runs, job.device.cells_per_quad, |_| Cut::Hiding);
         let uniforms = plan.add_uniforms([threshold(job.outline.threshold)]);
-        let mut pen = Pen { uniforms, ..Pen::new(BuiltIn::Mask, Blending::Over, Area::EVERYWHERE, TextureId::Blank) };
+        let program = if measures.needs.many_styles { BuiltIn::Mask } else { BuiltIn::PlainMask };
+        let mut pen = Pen { uniforms, ..Pen::new(program, Blending::Over, Area::EVERYWHERE, TextureId::Blank) };
         for (&index, (run, quads)) in runs.iter().zip(self.trimmer.trimmed(job.list, runs)) {
             pen.samplers[0] = run.look.texture;
-            // With one style there is no id to keep, and coverage can simply add up.
+
             let [high, low] = styles.id_of_run(index);
-            let color = if measures.needs.many_styles { [high, low, 255, 255] } else { [255, 0, 255, 0] };
+            let color = [high, low, 255, 255];
             plan.draw_with(&pen, run.look.filter, |drawn| {
                 quads.iter().for_each(|quad| {
                     quad.clip(slot.bounds(), |part| drawn.push(part.colored(color).moved(shift.as_vec2())))
