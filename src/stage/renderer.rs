@@ -81,3 +81,27 @@ pub(super) fn check_offscreen_pixels(scene: &Scene, output: IVec2) -> Result<()>
     }
     Ok(())
 }
+
+#[cfg(all(test, feature = "headless", feature = "text"))]
+mod tests {
+    use super::*;
+    use crate::frame::Device;
+    use crate::gpu::Egl;
+
+    #[test]
+    fn frames_planned_for_a_gpu_and_for_software_show_the_same() {
+        let mut egl = Egl::new().unwrap();
+        for path in ["scenes/forest.ron", "scenes/gallery.ron", "scenes/classic_outer.ron"] {
+            let scene = Scene::read(path, &mut crate::Files::default()).unwrap();
+            let [hardware, software] = [(false, 100), (true, 0)].map(|(software, cells_per_quad)| {
+                let planner = Planner::new(Device { software, cells_per_quad, ..gpu::device(egl.gl()) });
+                let mut renderer = Renderer { planner, ..Renderer::new(egl.gl()) };
+                renderer.draw_offscreen(egl.gl(), &scene, 500, 400).unwrap();
+                renderer.render(egl.gl(), &scene, scene.size.x as u32, scene.size.y as u32).unwrap()
+            });
+            // Cutting a turned quad rounds its corners differently.
+            let differing = hardware.rgba().iter().zip(software.rgba()).filter(|(a, b)| a.abs_diff(**b) > 4).count();
+            assert!(differing < 100, "{path}: {differing}");
+        }
+    }
+}
