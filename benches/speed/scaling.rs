@@ -95,6 +95,26 @@ pub fn run(filter: &Filter) {
             println!("{count} stars: load {load:.0} ms, frame {:.1} ms", time_frames(gl, &mut scene, SIZE, true).0);
         }
     }
+    if filter.wants("growth map") {
+        for side in [100, 2000] {
+            let (load, mut scene) = load_map(side);
+            println!(
+                "{side}x{side} map of four layers: load {load:.0} ms, frame {:.2} ms",
+                time_frames(gl, &mut scene, SIZE, true).0
+            );
+        }
+    }
+    if filter.wants("growth reload") {
+        let read = || Scene::read("scenes/forest.ron", &mut Files::default()).unwrap();
+        let mut scene = read();
+        let reload = median(|_| {
+            milliseconds(|| {
+                scene.merge(read());
+                gl.render(&scene, 960, 540).unwrap();
+            })
+        });
+        println!("the forest, from its files to its next picture: {reload:.0} ms");
+    }
     if filter.wants("growth still world") {
         for count in [1_000, 10_000] {
             let [alone, world] =
@@ -109,4 +129,22 @@ fn load_stars(count: usize) -> (f64, Scene) {
     let (mut files, mut scene) = (Files::default(), Scene::default());
     workload.files().into_iter().for_each(|(name, bytes)| files.insert(name, bytes));
     (milliseconds(|| scene = Scene::read("stars-0.ron", &mut files).unwrap()), scene)
+}
+
+fn load_map(side: usize) -> (f64, Scene) {
+    let random = &mut Rng::with_seed(5);
+    let mut layer = |name| {
+        let cells: Vec<_> = (0..side * side).map(|_| random.u8(1..=64).to_string()).collect();
+        format!(
+            r#"<layer name="{name}" width="{side}" height="{side}"><data encoding="csv">{}</data></layer>"#,
+            cells.join(",")
+        )
+    };
+    let layers = ["a", "b", "c", "d"].map(&mut layer).concat();
+    let size = format!(r#"width="{side}" height="{side}" tilewidth="32" tileheight="32""#);
+    let tileset = r#"<tileset firstgid="1" source="assets/woodland/tiles.tsx"/>"#;
+    let (mut files, mut scene) = (Files::default(), Scene::default());
+    files.insert("map.tmx", format!(r#"<map orientation="orthogonal" {size}>{tileset}{layers}</map>"#).into_bytes());
+    files.insert("map.ron", br#"(size: (1920, 1080), nodes: [(tilemap: (file: "map.tmx"))])"#.as_slice());
+    (milliseconds(|| scene = Scene::read("map.ron", &mut files).unwrap()), scene)
 }
