@@ -25,7 +25,7 @@ pub(super) struct Lister<'a, 'l> {
     own_target: TextureId,
     software: bool,
     captured: Captured,
-    models: Models<'a>,
+    models: Models,
     // The rest are those of the node at hand.
     window: Bounds,
     ring: (u32, f32),

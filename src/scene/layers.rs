@@ -24,6 +24,11 @@ impl Layers {
 
     pub(crate) const BUILT_IN: [&str; 2] = ["DEFAULT", "OUTLINE"];
 
+    #[inline]
+    pub(crate) fn bits(self) -> u64 {
+        self.0
+    }
+
     /// Whether the two share a layer.
     #[inline]
     pub fn intersects(self, other: Self) -> bool {
