@@ -136,7 +136,7 @@ impl<'a> Picture<'a> {
         joins: bool,
         mut emit: impl FnMut(Source<'a>, Bounds, Bounds),
     ) {
-        const JOINED_PX: f32 = 64.0;
+        const JOINED_PX: f32 = 128.0;
         const JOINED_TEXELS: f32 = 512.0;
         const MOST_ALONG_A_SIDE: f32 = 256.0;
         let window = window.grown(self.size.max_element());
