@@ -421,3 +421,17 @@ fn a_ring_along_a_straight_edge_is_even() {
     let picture = render(gl, &ringed(&art, Outline { width: 21.5, ..Outline::default() }));
     assert_matches("straight", &picture, 1, 0, |p| (8..88).contains(&p.x).then(|| at(&picture, ivec2(48, p.y))));
 }
+
+#[test]
+fn a_wide_translucent_ring_is_painted_once_all_over() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut Rng::with_seed(8));
+    for corners in [Corners::Round, Corners::Square, Corners::Diamond] {
+        let figure = Figure {
+            art: random_art(random, ivec2(100, 90)),
+            corner: ivec2(50, 40),
+            ring: Some(([255, 0, 0, 128], 47.0)),
+        };
+        let case = Case::new(ivec2(210, 190), vec![figure]);
+        Case { outline: Outline { corners, ..Outline::default() }, ..case }.check(gl, &format!("flat {corners:?}"));
+    }
+}

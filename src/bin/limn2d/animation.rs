@@ -48,6 +48,9 @@ impl<W: Write> Encoder<W> {
                 if frames > 1 {
                     encoder.set_animated(frames, 0)?;
                     encoder.set_frame_delay(1, fps)?;
+                } else {
+                    // Packing a large still any tighter takes longer than loading and drawing it.
+                    encoder.set_compression(png::Compression::Fast);
                 }
                 Ok(Self::Png(encoder.write_header()?))
             }
