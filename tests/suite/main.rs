@@ -12,6 +12,7 @@ mod framework;
 mod importing;
 mod materials;
 mod oracle;
+mod outline_looks;
 mod outlines;
 mod project;
 mod reloading;

@@ -33,6 +33,8 @@ struct Entry {
 pub(super) struct Groups {
     /// Whether one group's body may lie over another's ring.
     pub overlap: bool,
+    /// Whether any one group has rings of different widths.
+    pub mix_widths: bool,
     islands: Vec<Bounds>,
     runs: Vec<u32>,
     entries: Vec<Entry>,
@@ -52,9 +54,12 @@ impl Groups {
         // Where bodies overlap, the widest ring is the one that shows, so its body goes on top in the mask.
         self.runs.sort_unstable_by_key(|index| (group(index), styles.of_run(*index).width_steps, *index));
         self.entries.clear();
+        self.mix_widths = false;
         let mut start = 0;
         for members in self.runs.chunk_by(|a, b| group(a) == group(b)) {
-            let reach = measures.lengths.reach(styles.of_run(members[members.len() - 1]).width());
+            let [narrowest, widest] = [0, members.len() - 1].map(|end| styles.of_run(members[end]).width());
+            self.mix_widths |= narrowest != widest;
+            let reach = measures.lengths.reach(widest);
             let bounds = members.iter().map(|&index| styles.bounds[index as usize]).fold(Bounds::EMPTY, Bounds::union);
             let shown = bounds.grown(reach as f32).intersection(job.view.area.bounds()).pixels();
             self.entries.push(Entry { runs: start..start + members.len(), reach, shown, hidden: 0..0 });
@@ -73,7 +78,8 @@ impl Groups {
             return;
         }
         for &index in bodies {
-            let mut island = styles.bounds[index as usize].grown(measures.reach as f32 + 1.0);
+            let mut island =
+                styles.bounds[index as usize].grown(measures.lengths.reach(styles.of_run(index).width()) as f32 + 1.0);
             while let Some(met) = self.islands.iter().position(|other| other.overlaps(island)) {
                 island = island.union(self.islands.swap_remove(met));
             }
@@ -81,7 +87,10 @@ impl Groups {
         }
         let with_margin = |island: Bounds| island.grown(measures.margin() as f32).area();
         let whole = self.islands.iter().copied().fold(Bounds::EMPTY, Bounds::union);
-        if self.islands.iter().copied().map(with_margin).sum::<f32>() > with_margin(whole) / 2.0 {
+        // Keeping widths apart saves far more than a sheet costs.
+        if measures.has_one_width()
+            && self.islands.iter().copied().map(with_margin).sum::<f32>() > with_margin(whole) / 2.0
+        {
             self.islands.clear();
         }
     }

@@ -119,16 +119,18 @@ impl Measures {
         };
         let spacing = if nearest_edge < 4.0 { 1 } else { ((1.2 * nearest_edge).sqrt() as i32).min(most) };
 
-        let mixed_widths = merged && narrowest != widest;
         let needs = Needs {
             corners: job.outline.corners,
             many_styles,
-            mixed_widths,
             lattice: spacing > 1,
             glow: lengths.softness > 0.0,
             ..Needs::default()
         };
         Some(Self { lengths, needs, reach: lengths.reach(widest), spacing, narrowest, widest, first })
+    }
+
+    pub fn has_one_width(&self) -> bool {
+        self.narrowest == self.widest
     }
 
     /// How far a search goes: a ring's pixel takes its answer from lattice points round it.

@@ -49,6 +49,7 @@ impl Outliner {
         }
         self.groups.find(job, &self.styles, &measures);
         measures.needs.cover = !self.styles.cover.is_empty();
+        measures.needs.mixed_widths = self.groups.mix_widths;
         measures.needs.bodies = self.groups.overlap;
         let context = Context { job, measures: &measures, styles: &self.styles };
         self.groups.iter().for_each(|group| self.batch.add(&context, &group, scratch, plan));

@@ -1,0 +1,167 @@
+//! How rings look and what they cost: seams, edges, glows, groups and cameras.
+
+use limn2d::macroquad::prelude::{IVec2, Rect, Vec2, ivec2, vec2};
+use limn2d::{Camera, Corners, Effect, Fit, Headless, Image, Layers, Outline, Overlap, Scene};
+
+use crate::oracle::{
+    BACKGROUND, assert_matches, at, color, difference, image, node, over, pixels, plain_scene, render, size_of,
+};
+
+const GOLD: [u8; 4] = [255, 212, 0, 255];
+
+/// A disc of radius 20 whose edge is a pixel soft.
+fn disc(centre: Vec2, alpha: f32) -> Image {
+    image(ivec2(64, 64), |p| [0, 0, 0, ((20.5 - centre.distance(p.as_vec2() + 0.5)).clamp(0.0, 1.0) * alpha) as u8])
+}
+
+fn ringed(art: &Image, outline: Outline) -> Scene {
+    let mut scene = plain_scene(size_of(art));
+    let id = scene.spawn(node(art, IVec2::ZERO));
+    scene[id].layers = Some(Layers::OUTLINE);
+    scene.cameras[0].effects.push(Effect::Outline(outline));
+    scene
+}
+
+#[test]
+fn little_background_shows_in_the_seam_and_a_translucent_body_is_not_tinted() {
+    let gl = &mut Headless::new().unwrap();
+    let centre = vec2(32.2, 31.7);
+    let mut scene =
+        ringed(&disc(centre, 255.0), Outline { color: color([255, 0, 0, 255]), width: 5.0, ..Outline::default() });
+    scene.cameras[0].clear = Some(color([0, 0, 255, 255]));
+    let picture = render(gl, &scene);
+    assert!(pixels(ivec2(64, 64)).filter(|p| centre.distance(p.as_vec2()) < 22.0).all(|p| at(&picture, p)[2] <= 38));
+
+    let picture = render(gl, &ringed(&disc(centre, 160.0), Outline::default()));
+    let inside = |p: IVec2| centre.distance(p.as_vec2() + 0.5) < 17.5;
+    assert_matches("translucent", &picture, 1, 0, |p| inside(p).then(|| over([0, 0, 0, 160], BACKGROUND)));
+}
+
+#[test]
+fn a_ring_follows_the_arts_edge_to_a_fraction_of_a_pixel() {
+    let gl = &mut Headless::new().unwrap();
+    for (width, step) in [2.0, 6.0].into_iter().flat_map(|width| (0..8).map(move |step| (width, step))) {
+        let centre = vec2(32.0 + step as f32 / 8.0, 32.0);
+        let mut scene = ringed(&disc(centre, 255.0), Outline { width, ..Outline::default() });
+        scene.cameras[0].clear = Some(color([0, 0, 0, 255]));
+        let picture = render(gl, &scene);
+        // Where a pixel is half covered, its shade tells how far it is from the ring's edge.
+        let partly = pixels(ivec2(64, 64))
+            .filter(|&p| (30..226).contains(&at(&picture, p)[0]) && centre.distance(p.as_vec2()) > 21.0);
+        let radii: Vec<_> = partly
+            .map(|p| centre.distance(p.as_vec2() + 0.5) + (f32::from(at(&picture, p)[0]) / 255.0 - 0.5) * 0.75)
+            .collect();
+        let worst = radii.iter().map(|radius| (radius - 20.0 - width).abs()).fold(0.0, f32::max);
+        assert!(radii.len() > 40 && worst < 0.45, "width {width}, step {step}: off by {worst}");
+    }
+}
+
+#[test]
+fn a_glow_fades_smoothly() {
+    let gl = &mut Headless::new().unwrap();
+    let art = image(ivec2(128, 128), |p| [0, 0, 0, 255 * u8::from(p == ivec2(64, 64))]);
+    let mut scene = ringed(&art, Outline { width: 2.0, softness: 50.0, ..Outline::default() });
+    scene.cameras[0].clear = Some(color([0, 0, 0, 255]));
+    assert_matches("glow", &render(gl, &scene), 3, 1, |p| {
+        let t = ((52.75 - p.as_vec2().distance(vec2(64.0, 64.0))) / 50.75).clamp(0.0, 1.0);
+        let shade = (255.0 * t * t * (3.0 - 2.0 * t)).round() as u8;
+        Some([shade, shade, shade, 255])
+    });
+}
+
+#[test]
+fn a_ring_fades_with_its_node_and_shows_without_it() {
+    let gl = &mut Headless::new().unwrap();
+    let mut scene =
+        ringed(&disc(vec2(32.0, 32.0), 255.0), Outline { color: color(GOLD), width: 4.0, ..Outline::default() });
+    let id = scene.nodes().next().unwrap();
+    scene[id].opacity = 0.25;
+    scene.cameras[0].layers = Layers::DEFAULT;
+    let picture = render(gl, &scene);
+    assert!(difference(picture.pixel(54, 32), over([255, 212, 0, 64], BACKGROUND)) <= 1);
+    assert_eq!(picture.pixel(32, 32), BACKGROUND);
+}
+
+#[test]
+fn the_parts_of_a_group_share_one_contour() {
+    let gl = &mut Headless::new().unwrap();
+    let block = image(ivec2(20, 20), |_| [9, 9, 9, 255]);
+    let mut scene = ringed(&block, Outline { overlap: Overlap::Separate, ..Outline::default() });
+    let first = scene.nodes().next().unwrap();
+    scene.spawn_in(first, node(&block, ivec2(8, 8))).unwrap();
+    assert_matches("joint", &render(gl, &scene), 0, 0, |_| Some([9, 9, 9, 255]));
+}
+
+#[test]
+fn an_integer_fit_keeps_rings_on_the_arts_grid() {
+    let gl = &mut Headless::new().unwrap();
+    let art = image(ivec2(9, 9), |p| [0, 0, 0, 255 * u8::from(p == ivec2(4, 4))]);
+    let mut scene =
+        ringed(&art, Outline { color: color(GOLD), width: 1.0, corners: Corners::Diamond, ..Outline::default() });
+    scene.fit = Fit::Integer;
+    assert_matches("integer", &gl.render(&scene, 40, 36).unwrap(), 0, 0, |p| {
+        match (ivec2(p.x - 2, p.y) / 4 - 4).abs().element_sum() {
+            _ if !(2..38).contains(&p.x) => Some([0, 0, 0, 255]),
+            steps => Some([[0, 0, 0, 255], GOLD, BACKGROUND][steps.min(2) as usize]),
+        }
+    });
+}
+
+#[test]
+fn each_camera_outlines_its_own_selection() {
+    let gl = &mut Headless::new().unwrap();
+    let mut scene = plain_scene(ivec2(128, 64));
+    let [mine, theirs] = ["MINE", "THEIRS"].map(|name| scene.add_layer(name).unwrap());
+    let camera = |x, layers| {
+        let mut camera = Camera::new("", vec2(32.0, 32.0));
+        (camera.viewport, camera.clear) = (Rect::new(x, 0.0, 0.5, 1.0), Some(color(BACKGROUND)));
+        camera.effects.push(Effect::Outline(Outline { layers, color: color(GOLD), width: 30.0, ..Outline::default() }));
+        camera
+    };
+    scene.cameras = vec![camera(0.5, theirs), camera(0.0, mine)];
+    let id = scene.spawn(node(&disc(vec2(32.0, 32.0), 255.0), IVec2::ZERO));
+    scene[id].layers = Some(mine);
+    let picture = render(gl, &scene);
+    assert_eq!(
+        [picture.pixel(63, 32), picture.pixel(64, 32), picture.pixel(96, 32)],
+        [GOLD, BACKGROUND, [0, 0, 0, 255]]
+    );
+}
+
+#[test]
+fn nothing_outlined_in_view_costs_no_pass_and_a_thousand_colours_cost_one() {
+    let gl = &mut Headless::new().unwrap();
+    let art = disc(vec2(32.0, 32.0), 255.0);
+    let mut scene = ringed(&art, Outline::default());
+    let one = gl.draw(&scene, 64, 64).unwrap();
+    let id = scene.nodes().next().unwrap();
+    scene[id].position.x = 70.0;
+    assert_eq!(gl.draw(&scene, 64, 64).unwrap().passes, 1);
+    for i in 0..1000 {
+        let id = scene.spawn(node(&art, ivec2(i % 40, i / 40) - 20));
+        scene[id].set_outline(color([i as u8, (i >> 8) as u8, 0, 255]), 2.0);
+    }
+    let many = gl.draw(&scene, 64, 64).unwrap();
+    assert_eq!((many.passes, many.draw_calls), (one.passes, one.draw_calls));
+}
+
+#[test]
+fn a_glow_has_no_crease_between_two_bodies() {
+    let gl = &mut Headless::new().unwrap();
+    let art = image(ivec2(128, 64), |p| [0, 0, 0, 255 * u8::from(p == ivec2(40, 32) || p == ivec2(88, 32))]);
+    let mut scene = ringed(&art, Outline { width: 2.0, softness: 44.0, ..Outline::default() });
+    scene.cameras[0].clear = Some(color([0, 0, 0, 255]));
+    let picture = render(gl, &scene);
+    // Distance alone would bend by 2 * 2 * 255 * 1.5 / 44, which is 35, where the two glows meet.
+    let shade = |x| i32::from(picture.pixel(x, 32)[0]);
+    let sharpest = (48..80).map(|x| (shade(x - 2) - 2 * shade(x) + shade(x + 2)).abs()).max().unwrap();
+    assert!(sharpest <= 8, "{sharpest}");
+}
+
+#[test]
+fn a_ring_along_a_straight_edge_is_even() {
+    let gl = &mut Headless::new().unwrap();
+    let art = image(ivec2(96, 48), |p| [0, 0, 0, 255 * u8::from(p.y < 8)]);
+    let picture = render(gl, &ringed(&art, Outline { width: 21.5, ..Outline::default() }));
+    assert_matches("straight", &picture, 1, 0, |p| (8..88).contains(&p.x).then(|| at(&picture, ivec2(48, p.y))));
+}
