@@ -116,7 +116,7 @@ impl Batch {
             shading(Area { min: (min + spacing - 1) / spacing, max: (max + spacing - 1) / spacing }, IVec2::ZERO)
         };
         // The dearer a pass's cells are, the fewer spare ones it pays to draw in place of another quad.
-        let Work { columns, lattice, ring, solid, .. } = &self.work;
+        let Work { columns, lattice, ring, barred, .. } = &self.work;
         columns
             .rectangles(quad_cost / 2, Grid::default(), |area| self.columns.extend(points_in(area, ivec2(1, spacing))));
         if context.measures.needs.lattice {
@@ -124,7 +124,7 @@ impl Batch {
             lattice.rectangles(quad_cost * 2, Grid::default(), |area| self.lattice.extend(wanted(area)));
         }
         // Spare cells have no search behind them and draw nothing, except over a body that the mask left out.
-        ring.rectangles(quad_cost / 4, solid.grid(), |area| {
+        ring.rectangles(quad_cost / 4, barred.grid(), |area| {
             self.ringed.fill(cells_of(area));
             self.rings.extend(shading(area.intersection(shown), shift));
         });

@@ -12,7 +12,9 @@ pub(super) struct Work {
     /// Where the group may have a body.
     ink: Cells,
     /// Where it has nothing but body, and so no ring.
-    pub solid: Cells,
+    solid: Cells,
+    /// Where the ring pass must not go, as it would take the body for clear space.
+    pub barred: Cells,
     /// Where its ring or fill may show.
     pub ring: Cells,
     /// Where the lattice points round those cells lie.
@@ -66,9 +68,15 @@ impl Work {
         self.columns.remove(self.unread.grid());
         self.columns.remove(self.deep.grid());
 
+        // Until the last step, this holds the cells that are read.
         self.unread.invert();
         self.unread.spread(ivec2(0, search));
+        self.unread.remove(self.deep.grid());
+        self.barred.copy(self.solid.grid(), cells);
+        // With many styles, one body's soft edge hides the body below it, and would look for a seam further in.
+        if !measures.needs.many_styles {
+            self.barred.remove(self.unread.grid());
+        }
         self.unread.invert();
-        self.unread.add(self.deep.grid());
     }
 }
