@@ -2,9 +2,9 @@
 
 use super::batch::Context;
 use super::measures::threshold;
-use crate::frame::cells::{Cells, cells_of};
+use crate::frame::cells::{Cells, Grid, cells_of};
 use crate::frame::list::Run;
-use crate::frame::plan::{Blending, BuiltIn, Pen, Plan, TextureId};
+use crate::frame::plan::{Blending, BuiltIn, Pen, Plan, Surface, TextureId};
 use crate::frame::quad::Quad;
 use crate::frame::trim::{Cut, Trimmer};
 
@@ -20,7 +20,12 @@ pub(super) fn draw(context: &Context, texture: TextureId, ringed: &Cells, trimme
     let cut = |run: &Run| if strength(&job.list.quads[run.quads.start]) >= 128 { Cut::Hiding } else { Cut::Trimmed };
     trimmer.trim(job.list, order, job.device.cells_per_quad, cut);
 
-    plan.begin_blank(texture);
+    // Clearing the whole texture would cost a GPU more than all the rest.
+    plan.begin(Surface::Texture(texture));
+    plan.draw_with(&Pen::new(BuiltIn::Flat, Blending::Replace, job.view.area, TextureId::Blank), None, |wiped| {
+        let wipe = |area| wiped.push(Quad::copy(area, area).colored([0; 4]));
+        ringed.rectangles(4 * job.device.cells_per_quad, Grid::default(), wipe);
+    });
     let uniforms = plan.add_uniforms([threshold(least_alpha)]);
     for (&index, (run, quads)) in order.iter().zip(trimmer.trimmed(job.list, order)) {
         let pen = Pen {
