@@ -57,7 +57,7 @@ struct Page {
 }
 
 pub(crate) struct Atlas {
-    pub largest_texture: i32,
+    largest_texture: i32,
     pieces: FxHashMap<Key, Piece>,
     /// In a fixed order, so that a scene always packs the same way.
     pages: std::collections::BTreeMap<u32, Page>,

@@ -120,6 +120,12 @@ impl Cells {
         self.combine(other, |own, others| own & !others);
     }
 
+    /// Keeps only the cells that `other`, which has the same area, holds too.
+    pub fn keep(&mut self, other: &Self) {
+        debug_assert_eq!(self.area, other.area);
+        self.combine(other.grid(), |own, others| own & others);
+    }
+
     #[inline]
     pub fn fill(&mut self, area: Area) {
         self.edit(area, |words, bits, _| words.iter_mut().for_each(|word| *word |= bits));

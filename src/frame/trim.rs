@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::cells::{Cells, Grid, cells_of};
 use super::list::{DrawList, Run};
 use super::quad::Quad;
+use crate::geometry::Area;
 
 /// How a run is treated.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +32,12 @@ pub(crate) struct Trimmer {
 }
 
 impl Trimmer {
+    /// Starts with all of `area` hidden but for `wanted`.
+    pub fn show_only(&mut self, wanted: Grid, area: Area) {
+        self.hidden.copy(wanted, cells_of(area));
+        self.hidden.invert();
+    }
+
     /// Works out what shows of the runs of `list` whose indices are in `order`, bottom first. Each piece of a quad may
     /// take in `slack` cells where it does not.
     pub fn trim(&mut self, list: &DrawList, order: &[u32], slack: u32, cut: impl Fn(&Run) -> Cut) {

@@ -143,6 +143,12 @@ fn delete(gl: Gl, compiled: Result<Compiled>) {
     }
 }
 
+/// A whole shader from its parts, with each switch defined as 0 or 1.
+fn with_switches(switches: &[(&str, bool)], parts: &[&str]) -> String {
+    let defines: String = switches.iter().map(|(name, on)| format!("#define {name} {}\n", u8::from(*on))).collect();
+    format!("#version 100\n{defines}{}", parts.concat())
+}
+
 fn source(built_in: BuiltIn) -> String {
     let outline = |needs: Needs, pass: &str| {
         let switches = [
@@ -155,19 +161,16 @@ fn source(built_in: BuiltIn) -> String {
             ("COVER", needs.cover),
             ("BODIES", needs.bodies),
         ];
-        let defines = switches.map(|(name, on)| format!("#define {name} {}\n", u8::from(on))).concat();
-        ["#version 100\n", &defines, shader!("outline/common.glsl"), pass].concat()
+        with_switches(&switches, &[shader!("outline/common.glsl"), pass])
     };
     match built_in {
         BuiltIn::Flat => shader!("flat.frag").to_owned(),
         BuiltIn::Copy => shader!("copy.frag").to_owned(),
         BuiltIn::Sprite => shader!("sprite.frag").to_owned(),
         BuiltIn::Stroke => shader!("stroke.frag").to_owned(),
-        BuiltIn::PlainMask | BuiltIn::Mask => format!(
-            "#version 100\n#define PLAIN {}\n{}",
-            u8::from(built_in == BuiltIn::PlainMask),
-            shader!("outline/mask.frag")
-        ),
+        BuiltIn::PlainMask | BuiltIn::Mask => {
+            with_switches(&[("PLAIN", built_in == BuiltIn::PlainMask)], &[shader!("outline/mask.frag")])
+        }
         BuiltIn::Columns(needs) => outline(needs, shader!("outline/columns.frag")),
         BuiltIn::Lattice(needs) => outline(needs, shader!("outline/lattice.frag")),
         BuiltIn::Ring(needs) => outline(needs, shader!("outline/ring.frag")),
@@ -176,7 +179,7 @@ fn source(built_in: BuiltIn) -> String {
 
 fn link(gl: Gl, shader: &Shader, fragment: &str, built_in: Option<BuiltIn>) -> Result<Compiled, ShaderError> {
     let (stroked, built_in) = (built_in == Some(BuiltIn::Stroke), built_in.is_some());
-    let vertex = &format!("#version 100\n#define STROKED {}\n{}", u8::from(stroked), shader!("quad.vert"));
+    let vertex = &with_switches(&[("STROKED", stroked)], &[shader!("quad.vert")]);
     let attributes = if stroked { &ATTRIBUTES[..] } else { &ATTRIBUTES[..3] };
 
     let supplied = [

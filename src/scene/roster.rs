@@ -7,7 +7,7 @@ use super::{Art, Form, Layout, Node, NodeId, Sprite, Tree};
 use crate::geometry::Bounds;
 
 /// A node with this many children gets a roster.
-pub(super) const CROWD: u32 = 256;
+const CROWD: u32 = 256;
 /// Each update measures this share of a roster again, so a node that stops changing is soon known.
 const UPDATES_A_ROUND: usize = 128;
 /// A child whose subtree has more nodes than this is never measured.

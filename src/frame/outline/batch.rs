@@ -86,7 +86,7 @@ impl Batch {
 
     fn draw_mask(&mut self, context: &Context, runs: &[u32], slot: Area, shift: IVec2, plan: &mut Plan) {
         let Context { job, measures, styles } = context;
-        self.trimmer.hidden.copy(self.work.unread.grid(), cells_of(slot));
+        self.trimmer.show_only(self.work.read.grid(), slot);
         self.trimmer.trim(job.list, runs, job.device.cells_per_quad, |_| Cut::Hiding);
         let uniforms = plan.add_uniforms([threshold(job.outline.threshold)]);
         let program = if measures.needs.many_styles { BuiltIn::Mask } else { BuiltIn::PlainMask };

@@ -68,7 +68,9 @@ impl Groups {
         self.entries.retain(|entry| !entry.shown.is_empty());
         self.entries.sort_unstable_by_key(|entry| self.runs[entry.runs.end - 1]);
         self.overlap = separate && self.entries.len() > 1;
-        self.find_hidden(job);
+        if self.overlap {
+            self.find_hidden(job);
+        }
     }
 
     /// Merged rings that cannot meet may as well be found apart, which takes a smaller sheet than the whole view.
@@ -99,8 +101,7 @@ impl Groups {
     fn find_hidden(&mut self, job: &Job) {
         self.hidden_words.clear();
         self.in_front.reset(cells_of(job.view.area));
-
-        for entry in self.entries.iter_mut().rev().filter(|_| self.overlap) {
+        for entry in self.entries.iter_mut().rev() {
             self.excerpt.copy(self.in_front.grid(), cells_of(entry.shown));
             let start = self.hidden_words.len();
             self.hidden_words.extend(self.excerpt.grid().words);

@@ -2,7 +2,7 @@
 
 use super::batch::Context;
 use super::measures::threshold;
-use crate::frame::cells::{Cells, Grid, cells_of};
+use crate::frame::cells::{Cells, Grid};
 use crate::frame::list::Run;
 use crate::frame::plan::{Blending, BuiltIn, Pen, Plan, Surface, TextureId};
 use crate::frame::quad::Quad;
@@ -15,8 +15,7 @@ pub(super) fn draw(context: &Context, texture: TextureId, ringed: &Cells, trimme
     let (order, least_alpha) = if is_cover { (&styles.cover, 0.5) } else { (&styles.bodies, job.outline.threshold) };
     // Cover that has faded hides nothing, but a body is a body at any opacity.
     let strength = |quad: &Quad| if is_cover { quad.alpha() } else { 255 };
-    trimmer.hidden.copy(ringed.grid(), cells_of(job.view.area));
-    trimmer.hidden.invert();
+    trimmer.show_only(ringed.grid(), job.view.area);
     let cut = |run: &Run| if strength(&job.list.quads[run.quads.start]) >= 128 { Cut::Hiding } else { Cut::Trimmed };
     trimmer.trim(job.list, order, job.device.cells_per_quad, cut);
 

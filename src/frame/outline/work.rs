@@ -21,8 +21,9 @@ pub(super) struct Work {
     pub lattice: Cells,
     /// Where a search along a row may look, and find a body above or below.
     pub columns: Cells,
-    /// Where no search looks at the mask.
-    pub unread: Cells,
+    /// Where a search may look at the mask.
+    pub read: Cells,
+    /// So far inside the body that none does.
     deep: Cells,
 }
 
@@ -60,23 +61,19 @@ impl Work {
         self.lattice.copy(self.ring.grid(), cells);
         self.lattice.spread(IVec2::splat(in_cells(spacing - 1)));
 
-        self.unread.copy(self.lattice.grid(), cells);
-        self.unread.spread(ivec2(search, 0));
-        self.unread.invert();
+        self.read.copy(self.lattice.grid(), cells);
+        self.read.spread(ivec2(search, 0));
         self.columns.copy(self.ink.grid(), cells);
         self.columns.spread(ivec2(0, search));
-        self.columns.remove(self.unread.grid());
+        self.columns.keep(&self.read);
         self.columns.remove(self.deep.grid());
+        self.read.spread(ivec2(0, search));
+        self.read.remove(self.deep.grid());
 
-        // Until the last step, this holds the cells that are read.
-        self.unread.invert();
-        self.unread.spread(ivec2(0, search));
-        self.unread.remove(self.deep.grid());
         self.barred.copy(self.solid.grid(), cells);
         // With many styles, one body's soft edge hides the body below it, and would look for a seam further in.
         if !measures.needs.many_styles {
-            self.barred.remove(self.unread.grid());
+            self.barred.remove(self.read.grid());
         }
-        self.unread.invert();
     }
 }
