@@ -23,7 +23,7 @@ impl Scene {
     /// # Ok::<(), limn2d::Error>(())
     /// ```
     pub fn data<T: DeserializeOwned>(&self, id: NodeId) -> Result<T> {
-        let Some((text, origin)) = self.tree.slot(id)?.notes.data() else {
+        let Some((text, origin)) = self.tree.notes.get(id).ok_or(Error::StaleNode)?.data() else {
             let place = self.source(id).map(|place| format!(" at {place}")).unwrap_or_default();
             return options().from_str("None").map_err(|_| Error::Argument(format!("the node{place} has no `data`")));
         };

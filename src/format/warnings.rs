@@ -101,7 +101,7 @@ fn layer_warnings(scene: &Scene) -> impl Iterator<Item = (Origin, String)> {
         } else {
             return None;
         };
-        let origin = scene.tree.lineage(id).find_map(|id| scene.tree.slots[id].notes.origin.clone())?;
+        let origin = scene.tree.lineage(id).find_map(|id| scene.tree.notes[id].origin.clone())?;
         Some((origin, message))
     })
 }

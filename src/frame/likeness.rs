@@ -9,56 +9,57 @@ use crate::geometry::{Bounds, snap};
 use crate::scene::{Art, Filter, Layers, Node, Sprite};
 
 const SLOTS: usize = 64;
+const HINTS: usize = 1024;
 
 /// The bits of all that a plain sprite's quad depends on, but for where it is.
-#[derive(Clone, Copy)]
-struct Likeness([u64; 12]);
+#[derive(Clone, Copy, PartialEq)]
+struct Likeness {
+    node: [u64; 6],
+    picture: usize,
+    sprite: [u64; 5],
+}
+
+/// A node's part of its [`Likeness`], and its sprite. `None` unless it draws a sprite and nothing else.
+#[inline(always)]
+fn lone_sprite(node: &Node, kin: u32) -> Option<([u64; 6], &Sprite)> {
+    let Node { outline: None, tiles: None, shape: None, particles: None, text: None, sprite: Some(sprite), .. } = node
+    else {
+        return None;
+    };
+    let pair = bytemuck::cast::<[f32; 2], u64>;
+    let bits = [
+        u64::from(kin) << 32 | u64::from(node.z.to_bits()),
+        pair(node.scale.to_array()),
+        pair([node.rotation, node.opacity]),
+        pair(node.parallax.to_array()),
+        node.layers.map_or(0, Layers::bits),
+        node.layers.is_some().into(),
+    ];
+    Some((bits, sprite))
+}
+
+#[inline(always)]
+fn scrambled(bits: u64) -> u64 {
+    bits.wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
 
 impl Likeness {
     /// `None` unless the node draws one plain sprite and nothing else.
     #[inline(always)]
-    fn of(node: &Node, age: impl FnOnce() -> f64, kin: u32) -> Option<Self> {
-        let Node { outline: None, tiles: None, shape: None, particles: None, text: None, .. } = node else {
-            return None;
-        };
-        let sprite @ Sprite { layout: None, stroke: None, material: None, .. } = node.sprite.as_ref()? else {
-            return None;
-        };
+    fn of(node: &Node, age: f64, kin: u32) -> Option<Self> {
+        let (node, sprite) = lone_sprite(node, kin).filter(|(_, sprite)| sprite.is_plain())?;
         let picture = match &sprite.art {
             Art::Image(image) => image.identity(),
-            Art::Sheet(playback) => std::ptr::from_ref(playback.frame_at(age())).addr(),
+            Art::Sheet(playback) => std::ptr::from_ref(playback.frame_at(age)).addr(),
             Art::Target(_) => return None,
         };
-        let pair = bytemuck::cast::<[f32; 2], u64>;
-        let Sprite { region, anchor, tint, flip_x, flip_y, blend, filter, .. } = sprite;
-        let choices = [*flip_x as u8, *flip_y as u8, *blend as u8, filter.map_or(2, |filter| filter as u8)];
-        Some(Self([
-            picture as u64,
-            region.map_or(u64::MAX, |region| bytemuck::cast([region.x, region.y, region.w, region.h])),
-            u64::from(kin) << 32 | u64::from(node.z.to_bits()),
-            pair(node.scale.to_array()),
-            pair([node.rotation, node.opacity]),
-            pair(node.parallax.to_array()),
-            node.layers.map_or(0, Layers::bits),
-            node.layers.is_some().into(),
-            anchor.map_or(u64::MAX, |anchor| pair(anchor.to_array())),
-            pair([tint.r, tint.g]),
-            pair([tint.b, tint.a]),
-            u32::from_ne_bytes(choices).into(),
-        ]))
-    }
-
-    /// A branch for each word would be most of a crowd's cost.
-    #[inline(always)]
-    fn equals(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0
+        Some(Self { node, picture, sprite: sprite.settings() })
     }
 
     /// The slots where its model may be, best first.
     #[inline(always)]
     fn slots(&self) -> [usize; 3] {
-        let hash =
-            (self.0[0] ^ self.0[1].rotate_left(8) ^ self.0[2].rotate_left(32)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let hash = scrambled(self.picture as u64 ^ self.sprite[0].rotate_left(8) ^ self.node[0].rotate_left(32));
         [58, 52, 46].map(|shift| (hash >> shift) as usize % SLOTS)
     }
 }
@@ -67,6 +68,8 @@ impl Likeness {
 #[derive(Clone, Copy)]
 pub(super) struct Model {
     likeness: Likeness,
+    /// The address of the last sprite with a still image that it served.
+    served: usize,
     /// Whether it serves nodes that lie on a pixel's corner, or those that do not.
     on_a_pixel: bool,
     /// With its node at the origin.
@@ -81,26 +84,53 @@ pub(super) struct Model {
 }
 
 /// The latest models of one draw list.
-pub(super) struct Models([Option<Model>; SLOTS]);
+pub(super) struct Models {
+    slots: [Option<Model>; SLOTS],
+    /// Under a hash of a sprite's address, the slot that last served it. A crowd mostly shares its sprites.
+    hints: [u8; HINTS],
+}
 
 impl Models {
     pub fn new() -> Self {
-        Self([None; SLOTS])
+        Self { slots: [None; SLOTS], hints: [0; HINTS] }
     }
 
     /// A model that differs from the leaf only in where it is.
     #[inline(always)]
     pub fn find(&mut self, leaf: &Leaf) -> Option<&mut Model> {
-        let likeness = Likeness::of(&leaf.slot.node, || leaf.time - leaf.slot.born, leaf.kin)?;
-        let is_like = |&slot: &usize| self.0[slot].as_ref().is_some_and(|model| model.likeness.equals(&likeness));
-        let model = self.0[likeness.slots().into_iter().find(is_like)?].as_mut()?;
+        let (node, sprite) = lone_sprite(&leaf.slot.node, leaf.kin)?;
+        let address = std::ptr::from_ref(sprite).addr();
+        let hint = (scrambled(address as u64) >> 54) as usize % HINTS;
+        let mut slot = usize::from(self.hints[hint]) % SLOTS;
+        let same_node = |model: &Model| model.likeness.node.iter().zip(node).all(|(own, other)| *own == other);
+        if !self.slots[slot].as_ref().is_some_and(|model| model.served == address && same_node(model)) {
+            slot = self.search(&leaf.slot.node, leaf.time - leaf.slot.born, leaf.kin)?;
+            self.slots[slot].as_mut()?.served = if let Art::Image(_) = sprite.art { address } else { 0 };
+            self.hints[hint] = slot as u8;
+        }
+        let model = self.slots[slot].as_mut()?;
         let origin = leaf.origin + model.offset;
         ((snap(origin) == origin) == model.on_a_pixel).then_some(model)
     }
 
+    #[inline(never)]
+    fn search(&self, node: &Node, age: f64, kin: u32) -> Option<usize> {
+        let likeness = Likeness::of(node, age, kin)?;
+        likeness
+            .slots()
+            .into_iter()
+            .find(|&slot| self.slots[slot].as_ref().is_some_and(|model| model.likeness == likeness))
+    }
+
+    /// Has each model's next quad go through the list, which may start another run.
+    #[cold]
+    pub fn end_runs(&mut self) {
+        self.slots.iter_mut().flatten().for_each(|model| model.runs = usize::MAX);
+    }
+
     /// Keeps a node's quad as a model, if it can serve as one.
     pub fn keep(&mut self, placed: &Placed, quad: &Quad, look: Look, window: Bounds) {
-        let Some(likeness) = placed.kin.and_then(|kin| Likeness::of(placed.node, || placed.age, kin)) else { return };
+        let Some(likeness) = placed.kin.and_then(|kin| Likeness::of(placed.node, placed.age, kin)) else { return };
         let origin = placed.transform.translation;
         let on_a_pixel = snap(origin) == origin;
         // Between pixels, art that is nudged onto them or only happens to meet them would lie otherwise elsewhere.
@@ -110,9 +140,10 @@ impl Models {
         if can_move && shares_ring {
             let (quad, offset, slots) = (quad.moved(-origin), placed.offset, likeness.slots());
             let shows_within = Bounds::new(window.min - quad.bounds().max, window.max - quad.bounds().min);
-            let is_free = |&slot: &usize| self.0[slot].as_ref().is_none_or(|model| model.likeness.equals(&likeness));
+            let is_free = |&slot: &usize| self.slots[slot].as_ref().is_none_or(|model| model.likeness == likeness);
             let slot = slots.into_iter().find(is_free).unwrap_or(slots[0]);
-            self.0[slot] = Some(Model { likeness, on_a_pixel, quad, shows_within, offset, look, runs: usize::MAX });
+            self.slots[slot] =
+                Some(Model { likeness, served: 0, on_a_pixel, quad, shows_within, offset, look, runs: usize::MAX });
         }
     }
 }

@@ -61,9 +61,16 @@ pub(crate) struct DrawList {
     pub quads: Vec<Quad>,
     /// In drawing order.
     pub runs: Vec<Run>,
+    /// How many of them have been painted while the list was still growing.
+    pub painted: usize,
+    /// Whether the runs came in drawing order.
+    pub in_order: bool,
     pub specials: Vec<Special>,
     pub stamps: Stamps,
 }
+
+/// Told each time the list has filled another vertex buffer.
+pub(crate) type OnChunk<'a> = &'a mut dyn FnMut(&mut DrawList, &mut Atlas);
 
 impl DrawList {
     /// Takes the memory that the frame's quads will go in.
@@ -74,19 +81,23 @@ impl DrawList {
     }
 
     /// Lists what `view` draws or captures.
-    pub fn fill(&mut self, view: &View, own_target: TextureId, software: bool, atlas: &mut Atlas) {
+    pub fn fill(&mut self, view: &View, own_target: TextureId, software: bool, atlas: &mut Atlas, on_chunk: OnChunk) {
+        (self.painted, self.in_order) = (0, true);
         self.runs.clear();
         self.specials.clear();
         let mut walker = std::mem::take(&mut self.walker);
-        Lister::new(self, view, own_target, software, atlas).walk(&mut walker);
+        Lister::new(self, view, own_target, software, atlas, on_chunk).walk(&mut walker);
         self.walker = walker;
-        self.runs.sort_unstable_by_key(|run| (sort_key(run.look.z), run.quads.start));
+        if !self.in_order {
+            self.runs.sort_unstable_by_key(|run| (sort_key(run.look.z), run.quads.start));
+        }
     }
 
     #[inline]
     pub fn push(&mut self, quad: Quad, look: Look, extra: Extra) {
         let tinted = quad.0[0].color != [255; 4];
-        match self.runs.last_mut() {
+        self.in_order &= self.runs.last().is_none_or(|run| run.look.z <= look.z);
+        match self.runs[self.painted..].last_mut() {
             Some(run) if extra.stamp.is_none() && run.extra == extra && run.look == look => {
                 run.quads.end += 1;
                 run.tinted |= tinted;

@@ -4,11 +4,11 @@ use macroquad::math::{IVec2, Vec2};
 
 use super::atlas::{Atlas, Spot};
 use super::likeness::Models;
-use super::list::{DrawList, Extra, Look, Special};
+use super::list::{DrawList, Extra, Look, OnChunk, Special};
 use super::outline::Captured;
 use super::patch::{Cutter, Patch, Sink, Source};
 use super::piece::{ArtPiece, RasterPiece, halvings};
-use super::plan::TextureId;
+use super::plan::{CHUNK, TextureId};
 use super::quad::{Quad, bytes, faded, premultiplied};
 use super::stamps::Stamps;
 use super::stroke::{self, Stroked};
@@ -22,6 +22,7 @@ pub(super) struct Lister<'a, 'l> {
     view: &'l View<'a>,
     list: &'l mut DrawList,
     atlas: &'l mut Atlas,
+    on_chunk: OnChunk<'l>,
     own_target: TextureId,
     software: bool,
     captured: Captured,
@@ -39,9 +40,22 @@ impl<'a, 'l> Lister<'a, 'l> {
         own_target: TextureId,
         software: bool,
         atlas: &'l mut Atlas,
+        on_chunk: OnChunk<'l>,
     ) -> Self {
         let (captured, models, window) = (Captured::by(view), Models::new(), Bounds::EMPTY);
-        Self { view, list, atlas, own_target, software, captured, models, window, ring: (0, 1.0), stamping: false }
+        Self {
+            view,
+            list,
+            atlas,
+            on_chunk,
+            own_target,
+            software,
+            captured,
+            models,
+            window,
+            ring: (0, 1.0),
+            stamping: false,
+        }
     }
 
     pub fn walk(mut self, walker: &mut Walker) {
@@ -62,11 +76,13 @@ impl<'a> Visitor<'a> for Lister<'a, '_> {
             let DrawList { runs, quads, .. } = &mut *self.list;
             if model.runs == runs.len() {
                 runs[model.runs - 1].quads.end += 1;
-                quads.push(model.quad.moved(origin));
+                quads.push(model.quad);
+                quads.last_mut().into_iter().for_each(|quad| quad.shift(origin));
             } else {
                 self.list.push(model.quad.moved(origin), model.look, Extra::default());
                 model.runs = self.list.runs.len();
             }
+            self.count_quad();
         }
         true
     }
@@ -127,10 +143,19 @@ impl Sink for Lister<'_, '_> {
         }
         let look = Look { texture: spot.texture, filter, blend, z: placed.z, layers: placed.layers, ring: self.ring };
         self.list.push(quad, look, extra);
+        self.count_quad();
     }
 }
 
 impl Lister<'_, '_> {
+    #[inline]
+    fn count_quad(&mut self) {
+        if self.list.quads.len().is_multiple_of(CHUNK) {
+            (self.on_chunk)(self.list, self.atlas);
+            self.models.end_runs();
+        }
+    }
+
     /// Where the patch's source lies, and how to sample it.
     #[inline]
     fn spot(&mut self, patch: &Patch, shaded: bool) -> (Spot, Option<Filter>) {

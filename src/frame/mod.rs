@@ -29,7 +29,9 @@ use self::atlas::Atlas;
 use self::list::DrawList;
 use self::outline::Outliner;
 use self::paint::{Painter, with_material};
-pub(crate) use self::plan::{Blending, BuiltIn, Command, Draw, Needs, Pen, Plan, Program, Stream, Surface, TextureId};
+pub(crate) use self::plan::{
+    Blending, BuiltIn, CHUNK, Command, Draw, Needs, Pen, Plan, Program, Stream, Surface, TextureId,
+};
 use self::quad::{Quad, bytes, premultiplied};
 use self::schedule::Schedule;
 use self::scratch::Scratch;
@@ -68,15 +70,18 @@ pub(crate) struct Planner {
     painter: Painter,
     outliner: Outliner,
     schedule: Schedule,
+    /// Whether the last frame's first list came in drawing order, so that this one's is likely to.
+    expects_order: bool,
 }
 
 impl Planner {
     pub fn new(device: Device) -> Self {
         let (plan, scratch, list, painter, outliner, schedule) = Default::default();
-        Self { device, plan, atlas: Atlas::new(device.largest_texture), scratch, list, painter, outliner, schedule }
+        let atlas = Atlas::new(device.largest_texture);
+        Self { device, plan, atlas, scratch, list, painter, outliner, schedule, expects_order: true }
     }
 
-    /// Hands the frame to `submit`: all at once, or its first picture and then the rest.
+    /// Hands the frame to `submit`: all at once, or its first picture in parts and then the rest.
     pub fn plan(&mut self, scene: &Scene, output: Output, submit: Submit) {
         self.plan.reset();
         self.list.start_frame(std::mem::take(&mut self.plan.listed));
@@ -113,8 +118,8 @@ impl Planner {
             self.plan.begin_blank(TextureId::Design);
         }
         for (nth, (index, view)) in on_screen.enumerate() {
-            // With no target to wait for, a GPU can draw the first picture while its outlines are planned.
-            let is_first = nth == 0 && start == 0 && !self.device.software && view.camera.outlines().next().is_some();
+            // With no target to wait for, a GPU can draw the first picture while more is planned.
+            let is_first = nth == 0 && start == 0 && !self.device.software;
             let clear = if nth == 0 { Some(backdrop) } else { view.camera.clear };
             self.camera(index, view, surface, clear, is_first.then_some(&mut *submit));
         }
@@ -134,17 +139,6 @@ impl Planner {
         self.atlas.end_frame();
     }
 
-    /// Hands over the commands so far, and goes on with `surface` begun.
-    fn submit_early(&mut self, surface: Surface, submit: Submit) {
-        std::mem::swap(&mut self.plan.listed, &mut self.list.quads);
-        self.schedule.finish(0, &mut self.plan);
-        self.atlas.publish(&mut self.plan);
-        submit(&self.plan);
-        std::mem::swap(&mut self.plan.listed, &mut self.list.quads);
-        self.plan.forget_commands();
-        self.plan.begin(surface);
-    }
-
     /// Draws one camera's picture on `destination`, which has been begun.
     fn camera(&mut self, index: u32, view: View, destination: Surface, clear: Option<Color>, early: Option<Submit>) {
         let own_target = TextureId::Target(index);
@@ -156,22 +150,14 @@ impl Planner {
         if shaders_left > 0 {
             (current, surface) = (on_canvas, self.begin_canvas(canvas(shaders_left), view.area.size()));
         }
-        if let Some(color) = clear {
-            self.wash(current.area, color);
-        }
-        self.fill_list(&current, own_target);
-        self.painter.paint(&current, &self.list, own_target, self.device, &mut self.atlas, &mut self.plan);
-
-        if let Some(submit) = early {
-            self.submit_early(surface, submit);
-        }
+        self.picture(&current, own_target, surface, clear, early);
 
         let mut listed = current.area;
         for effect in &view.camera.effects {
             match effect {
                 Effect::Outline(outline) => {
                     if std::mem::replace(&mut listed, current.area) != current.area {
-                        self.fill_list(&current, own_target);
+                        self.list.fill(&current, own_target, self.device.software, &mut self.atlas, &mut |_, _| ());
                     }
                     let job = outline::Job { view: &current, outline, list: &self.list, surface, device: self.device };
                     self.outliner.plan(&job, &mut self.scratch, &mut self.plan);
@@ -195,8 +181,36 @@ impl Planner {
         }
     }
 
-    fn fill_list(&mut self, view: &View, own_target: TextureId) {
-        self.list.fill(view, own_target, self.device.software, &mut self.atlas);
+    /// Lists a camera's nodes and paints them. Given `early`, it hands over each part as soon as that is ready.
+    fn picture(
+        &mut self,
+        view: &View,
+        own_target: TextureId,
+        surface: Surface,
+        clear: Option<Color>,
+        mut early: Option<Submit>,
+    ) {
+        let Self { device, plan, atlas, list, painter, expects_order, .. } = self;
+        wash(plan, view.area, clear);
+        // A later node may belong beneath what has been drawn. Then it is all drawn again, so it must be erasable.
+        let gambles = *expects_order && clear.is_some_and(|color| color.a >= 1.0);
+        list.fill(view, own_target, device.software, atlas, &mut |list, atlas| {
+            if let Some(submit) = early.as_deref_mut().filter(|_| gambles && list.in_order) {
+                painter.paint(view, list, own_target, *device, atlas, plan);
+                list.painted = list.runs.len();
+                hand_over(plan, list, atlas, surface, submit);
+            }
+        });
+        if !list.in_order && std::mem::take(&mut list.painted) > 0 {
+            wash(plan, view.area, clear);
+        }
+        painter.paint(view, list, own_target, *device, atlas, plan);
+        if let Some(submit) = early {
+            *expects_order = list.in_order;
+            if view.camera.outlines().next().is_some() {
+                hand_over(plan, list, atlas, surface, submit);
+            }
+        }
     }
 
     fn begin_canvas(&mut self, canvas: TextureId, size: IVec2) -> Surface {
@@ -204,14 +218,26 @@ impl Planner {
         self.plan.begin_blank(canvas);
         Surface::Texture(canvas)
     }
+}
 
-    /// Paints a colour over an area.
-    fn wash(&mut self, area: Area, color: Color) {
-        if color.a >= 1.0 {
-            self.plan.clear(area, color);
-        } else if color.a > 0.0 {
-            let quad = Quad::new(&area.bounds().corners(), Bounds::UNIT, bytes(premultiplied(color)));
-            self.plan.draw(&Pen::new(BuiltIn::Flat, Blending::Over, area, TextureId::Blank), None, [quad]);
-        }
+/// Submits the commands so far, and goes on with `surface` begun.
+fn hand_over(plan: &mut Plan, list: &mut DrawList, atlas: &mut Atlas, surface: Surface, submit: Submit) {
+    std::mem::swap(&mut plan.listed, &mut list.quads);
+    plan.schedule.push(0..plan.commands.len());
+    atlas.publish(plan);
+    submit(plan);
+    std::mem::swap(&mut plan.listed, &mut list.quads);
+    plan.forget_commands();
+    plan.begin(surface);
+}
+
+/// Paints a colour over an area.
+fn wash(plan: &mut Plan, area: Area, color: Option<Color>) {
+    let color = color.unwrap_or_default();
+    if color.a >= 1.0 {
+        plan.clear(area, color);
+    } else if color.a > 0.0 {
+        let quad = Quad::new(&area.bounds().corners(), Bounds::UNIT, bytes(premultiplied(color)));
+        plan.draw(&Pen::new(BuiltIn::Flat, Blending::Over, area, TextureId::Blank), None, [quad]);
     }
 }

@@ -21,6 +21,7 @@ pub(crate) struct Painter {
 }
 
 impl Painter {
+    /// Draws the runs that are not yet painted.
     pub fn paint(
         &mut self,
         view: &View,
@@ -32,7 +33,7 @@ impl Painter {
     ) {
         let seen = |index: &u32| list.runs[*index as usize].look.layers.intersects(view.camera.layers);
         self.order.clear();
-        self.order.extend((0..list.runs.len() as u32).filter(seen));
+        self.order.extend((list.painted as u32..list.runs.len() as u32).filter(seen));
         self.trimmer.hidden.reset(cells_of(view.area));
         self.trimmer.trim(list, &self.order, device.cells_per_quad, |run| match run.look.blend {
             _ if !device.software || run.extra.special.is_some() => Cut::Whole,

@@ -13,6 +13,9 @@ use crate::geometry::Area;
 use crate::limits;
 use crate::scene::{Corners, Filter, Material};
 
+/// The quads in one vertex buffer. Indices are 16 bits, and a megabyte stays in cache on its way to the driver.
+pub(crate) const CHUNK: usize = 12_288;
+
 /// Textures hold premultiplied alpha, top row first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum TextureId {

@@ -1,7 +1,7 @@
 //! Walks the tree in drawing order, handing down what nodes inherit.
 
+use fixedbitset::FixedBitSet;
 use macroquad::math::{Affine2, Vec2};
-use slotmap::Key;
 
 use super::view::View;
 use crate::geometry::Bounds;
@@ -76,6 +76,7 @@ pub(crate) struct Walker {
     kins: Vec<Inherited>,
     /// Children that were sorted or sifted, under their sort keys. The next to visit is on top.
     sorted: Vec<(u64, NodeId)>,
+    sieve: FixedBitSet,
 }
 
 impl Walker {
@@ -114,7 +115,7 @@ impl Walker {
                         kin,
                     });
                 }
-                if !slot.first_child.is_null() {
+                if slot.has_children {
                     self.stack.push((parent, kin, siblings));
                     self.enter(view, id, own, visitor);
                     break;
@@ -142,7 +143,7 @@ impl Walker {
                 origin: view.settled(parent.transform_point2(slot.node.position)),
                 time: tree.time,
             };
-            if slot.node.visible && !kin.is_some_and(|kin| slot.first_child.is_null() && visitor.shortcut(&leaf(kin))) {
+            if slot.node.visible && !kin.is_some_and(|kin| !slot.has_children && visitor.shortcut(&leaf(kin))) {
                 return Some((id, slot));
             }
         }
@@ -158,18 +159,14 @@ impl Walker {
         };
         let roster = tree.rosters.get(&id).filter(|roster| roster.is_useful() && is_usable(&own.transform));
         let siblings = match roster.filter(|roster| !roster.mixes_layers || view.camera.parallax.is_empty()) {
-            None if !slot.node.y_sort => Siblings::From(slot.first_child),
+            None if !slot.node.y_sort => Siblings::From(tree.links[id].first_child),
             roster => {
                 if let Some(roster) = roster {
                     // Rounding and soft edges move art by less than this.
                     let window = visitor.window(self.groups[own.group as usize].width).grown(4.0);
                     let window = window.moved(-view.offset(own.parallax * view.parallax(own.layers)));
-                    self.sorted.extend(
-                        roster
-                            .near(Bounds::around(&window.transformed(&own.transform.inverse())))
-                            .enumerate()
-                            .map(keyed),
-                    );
+                    let area = Bounds::around(&window.transformed(&own.transform.inverse()));
+                    self.sorted.extend(roster.near(area, &mut self.sieve).enumerate().map(keyed));
                 } else {
                     self.sorted.extend(tree.children(id).enumerate().map(keyed));
                 }

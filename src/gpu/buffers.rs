@@ -3,9 +3,8 @@
 use macroquad::miniquad::{self, BufferId, BufferSource, BufferType, BufferUsage};
 
 use super::{Gl, driver};
-use crate::frame::{Draw, Plan, Stream};
+use crate::frame::{CHUNK, Draw, Plan, Stream};
 
-const CHUNK: usize = 16_384;
 const FEWEST_QUADS: usize = 256;
 
 #[derive(Default)]
@@ -72,7 +71,7 @@ impl Chunk {
         let quads = &quads[..quads.len().min(CHUNK)];
         self.buffer.take_if(|(_, room)| *room < quads.len()).inspect(|(outgrown, _)| gl.delete_buffer(*outgrown));
         let (buffer, _) = *self.buffer.get_or_insert_with(|| {
-            let room = quads.len().next_power_of_two().max(FEWEST_QUADS);
+            let room = quads.len().next_power_of_two().clamp(FEWEST_QUADS, CHUNK);
             (gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, BufferSource::empty::<Q>(room)), room)
         });
         if !std::mem::replace(&mut self.is_uploaded, true) {

@@ -169,7 +169,8 @@ impl Scene {
         let mut new = old.clone();
         new.set(uniform, value)?;
         let nodes = self.tree.slots.values_mut().map(|slot| &mut slot.node).chain(self.prefabs.nodes_mut());
-        let on_sprites = nodes.filter_map(|node| node.sprite.as_mut()?.material.as_mut());
+        let on_sprites =
+            nodes.filter_map(|node| node.sprite.as_mut().filter(|sprite| sprite.material.is_some())?.material.as_mut());
         let on_cameras = self.cameras.iter_mut().flat_map(Camera::materials_mut);
         for used in on_sprites.chain(on_cameras).chain(self.materials.values_mut()) {
             if used.is(&old) {

@@ -1,5 +1,6 @@
 //! The scene as plain data: nodes under generational ids, layers and cameras. Knows nothing of RON or GL.
 
+mod buckets;
 mod camera;
 mod follow;
 mod layers;
@@ -13,6 +14,7 @@ mod player;
 mod prefab;
 mod roster;
 mod shape;
+mod shared;
 mod sprite;
 mod text;
 mod tiles;
@@ -39,6 +41,7 @@ pub use self::player::{Playback, Player};
 pub(crate) use self::prefab::{Extent, Family, Prefabs, Template};
 pub(crate) use self::shape::Form;
 pub use self::shape::Shape;
+pub use self::shared::Shared;
 pub use self::sprite::{Art, Blend, Filter, Layout, Sprite};
 pub use self::text::{Text, TextAlign};
 pub use self::tiles::*;

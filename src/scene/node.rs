@@ -3,14 +3,14 @@
 use macroquad::color::Color;
 use macroquad::math::{Affine2, Vec2, vec2};
 
-use super::{Layers, NodeOutline, Particles, Shape, Sprite, Text, TileLayer};
+use super::{Layers, NodeOutline, Particles, Shape, Shared, Sprite, Text, TileLayer};
 
 /// One node of a [`Scene`](crate::Scene). Its fields are those of the scene file.
 ///
 /// It draws its tiles, shape, sprite, particles and text in that order, and then its children.
 /// One whose transform is zero or not finite draws nothing.
 #[derive(Clone, Debug)]
-#[repr(C)] // What every frame reads comes first, to share cache lines.
+#[repr(C)] // What games change most comes first, to share a cache line with the check of its id.
 pub struct Node {
     /// In its parent's space.
     pub position: Vec2,
@@ -43,7 +43,7 @@ pub struct Node {
     /// Text.
     pub text: Option<Box<Text>>,
     /// A picture.
-    pub sprite: Option<Sprite>,
+    pub sprite: Option<Shared<Sprite>>,
 }
 
 impl Default for Node {
@@ -136,7 +136,7 @@ pub(crate) fn direction(degrees: f32) -> Vec2 {
 
 impl From<Sprite> for Node {
     fn from(sprite: Sprite) -> Self {
-        Self { sprite: Some(sprite), ..Self::default() }
+        Self { sprite: Some(sprite.into()), ..Self::default() }
     }
 }
 

@@ -119,7 +119,7 @@ impl Scene {
 
     /// The node's name, if it has one.
     pub fn name(&self, id: NodeId) -> Option<&str> {
-        self.tree.slots.get(id)?.notes.name.as_deref()
+        self.tree.notes.get(id)?.name.as_deref()
     }
 
     /// Names a node, for [`Self::find`].
@@ -131,7 +131,7 @@ impl Scene {
 
     /// The node's tags.
     pub fn tags(&self, id: NodeId) -> &[String] {
-        self.tree.slots.get(id).map_or(&[], |slot| slot.notes.tags())
+        self.tree.notes.get(id).map_or(&[], Notes::tags)
     }
 
     /// The node's tags, to change.
@@ -151,10 +151,10 @@ impl Scene {
 
     /// Where a scene file describes the node.
     pub fn source(&self, id: NodeId) -> Option<Location> {
-        self.tree.slots.get(id)?.notes.origin.as_ref().map(Origin::location)
+        self.tree.notes.get(id)?.origin.as_ref().map(Origin::location)
     }
 
     pub(crate) fn notes_mut(&mut self, id: NodeId) -> Result<&mut Notes> {
-        Ok(&mut self.tree.slots.get_mut(id).ok_or(Error::StaleNode)?.notes)
+        self.tree.notes.get_mut(id).ok_or(Error::StaleNode)
     }
 }

@@ -117,7 +117,7 @@ impl Scene {
     /// The animation controls of a node whose sprite has an atlas or a grid.
     pub fn animate(&mut self, id: NodeId) -> Result<Player<'_>> {
         let age = self.age(id).ok_or(Error::StaleNode)?;
-        match &mut self[id].sprite {
+        match self[id].sprite.as_deref_mut() {
             Some(Sprite { art: Art::Sheet(playback), .. }) => Ok(Player { playback, age }),
             _ => Err(Error::Argument("the node has no sprite with an atlas or a grid".to_owned())),
         }

@@ -51,6 +51,37 @@ impl Sprite {
             material: None,
         }
     }
+
+    /// Whether it has no layout, stroke or material, and so is drawn as one plain quad.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.layout.is_none() && self.stroke.is_none() && self.material.is_none()
+    }
+
+    /// The bits of every field that a plain sprite has besides its art.
+    #[inline(always)]
+    pub(crate) fn settings(&self) -> [u64; 5] {
+        let Self { region, anchor, tint, flip_x, flip_y, blend, filter, art: _, layout: _, stroke: _, material: _ } =
+            *self;
+        let pair = bytemuck::cast::<[f32; 2], u64>;
+        let filter = filter.map_or(2, |filter| filter as u8);
+        let choices =
+            [flip_x.into(), flip_y.into(), blend as u8, filter, region.is_some().into(), anchor.is_some().into(), 0, 0];
+        [
+            region.map_or(0, |region| bytemuck::cast([region.x, region.y, region.w, region.h])),
+            anchor.map_or(0, |anchor| pair(anchor.to_array())),
+            pair([tint.r, tint.g]),
+            pair([tint.b, tint.a]),
+            u64::from_ne_bytes(choices),
+        ]
+    }
+
+    /// Whether both are plain, and show the same still image in the same way.
+    pub(crate) fn is_plain_twin_of(&self, other: &Self) -> bool {
+        let same_image =
+            matches!((&self.art, &other.art), (Art::Image(a), Art::Image(b)) if a.identity() == b.identity());
+        same_image && self.is_plain() && other.is_plain() && self.settings() == other.settings()
+    }
 }
 
 /// Where a sprite's picture comes from.

@@ -1,13 +1,15 @@
 //! The graph: slots linked to their parents and siblings, so that each change takes constant time.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
 use std::iter::successors;
 use std::sync::Arc;
 
-use slotmap::{Key, SlotMap};
+use rustc_hash::FxBuildHasher;
+use slotmap::{Key, SecondaryMap, SlotMap};
 
 use super::roster::Roster;
-use super::{Node, Notes};
+use super::{Art, Node, Notes, Shared, Sprite};
 use crate::error::{Error, Result};
 
 slotmap::new_key_type! {
@@ -15,30 +17,40 @@ slotmap::new_key_type! {
     pub struct NodeId;
 }
 
-/// A node with its place in the tree. Absent links are null ids.
+/// A node, with the little else that every frame reads. A crowd is drawn only as fast as its slots come from memory.
 #[derive(Clone, Debug, Default)]
-#[repr(C)] // What every frame reads comes first, to share cache lines.
+#[repr(C)]
 pub(crate) struct Slot {
-    pub first_child: NodeId,
-    pub next: NodeId,
     /// Whether a roster may rely on the node staying as it is.
     pub(super) is_measured: bool,
-    /// In its parent's roster.
-    pub(super) place: u32,
+    pub has_children: bool,
     pub node: Node,
+    /// Its next sibling, or a null id.
+    pub next: NodeId,
     /// The tree's time when the node's age was zero.
     pub born: f64,
+}
+
+/// The rest of a node's place in the tree. Absent links are null ids.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Links {
     pub parent: NodeId,
+    pub first_child: NodeId,
     previous: NodeId,
     last_child: NodeId,
     pub(super) child_count: u32,
-    /// Boxed, since a large crowd is drawn only as fast as its slots come from memory.
-    pub notes: Box<Notes>,
+    /// In its parent's roster.
+    pub(super) place: u32,
 }
+
+/// How many different sprites are remembered, for new nodes to share.
+const RECENT_SPRITES: usize = 256;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tree {
     pub slots: SlotMap<NodeId, Slot>,
+    pub links: SecondaryMap<NodeId, Links>,
+    pub notes: SecondaryMap<NodeId, Notes>,
     /// The hidden parent of the top-level nodes.
     pub root: NodeId,
     pub time: f64,
@@ -52,34 +64,19 @@ pub(crate) struct Tree {
     pub rosters: BTreeMap<NodeId, Roster>,
     /// Those whose rosters are to be made again.
     pub(super) outgrown: Vec<NodeId>,
+    /// Under a hash of each still picture, the last node that was added with it.
+    last_to_show: Vec<NodeId>,
 }
 
 impl Default for Tree {
     fn default() -> Self {
         let mut slots = SlotMap::with_key();
         let root = slots.insert(Slot::default());
+        let (links, notes) = ([(root, Links::default())], [(root, Notes::default())]);
+        let (links, notes) = (links.into_iter().collect(), notes.into_iter().collect());
         let (named, tweened, doomed, rosters, outgrown) = Default::default();
-        Self { slots, root, time: 0.0, named, tweened, doomed, rosters, outgrown }
-    }
-}
-
-impl Slot {
-    fn new(node: Node, notes: Notes, born: f64) -> Self {
-        let (first_child, next, parent, previous, last_child) = Default::default();
-        let notes = Box::new(notes);
-        Self {
-            first_child,
-            next,
-            is_measured: false,
-            place: 0,
-            node,
-            born,
-            parent,
-            previous,
-            last_child,
-            child_count: 0,
-            notes,
-        }
+        let last_to_show = vec![NodeId::null(); RECENT_SPRITES];
+        Self { slots, links, notes, root, time: 0.0, named, tweened, doomed, rosters, outgrown, last_to_show }
     }
 }
 
@@ -108,13 +105,32 @@ impl Tree {
         self.insert_noted(parent, node, Notes::default(), 0.0)
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.slots.reserve(more);
+        self.links.set_capacity(self.slots.capacity());
+        self.notes.set_capacity(self.slots.capacity());
+    }
+
     pub fn insert_noted(&mut self, parent: NodeId, node: Node, notes: Notes, age: f64) -> NodeId {
-        let (name, tweens) = (notes.name.clone(), !notes.tweens().is_empty());
-        let id = self.slots.insert(Slot::new(node, notes, self.time - age));
-        self.named.extend(name.map(|name| (name, Some(id))));
-        self.tweened.extend(tweens.then_some(id));
+        let id = self.slots.insert(Slot { node, born: self.time - age, ..Slot::default() });
+        self.named.extend(notes.name.clone().map(|name| (name, Some(id))));
+        self.tweened.extend((!notes.tweens().is_empty()).then_some(id));
+        self.notes.insert(id, notes);
+        self.links.insert(id, Links::default());
         self.link(id, parent);
+        if let Some(twin) = self.twin_sprite(id) {
+            self.slots[id].node.sprite = Some(twin);
+        }
         id
+    }
+
+    /// An earlier node's sprite that equals that of this new one.
+    fn twin_sprite(&mut self, id: NodeId) -> Option<Shared<Sprite>> {
+        let own = self.slots[id].node.sprite.as_ref()?;
+        let Art::Image(image) = &own.art else { return None };
+        let hash = FxBuildHasher.hash_one((image.identity(), own.region)) as usize;
+        let last = std::mem::replace(&mut self.last_to_show[hash % RECENT_SPRITES], id);
+        self.slots.get(last)?.node.sprite.as_ref().filter(|other| other.is_plain_twin_of(own)).cloned()
     }
 
     pub fn remove(&mut self, top: NodeId) -> bool {
@@ -125,6 +141,8 @@ impl Tree {
         for id in self.subtree(top).collect::<Vec<_>>() {
             self.rename(id, None);
             self.slots.remove(id);
+            self.links.remove(id);
+            self.notes.remove(id);
         }
         true
     }
@@ -137,7 +155,7 @@ impl Tree {
     }
 
     pub fn rename(&mut self, id: NodeId, name: Option<Arc<str>>) {
-        if let Some(old) = std::mem::replace(&mut self.slots[id].notes.name, name.clone()) {
+        if let Some(old) = std::mem::replace(&mut self.notes[id].name, name.clone()) {
             self.named.remove(&(old, Some(id)));
         }
         self.named.extend(name.map(|name| (name, Some(id))));
@@ -155,37 +173,38 @@ impl Tree {
     }
 
     fn link(&mut self, id: NodeId, parent: NodeId) {
-        let previous = std::mem::replace(&mut self.slots[parent].last_child, id);
-        match linked(previous) {
-            Some(previous) => self.slots[previous].next = id,
-            None => self.slots[parent].first_child = id,
-        }
-        let slot = &mut self.slots[id];
-        (slot.parent, slot.previous, slot.next) = (parent, previous, NodeId::null());
+        self.links[id].parent = parent;
+        self.join(parent, self.links[parent].last_child, id);
+        self.join(parent, id, NodeId::null());
         self.enrol(id, parent);
     }
 
     fn unlink(&mut self, id: NodeId) {
-        let Slot { parent, previous, next, .. } = self.slots[id];
+        let Links { parent, previous, .. } = self.links[id];
         self.strike_off(id, parent);
-        match linked(previous) {
-            Some(previous) => self.slots[previous].next = next,
-            None => self.slots[parent].first_child = next,
+        self.join(parent, previous, self.slots[id].next);
+    }
+
+    /// Makes two children of `parent` neighbours. A null id stands for an end of the list.
+    fn join(&mut self, parent: NodeId, before: NodeId, after: NodeId) {
+        match linked(before) {
+            Some(before) => self.slots[before].next = after,
+            None => (self.links[parent].first_child, self.slots[parent].has_children) = (after, !after.is_null()),
         }
-        match linked(next) {
-            Some(next) => self.slots[next].previous = previous,
-            None => self.slots[parent].last_child = previous,
+        match linked(after) {
+            Some(after) => self.links[after].previous = before,
+            None => self.links[parent].last_child = before,
         }
     }
 
     pub fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> {
-        let first = self.slots.get(parent).and_then(|slot| linked(slot.first_child));
+        let first = self.links.get(parent).and_then(|links| linked(links.first_child));
         successors(first, |&id| linked(self.slots[id].next))
     }
 
     /// The node and then its ancestors, without the hidden root.
     pub fn lineage(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        let all = successors(self.slots.contains_key(id).then_some(id), |&id| linked(self.slots[id].parent));
+        let all = successors(self.slots.contains_key(id).then_some(id), |&id| linked(self.links[id].parent));
         all.take_while(|&id| id != self.root)
     }
 
@@ -194,7 +213,7 @@ impl Tree {
         successors(self.slots.contains_key(top).then_some(top), move |&id| {
             let on_the_way_up =
                 || self.lineage(id).take_while(|&id| id != top).find_map(|id| linked(self.slots[id].next));
-            linked(self.slots[id].first_child).or_else(on_the_way_up)
+            linked(self.links[id].first_child).or_else(on_the_way_up)
         })
     }
 }

@@ -209,8 +209,9 @@ impl Tree {
     pub(super) fn run_tweens(&mut self) {
         let (time, mut tweened) = (self.time, std::mem::take(&mut self.tweened));
         tweened.retain(|&id| {
-            let Some(slot) = self.slot_mut(id) else { return false };
-            let tweens = &mut slot.notes.rare_mut().tweens;
+            self.forget(id);
+            let Some(slot) = self.slots.get_mut(id) else { return false };
+            let tweens = &mut self.notes[id].rare_mut().tweens;
             tweens.retain_mut(|tween| tween.apply(&mut slot.node, time - slot.born));
             !tweens.is_empty()
         });
@@ -229,7 +230,7 @@ impl Scene {
 
     /// Whether any of the node's tweens has yet to end.
     pub fn is_tweening(&self, id: NodeId) -> bool {
-        self.tree.slots.get(id).is_some_and(|slot| !slot.notes.tweens().is_empty())
+        self.tree.notes.get(id).is_some_and(|notes| !notes.tweens().is_empty())
     }
 
     /// Ends the node's tweens where they are.

@@ -104,4 +104,29 @@ mod tests {
             assert!(differing < 100, "{path}: {differing}");
         }
     }
+
+    #[test]
+    fn a_crowd_handed_to_a_gpu_in_parts_is_drawn_in_order_whatever_comes_last() {
+        use crate::{Node, Sprite};
+        let (mut egl, random) = (Egl::new().unwrap(), &mut fastrand::Rng::with_seed(1));
+        let dot = |red| Node::new(Sprite::new(Image::from_rgba(1, 1, vec![red, 0, 0, 255]).unwrap()));
+        let (dots, mut scene) = ([10, 20, 30].map(dot), Scene::new(ivec2(200, 200).as_vec2()));
+        let mut expected = vec![0; 200 * 200];
+        (scene.filter, scene.cameras[0].clear) = (crate::Filter::Nearest, Some(macroquad::color::BLACK));
+        for _ in 0..30_000 {
+            let (x, y, kind) = (random.usize(..200), random.usize(..200), random.usize(..3));
+            let id = scene.spawn(dots[kind].clone().at(x as f32, y as f32));
+            scene[id].sprite.as_mut().unwrap().anchor = Some(Default::default());
+            expected[y * 200 + x] = 10 + 10 * kind as u8;
+        }
+        let floor = scene.spawn(Node { scale: scene.size * 2.0, z: -1.0, ..dot(99) }.at(100.0, 100.0));
+        let planner = Planner::new(Device { software: false, ..gpu::device(egl.gl()) });
+        let mut renderer = Renderer { planner, ..Renderer::new(egl.gl()) };
+        for has_floor in [false, true, true, false, false] {
+            scene[floor].visible = has_floor;
+            let picture = renderer.render(egl.gl(), &scene, 200, 200).unwrap();
+            let over_the_floor = expected.iter().map(|&red| if has_floor && red == 0 { 99 } else { red });
+            assert!(picture.rgba().iter().step_by(4).copied().eq(over_the_floor));
+        }
+    }
 }

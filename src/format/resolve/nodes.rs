@@ -65,7 +65,7 @@ impl Loader<'_> {
     /// It uses up their descriptions as it goes, so that a huge scene is never in memory twice over.
     fn plant(&mut self, siblings: Listed<NodeDesc>, parent: NodeId, level: usize) {
         self.refuse_repeats("node", siblings.iter().filter_map(|desc| desc.name.as_ref()));
-        self.scene.tree.slots.reserve(siblings.len());
+        self.scene.tree.reserve(siblings.len());
         for desc in Rc::unwrap_or_clone(siblings) {
             let (_, template) = self.instance(&desc, false);
             let extent = template.extent();
@@ -200,7 +200,7 @@ impl Loader<'_> {
         let node = Node {
             layers: self.layers(&desc.layers),
             outline: desc.outline.as_ref().map(|outline| Box::new(outline.apply(NodeOutline::default()))),
-            sprite: desc.sprite.as_ref().and_then(|sprite| self.sprite(sprite)),
+            sprite: desc.sprite.as_ref().and_then(|sprite| self.sprite(sprite)).map(Into::into),
             text: desc.text.as_ref().map(|text| Box::new(self.text(text))),
             shape: desc.shape.as_ref().and_then(|shape| self.shape(shape)).map(Box::new),
             particles: desc.particles.as_ref().map(|particles| Box::new(self.particles(particles))),

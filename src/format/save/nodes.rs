@@ -20,7 +20,7 @@ impl<'a> Saver<'a> {
                 return Err(unsavable(format_args!("nodes nest past the limit of {} levels", limits::NESTING)));
             }
             let slot = &scene.tree.slots[id];
-            let mut desc = self.node(&slot.node, &slot.notes, &mut names)?;
+            let mut desc = self.node(&slot.node, &scene.tree.notes[id], &mut names)?;
             desc.name = desc.name.or_else(|| self.lent_names.get(&id).cloned());
             desc.age = unless(0.0, slot.born).map(|born| scene.time() - born);
             desc.children = listed(self.children(id, level + 1)?);

@@ -34,7 +34,7 @@ impl Scene {
     /// ```
     pub fn merge(&mut self, fresh: Self) {
         let mut old = std::mem::replace(self, fresh);
-        let (loaded, spawned): (Vec<_>, Vec<_>) = old.nodes().partition(|&id| old.tree.slots[id].notes.loaded);
+        let (loaded, spawned): (Vec<_>, Vec<_>) = old.nodes().partition(|&id| old.tree.notes[id].loaded);
         for name in old.layer_names.iter().skip(old.baseline.layers) {
             // Past the limit, the file's layers come first.
             self.add_layer(name).ok();
@@ -79,22 +79,22 @@ impl Scene {
         let mut ids = Ids::from_iter([(fresh.root, self.tree.root)]);
         for from in fresh.subtree(fresh.root).skip(1).collect::<Vec<_>>() {
             let slot = &mut fresh.slots[from];
-            let (mut node, mut notes) = (std::mem::take(&mut slot.node), std::mem::take(&mut slot.notes));
-            let (parent, born) = (ids[slot.parent], slot.born);
+            let (mut node, mut notes) = (std::mem::take(&mut slot.node), std::mem::take(&mut fresh.notes[from]));
+            let (parent, born) = (ids[fresh.links[from].parent], slot.born);
             let id = candidates.claim(&self.tree, parent, &node, &notes);
             let id = id.unwrap_or_else(|| self.tree.insert(parent, Default::default()));
             self.tree.move_under(id, parent);
             self.tree.rename(id, notes.name.clone());
 
-            let slot = &mut self.tree.slots[id];
+            let (slot, old_notes) = (&mut self.tree.slots[id], &mut self.tree.notes[id]);
             if let Some(before) = before.placements.get(id).filter(|_| placements.contains_key(from)) {
                 Placement::of(&slot.node).merge_into(&mut node, before);
-                if !slot.notes.tweens().is_empty() {
-                    notes.rare_mut().tweens = slot.notes.tweens().to_vec();
+                if !old_notes.tweens().is_empty() {
+                    notes.rare_mut().tweens = old_notes.tweens().to_vec();
                 }
             }
             self.tree.tweened.extend((!notes.tweens().is_empty()).then_some(id));
-            (slot.node, slot.notes, slot.born) = (node, notes, born);
+            (slot.node, *old_notes, slot.born) = (node, notes, born);
             self.baseline.placements.extend(placements.get(from).map(|&placement| (id, placement)));
             ids.insert(from, id);
         }

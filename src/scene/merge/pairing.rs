@@ -28,15 +28,15 @@ pub(super) struct Candidates {
 impl Candidates {
     pub fn new(running: &Tree, loaded: &[NodeId], fresh: &Tree) -> Self {
         let mut this = Self { uses: FxHashMap::default(), waiting: FxHashMap::default() };
-        for name in loaded.iter().filter_map(|&id| running.slots[id].notes.name.clone()) {
+        for name in loaded.iter().filter_map(|&id| running.notes[id].name.clone()) {
             this.uses.entry(name).or_default()[0] += 1;
         }
         for (name, _) in &fresh.named {
             this.uses.entry(name.clone()).or_default()[1] += 1;
         }
         for &id in loaded.iter().rev() {
-            let slot = &running.slots[id];
-            let likeness = this.likeness(running, slot.parent, &slot.node, &slot.notes);
+            let likeness =
+                this.likeness(running, running.links[id].parent, &running.slots[id].node, &running.notes[id]);
             this.waiting.entry(likeness).or_default().push(id);
         }
         this
@@ -51,7 +51,7 @@ impl Candidates {
     fn likeness(&self, running: &Tree, parent: NodeId, node: &Node, notes: &Notes) -> Likeness {
         let Node { tiles, shape, particles, text, sprite, .. } = node;
         let draws = [tiles.is_some(), shape.is_some(), particles.is_some(), text.is_some(), sprite.is_some()];
-        let is_named = |&id: &NodeId| running.slots[id].notes.name.is_some();
+        let is_named = |&id: &NodeId| running.notes[id].name.is_some();
         match notes.name.clone() {
             Some(name) if self.uses[&name] == [1, 1] => Likeness::Unique(name),
             Some(name) => Likeness::Within(running.lineage(parent).find(is_named), name),

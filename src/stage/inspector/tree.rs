@@ -111,7 +111,7 @@ fn show_fields(ui: &mut Ui, scene: &Scene, id: NodeId) {
     let node = &scene[id];
     let layers = scene.layers_of(id);
     let layers: Vec<_> = scene.layers().filter(|(_, layer)| layer.intersects(layers)).map(|(name, _)| name).collect();
-    let spawned = if scene.tree.slots[id].notes.loaded { "" } else { "spawned " };
+    let spawned = if scene.tree.notes[id].loaded { "" } else { "spawned " };
     let source =
         scene.source(id).map(|source| format!("{}:{}:{}", file_name(&source.file), source.line, source.column));
     let fields = [

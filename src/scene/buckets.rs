@@ -1,0 +1,114 @@
+//! Sorts numbered squares into grids, to find those near a box without looking at the rest.
+
+use macroquad::math::{IVec2, Vec2, ivec2};
+use rustc_hash::FxHashMap;
+
+use crate::geometry::Bounds;
+
+/// A bucket's side is this many times the reach of the largest square in it.
+const REACHES_A_SIDE: f32 = 8.0;
+
+/// A grid's level, and a cell of it. The squares of level `n` reach at most `4^n` from their centres.
+type Bucket = (u32, IVec2);
+
+#[derive(Clone, Copy, Debug)]
+struct Square {
+    number: u32,
+    centre: Vec2,
+    reach: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Buckets {
+    buckets: FxHashMap<Bucket, Vec<Square>>,
+    /// For each number, its square's bucket and its index there.
+    homes: Vec<Option<(Bucket, u32)>>,
+    /// A bit for each level that has been used.
+    levels: u64,
+}
+
+fn most_reach(level: u32) -> f32 {
+    4.0_f32.powi(level as i32)
+}
+
+fn cell_of(point: Vec2, level: u32) -> IVec2 {
+    (point / (most_reach(level) * REACHES_A_SIDE)).floor().as_ivec2()
+}
+
+impl Buckets {
+    /// Adds the square with this number, or moves it. It must be finite.
+    pub fn put(&mut self, number: usize, centre: Vec2, reach: f32) {
+        let level = ((reach.log2() / 2.0).ceil() as u32).min(u64::BITS - 1);
+        let (bucket, square) = ((level, cell_of(centre, level)), Square { number: number as u32, centre, reach });
+        self.homes.resize(self.homes.len().max(number + 1), None);
+        let home = self.homes[number];
+        let squares = self.buckets.entry(bucket).or_default();
+        match home {
+            Some((old, index)) if old == bucket => squares[index as usize] = square,
+            _ => {
+                self.homes[number] = Some((bucket, squares.len() as u32));
+                squares.push(square);
+                self.levels |= 1 << level;
+                home.inspect(|&(old, index)| self.remove(old, index));
+            }
+        }
+    }
+
+    fn remove(&mut self, bucket: Bucket, index: u32) {
+        let squares = self.buckets.get_mut(&bucket).expect("a square's bucket is kept until it is empty");
+        squares.swap_remove(index as usize);
+        if let Some(moved) = squares.get(index as usize) {
+            self.homes[moved.number as usize] = Some((bucket, index));
+        } else if squares.is_empty() {
+            self.buckets.remove(&bucket);
+        }
+    }
+
+    /// Gives the number of each square that touches `area`, in no order and perhaps more than once.
+    pub fn near(&self, area: Bounds, mut each: impl FnMut(usize)) {
+        let mut look_in = |squares: &Vec<Square>| {
+            let is_far = |Square { centre, reach, .. }: &&Square| {
+                (area.min - *centre).max(*centre - area.max).cmpgt(Vec2::splat(*reach)).any()
+            };
+            squares.iter().filter(|square| !is_far(square)).for_each(|square| each(square.number as usize));
+        };
+        for level in (0..u64::BITS).filter(|level| self.levels >> level & 1 == 1) {
+            let area = area.grown(most_reach(level));
+            let (min, max) = (cell_of(area.min, level), cell_of(area.max, level));
+            if !area.size().is_finite()
+                || (max.as_dvec2() - min.as_dvec2() + 1.0).element_product() > self.buckets.len() as f64
+            {
+                return self.buckets.values().for_each(look_in);
+            }
+            let cells = (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| ivec2(x, y)));
+            cells.filter_map(|cell| self.buckets.get(&(level, cell))).for_each(&mut look_in);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use macroquad::math::vec2;
+
+    use super::*;
+
+    #[test]
+    fn squares_of_any_size_are_found_where_they_last_moved_to() {
+        let (random, mut buckets) = (&mut fastrand::Rng::with_seed(1), Buckets::default());
+        let point = |random: &mut fastrand::Rng| vec2(random.i32(-900..900) as f32, random.i32(-900..900) as f32);
+        let mut squares = std::collections::BTreeMap::new();
+        for _ in 0..2000 {
+            let (number, centre, reach) = (random.usize(..500), point(random), (1 << random.u32(..10)) as f32 / 2.0);
+            buckets.put(number, centre, reach);
+            squares.insert(number, Bounds::new(centre - reach, centre + reach));
+
+            let area = Bounds::sized(point(random) + 0.25, Vec2::splat((1 << random.u32(..12)) as f32));
+            let mut found = BTreeSet::new();
+            buckets.near(area, |number| found.extend([number]));
+            let expected = squares.iter().filter(|(_, square)| square.overlaps(area)).map(|(number, _)| *number);
+            assert_eq!(found, expected.collect());
+        }
+    }
+}
