@@ -26,6 +26,12 @@ fn stroke(scene: &mut Scene, align: Align) {
     });
 }
 
+/// Such art is sampled smoothly, and its outlines must be searched for.
+fn between_pixels(scene: &mut Scene) {
+    scene.filter = Sampling::Linear;
+    each(scene, |node, _, _| node.position += 0.5);
+}
+
 fn keep(scene: &mut Scene, count: usize) {
     for id in scene.nodes().skip(count).collect::<Vec<_>>() {
         scene.despawn(id);
@@ -43,10 +49,7 @@ type Row = (&'static str, &'static str, fn(&mut Scene));
 
 const ROWS: &[Row] = &[
     ("trees", "trees-0", |_| {}),
-    ("trees, linear at half pixels", "trees-0", |scene| {
-        scene.filter = Sampling::Linear;
-        each(scene, |node, _, _| node.position += 0.5);
-    }),
+    ("trees, between pixels", "trees-0", between_pixels),
     ("trees, turned and scaled", "trees-0", |scene| {
         scene.filter = Sampling::Linear;
         each(scene, |node, _, random| {
@@ -57,6 +60,9 @@ const ROWS: &[Row] = &[
     ("trees, inner strokes", "trees-0", |scene| stroke(scene, Align::Inner)),
     ("trees, outer strokes", "trees-0", |scene| stroke(scene, Align::Outer)),
     ("few", "few-8", |_| {}),
+    ("few, width 32", "few-32", |_| {}),
+    ("few, between pixels", "few-8", between_pixels),
+    ("few, between pixels, width 32", "few-32", between_pixels),
     ("few, width 1", "few-8", |scene| outline(scene).width = 1.0),
     ("few, width 256", "few-8", |scene| outline(scene).width = 256.0),
     ("few, Square", "few-8", |scene| outline(scene).corners = Corners::Square),
@@ -84,6 +90,9 @@ const ROWS: &[Row] = &[
     }),
     ("few, at 4K", "few-8", |_| {}),
     ("crowd", "crowd-8", |_| {}),
+    ("crowd, width 2", "crowd-2", |_| {}),
+    ("crowd, width 32", "crowd-32", |_| {}),
+    ("crowd, between pixels", "crowd-8", between_pixels),
     ("crowd, 8 colours", "colours-8", |_| {}),
     ("crowd, Separate", "crowd-8", |scene| outline(scene).overlap = Overlap::Separate),
     ("one outlined tree that fills the screen", "crowd-8", |scene| {

@@ -12,8 +12,6 @@ float edge(vec2 at, float alpha) {
 }
 
 #if MIXED_WIDTHS
-uniform float Gap;
-
 float rank(float away, float surplus) {
     float radius = Gap + Narrowest + surplus + 0.5;
 #if ROUND

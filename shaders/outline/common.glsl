@@ -1,8 +1,9 @@
 // What the outline passes share. Positions are in pixels of the sheet that holds the mask, at pixel centres.
-// The program defines ROUND, SQUARE, MANY_STYLES, MIXED_WIDTHS, LATTICE, GLOW, COVER and BODIES as 0 or 1.
+// The program defines ROUND, SQUARE, MANY_STYLES, MIXED_WIDTHS, FIELDS, LATTICE, GLOW, COVER and BODIES as 0 or 1.
 precision highp float;
 
 // rg: a body's style id, whose r is never 0. b: the art's alpha.
+// With FIELDS, g is instead how far the pixel is within a ring, and a how far within a gap.
 uniform highp sampler2D Mask;
 // For each pixel of every lattice row, the best body pixel above or below it. Zero for none.
 uniform highp sampler2D Columns;
@@ -17,7 +18,8 @@ uniform highp sampler2D Cover;
 uniform highp sampler2D Bodies;
 uniform vec2 MaskTexel, ColumnsTexel, RivalsTexel, LatticeTexel, StylesTexel, CoverTexel, BodiesTexel;
 
-uniform float Threshold;
+uniform float Threshold, Gap;
+uniform float OnlyWidth;  // If there is one style.
 uniform float Reach;      // The furthest that a search goes along an axis.
 uniform float Spacing;    // Between lattice points.
 uniform float Narrowest;  // Of all the widths.
@@ -46,6 +48,11 @@ float span(vec2 offset) {
 #else
     return abs(offset.x) + abs(offset.y);
 #endif
+}
+
+// 1 well within `radius`, 0 beyond it and any softness.
+float within(float away, float radius, float softness) {
+    return clamp((radius + 0.25 + softness - away) / (0.75 + softness), 0.0, 1.0);
 }
 
 vec2 words(vec4 texel) {

@@ -1,11 +1,14 @@
 // Last pass: shades the ring and the fill, premultiplied. `uv` is the pixel's place on the sheet.
 
-uniform float Gap, Softness;
+uniform float Softness;
 uniform float Hidden;  // 1 to show only what is covered, 0 only what is not.
 uniform vec4 OnlyColor, OnlyFill;
-uniform float OnlyWidth, OnlyRank;
+uniform float OnlyRank;
 
 varying vec2 pixel;
+#if FIELDS && MANY_STYLES
+varying vec4 color;  // rg: the style id of the whole group.
+#endif
 
 #if LATTICE
 // What a lattice point found, seen from `at`. xy: the offset. z: the extra.
@@ -66,11 +69,6 @@ Seed search(vec2 at, out float away) {
 }
 #endif
 
-// 1 well within `radius`, 0 beyond it and any softness.
-float within(float away, float radius, float softness) {
-    return clamp((radius + 0.25 + softness - away) / (0.75 + softness), 0.0, 1.0);
-}
-
 float ring(Seed seed, float away, float width) {
 #if MIXED_WIDTHS
     float edge = seed.extra + Narrowest - width;
@@ -107,20 +105,31 @@ void main() {
     vec2 at = floor(uv) + 0.5;
     vec4 here = mask(at);
     float is_body = here.r > 0.0 ? 1.0 : 0.0;
+#if !FIELDS
     float away;
     Seed seed = search(at, away);
+#endif
 
 #if MANY_STYLES
+#if FIELDS
+    vec4 owner = color;
+#else
     vec4 owner = mask(at + seed.offset * (1.0 - is_body));
-    vec4 color = style(owner, 0.0), fill = style(owner, 1.0);
+#endif
+    vec4 line = style(owner, 0.0), fill = style(owner, 1.0);
     float width = width_and_rank(owner).x, rank = width_and_rank(owner).y;
 #else
-    vec4 color = OnlyColor, fill = OnlyFill;
+    vec4 line = OnlyColor, fill = OnlyFill;
     float width = OnlyWidth, rank = OnlyRank;
 #endif
 
-    float coverage = mix(ring(seed, away, width), seam(at, mix(1.0, here.b, is_body)), is_body);
-    vec4 ink = color * coverage * min(1.0, 2.0 * (width + Softness));
+#if FIELDS
+    float outside = here.g * (1.0 - here.a);
+#else
+    float outside = ring(seed, away, width);
+#endif
+    float coverage = mix(outside, seam(at, mix(1.0, here.b, is_body)), is_body);
+    vec4 ink = line * coverage * min(1.0, 2.0 * (width + Softness));
     gl_FragColor = ink + fill * is_body * (1.0 - ink.a);
 
 #if COVER

@@ -1,11 +1,12 @@
-//! Bakes the distance fields behind strokes.
+//! Bakes the distance fields behind strokes, and behind the outlines of rigid art.
 
 use macroquad::math::{IVec2, ivec2};
 
 use super::Pixels;
 use crate::scene::Corners;
 
-/// A field texel holds `(distance + OFFSET) * STEPS` in red (high byte) and green. `stroke.frag` decodes it.
+/// A field texel holds `(distance + OFFSET) * STEPS` in red (high byte) and green, and the art's alpha in blue.
+/// `stroke.frag` and `outline/field.frag` decode it.
 const OFFSET: f32 = 2048.0;
 const STEPS: f32 = 16.0;
 
@@ -30,7 +31,7 @@ pub(crate) fn distance_field(
             best = best.min(0.5);
         }
         let [high, low] = (((if inside { -best } else { best } + OFFSET) * STEPS).round() as u16).to_be_bytes();
-        [high, low, 0, 255]
+        [high, low, art.clamped(at)[3], 255]
     })
 }
 

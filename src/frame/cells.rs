@@ -131,6 +131,10 @@ impl Cells {
         self.edit(area, |words, bits, _| words.iter_mut().for_each(|word| *word |= bits));
     }
 
+    pub fn erase(&mut self, area: Area) {
+        self.edit(area, |words, bits, _| words.iter_mut().for_each(|word| *word &= !bits));
+    }
+
     pub fn invert(&mut self) {
         self.edit(self.area, |words, bits, _| words.iter_mut().for_each(|word| *word ^= bits));
     }

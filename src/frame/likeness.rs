@@ -2,7 +2,7 @@
 
 use macroquad::math::Vec2;
 
-use super::list::Look;
+use super::list::{Look, Run};
 use super::quad::Quad;
 use super::walk::{Leaf, Placed};
 use crate::geometry::{Bounds, snap};
@@ -79,6 +79,7 @@ pub(super) struct Model {
     /// From a node's origin as its parent places it to its origin in the view.
     pub offset: Vec2,
     pub look: Look,
+    pub rigid: Option<u32>,
     /// How many runs the list had when this last added to it.
     pub runs: usize,
 }
@@ -129,7 +130,8 @@ impl Models {
     }
 
     /// Keeps a node's quad as a model, if it can serve as one.
-    pub fn keep(&mut self, placed: &Placed, quad: &Quad, look: Look, window: Bounds) {
+    pub fn keep(&mut self, placed: &Placed, quad: &Quad, run: &Run, window: Bounds) {
+        let (look, rigid) = (run.look, run.extra.rigid);
         let Some(likeness) = placed.kin.and_then(|kin| Likeness::of(placed.node, placed.age, kin)) else { return };
         let origin = placed.transform.translation;
         let on_a_pixel = snap(origin) == origin;
@@ -142,8 +144,17 @@ impl Models {
             let shows_within = Bounds::new(window.min - quad.bounds().max, window.max - quad.bounds().min);
             let is_free = |&slot: &usize| self.slots[slot].as_ref().is_none_or(|model| model.likeness == likeness);
             let slot = slots.into_iter().find(is_free).unwrap_or(slots[0]);
-            self.slots[slot] =
-                Some(Model { likeness, served: 0, on_a_pixel, quad, shows_within, offset, look, runs: usize::MAX });
+            self.slots[slot] = Some(Model {
+                likeness,
+                served: 0,
+                on_a_pixel,
+                quad,
+                shows_within,
+                offset,
+                look,
+                rigid,
+                runs: usize::MAX,
+            });
         }
     }
 }

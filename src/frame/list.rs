@@ -8,6 +8,7 @@ use super::atlas::Atlas;
 use super::lister::Lister;
 use super::plan::TextureId;
 use super::quad::{Quad, StrokedQuad};
+use super::rigid::Rigids;
 use super::stamps::{Stamp, Stamps};
 use super::view::View;
 use super::walk::{Walker, sort_key};
@@ -42,6 +43,8 @@ pub(crate) struct Extra {
     pub special: Option<u32>,
     /// A run with a stamp has one quad.
     pub stamp: Option<Stamp>,
+    /// Into [`DrawList::rigids`], for art that an outline captures.
+    pub rigid: Option<u32>,
 }
 
 /// Another shader than the plain one.
@@ -67,6 +70,7 @@ pub(crate) struct DrawList {
     pub in_order: bool,
     pub specials: Vec<Special>,
     pub stamps: Stamps,
+    pub rigids: Rigids,
 }
 
 /// Told each time the list has filled another vertex buffer.
@@ -85,6 +89,7 @@ impl DrawList {
         (self.painted, self.in_order) = (0, true);
         self.runs.clear();
         self.specials.clear();
+        self.rigids.clear();
         let mut walker = std::mem::take(&mut self.walker);
         Lister::new(self, view, own_target, software, atlas, on_chunk).walk(&mut walker);
         self.walker = walker;

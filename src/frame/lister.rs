@@ -29,6 +29,7 @@ pub(super) struct Lister<'a, 'l> {
     models: Models,
     // The rest are those of the node at hand.
     window: Bounds,
+    ringed: bool,
     ring: (u32, f32),
     stamping: bool,
 }
@@ -53,6 +54,7 @@ impl<'a, 'l> Lister<'a, 'l> {
             captured,
             models,
             window,
+            ringed: false,
             ring: (0, 1.0),
             stamping: false,
         }
@@ -79,7 +81,7 @@ impl<'a> Visitor<'a> for Lister<'a, '_> {
                 quads.push(model.quad);
                 quads.last_mut().into_iter().for_each(|quad| quad.shift(origin));
             } else {
-                self.list.push(model.quad.moved(origin), model.look, Extra::default());
+                self.list.push(model.quad.moved(origin), model.look, Extra { rigid: model.rigid, ..Extra::default() });
                 model.runs = self.list.runs.len();
             }
             self.count_quad();
@@ -93,6 +95,7 @@ impl<'a> Visitor<'a> for Lister<'a, '_> {
         }
         let (view, ringed) = (self.view, placed.layers.intersects(self.captured.layers));
         self.window = if ringed { self.window(placed.ring_width) } else { view.area.bounds() };
+        self.ringed = ringed;
         self.ring = if ringed { (placed.group, placed.opacity) } else { (0, 1.0) };
         // A GPU gains from stamps only under a ring, and only while they need not be made again every frame.
         self.stamping = self.software || ringed && is_upright(&placed.transform);
@@ -102,7 +105,7 @@ impl<'a> Visitor<'a> for Lister<'a, '_> {
         if let ([quad], Some(run)) = (&self.list.quads[before..], self.list.runs.last())
             && !(self.stamping && Stamps::is_worth_it(quad.bounds()))
         {
-            self.models.keep(placed, quad, run.look, self.window);
+            self.models.keep(placed, quad, run, self.window);
         }
     }
 }
@@ -132,6 +135,9 @@ impl Sink for Lister<'_, '_> {
         let mut extra = Extra::default();
         if self.stamping && Stamps::is_worth_it(bounds) && can_be_cut(patch) {
             extra.stamp = self.list.stamps.add(&quad, filter == Some(Filter::Linear), self.window, self.atlas);
+        }
+        if self.ringed {
+            extra.rigid = self.list.rigids.add(patch, filter == Some(Filter::Linear));
         }
         if let Some(material) = material {
             extra.special = Some(self.material(material, patch));

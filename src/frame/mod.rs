@@ -12,6 +12,7 @@ mod patch;
 mod piece;
 mod plan;
 mod quad;
+mod rigid;
 mod schedule;
 mod scratch;
 mod screen;
@@ -44,6 +45,8 @@ use crate::scene::{Effect, Filter, Scene};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Device {
     pub largest_texture: i32,
+    /// Whether it has [`Blending::Max`].
+    pub blends_max: bool,
     /// Whether pixels are shaded on the CPU, where it pays to work out which can be left alone.
     pub software: bool,
     /// How many cells of plain sprite take as long to draw as one more quad does.
@@ -160,7 +163,7 @@ impl Planner {
                         self.list.fill(&current, own_target, self.device.software, &mut self.atlas, &mut |_, _| ());
                     }
                     let job = outline::Job { view: &current, outline, list: &self.list, surface, device: self.device };
-                    self.outliner.plan(&job, &mut self.scratch, &mut self.plan);
+                    self.outliner.plan(&job, &mut self.atlas, &mut self.scratch, &mut self.plan);
                 }
                 Effect::Shader(material) => {
                     let source = canvas(shaders_left);

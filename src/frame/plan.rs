@@ -66,6 +66,7 @@ pub(crate) enum BuiltIn {
     /// The mask where there is one style, and so no id to hand to each pixel.
     PlainMask,
     Mask,
+    Field(Needs),
     Columns(Needs),
     Lattice(Needs),
     Ring(Needs),
@@ -77,6 +78,7 @@ pub(crate) struct Needs {
     pub corners: Corners,
     pub many_styles: bool,
     pub mixed_widths: bool,
+    pub fields: bool,
     pub lattice: bool,
     pub glow: bool,
     pub cover: bool,
@@ -89,6 +91,8 @@ pub(crate) enum Blending {
     Over,
     Add,
     Multiply,
+    /// The larger value of each channel.
+    Max,
 }
 
 /// `Texture` first, then the shader's other samplers in the order that it declares them.

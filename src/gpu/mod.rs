@@ -19,7 +19,7 @@ use self::programs::Programs;
 use self::textures::Textures;
 use crate::assets::{Image, unpremultiply};
 use crate::error::Result;
-use crate::frame::{Command, Draw, Plan, Program, Surface, TextureId};
+use crate::frame::{Blending, Command, Draw, Plan, Program, Surface, TextureId};
 use crate::geometry::Area;
 use crate::scene::{Filter, Material};
 
@@ -134,6 +134,9 @@ impl Gpu {
         program.pack_uniforms(&supplied, &mut self.uniforms);
 
         gl.apply_pipeline(&pipeline);
+        if pen.blending == Blending::Max {
+            driver::blend_by_max(gl);
+        }
         pass.clip(gl, pen.clip);
         gl.apply_uniforms_from_bytes(self.uniforms.as_ptr().cast(), size_of_val(&self.uniforms[..]));
         self.buffers.draw(gl, plan, draw, &textures.map(|(texture, _)| texture))

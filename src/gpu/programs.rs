@@ -75,7 +75,7 @@ pub(super) struct Compiled {
     id: ShaderId,
     uniforms: Vec<(String, UniformKind, Value)>,
     /// One for each [`Blending`].
-    pipelines: [Pipeline; 4],
+    pipelines: [Pipeline; 5],
 }
 
 #[derive(Default)]
@@ -156,6 +156,7 @@ fn source(built_in: BuiltIn) -> String {
             ("SQUARE", needs.corners == Corners::Square),
             ("MANY_STYLES", needs.many_styles),
             ("MIXED_WIDTHS", needs.mixed_widths),
+            ("FIELDS", needs.fields),
             ("LATTICE", needs.lattice),
             ("GLOW", needs.glow),
             ("COVER", needs.cover),
@@ -171,6 +172,7 @@ fn source(built_in: BuiltIn) -> String {
         BuiltIn::PlainMask | BuiltIn::Mask => {
             with_switches(&[("PLAIN", built_in == BuiltIn::PlainMask)], &[shader!("outline/mask.frag")])
         }
+        BuiltIn::Field(needs) => outline(needs, shader!("outline/field.frag")),
         BuiltIn::Columns(needs) => outline(needs, shader!("outline/columns.frag")),
         BuiltIn::Lattice(needs) => outline(needs, shader!("outline/lattice.frag")),
         BuiltIn::Ring(needs) => outline(needs, shader!("outline/ring.frag")),
@@ -215,7 +217,7 @@ fn link(gl: Gl, shader: &Shader, fragment: &str, built_in: Option<BuiltIn>) -> R
         driver::try_shaders(gl, vertex, fragment).map_err(ShaderError::LinkError)?;
     }
     let id = gl.new_shader(ShaderSource::Glsl { vertex, fragment }, meta)?;
-    let pipelines = [Blending::Replace, Blending::Over, Blending::Add, Blending::Multiply]
+    let pipelines = [Blending::Replace, Blending::Over, Blending::Add, Blending::Multiply, Blending::Max]
         .map(|blending| gl.new_pipeline(&[BufferLayout::default()], attributes, id, parameters(blending)));
     Ok(Compiled { id, uniforms, pipelines })
 }
@@ -229,6 +231,8 @@ fn parameters(blending: Blending) -> PipelineParams {
         Blending::Over => (sum(One, uncovered), sum(One, uncovered)),
         Blending::Add => (sum(One, One), sum(Zero, One)),
         Blending::Multiply => (sum(Value(BlendValue::DestinationColor), uncovered), sum(Zero, One)),
+        // miniquad lacks this equation, so `driver` sets it. No other pipeline has these factors, so the next resets it.
+        Blending::Max => (sum(Zero, Zero), sum(Zero, Zero)),
     };
     PipelineParams { color_blend, alpha_blend, ..PipelineParams::default() }
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use limn2d::macroquad::prelude::{Color, IVec2, Vec2, ivec2};
-use limn2d::{Corners, Headless, Image, Node, Scene, Sprite};
+use limn2d::{Art, Corners, Headless, Image, Layout, Node, Scene, Sprite};
 
 pub const BACKGROUND: [u8; 4] = [32, 64, 96, 255];
 
@@ -71,6 +71,22 @@ pub fn plain_scene(size: IVec2) -> Scene {
     scene.cameras[0].clear = Some(color(BACKGROUND));
     scene.cameras[0].effects.clear();
     scene
+}
+
+/// The same picture from art that is not rigid, so that its outlines are searched for and not taken from fields.
+pub fn searched(scene: &Scene) -> Scene {
+    let mut scene = scene.clone();
+    for id in scene.nodes().collect::<Vec<_>>() {
+        if let Some(Sprite { art: Art::Image(art), layout, .. }) = scene[id].sprite.as_deref_mut() {
+            *layout = Some(Layout::Sliced { size: size_of(art).as_vec2(), borders: [0.0; 4] }.into());
+        }
+    }
+    scene
+}
+
+/// One frame with each way of finding outlines: from fields if it can, and by a search.
+pub fn render_both_ways(gl: &mut Headless, scene: &Scene) -> [Image; 2] {
+    [render(gl, scene), render(gl, &searched(scene))]
 }
 
 pub fn render(gl: &mut Headless, scene: &Scene) -> Image {

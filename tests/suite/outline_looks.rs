@@ -1,10 +1,11 @@
 //! How rings look and what they cost: seams, edges, glows, groups and cameras.
 
 use limn2d::macroquad::prelude::{IVec2, Rect, Vec2, ivec2, vec2};
-use limn2d::{Camera, Corners, Effect, Fit, Headless, Image, Layers, Outline, Overlap, Scene};
+use limn2d::{Camera, Corners, Effect, Filter, Fit, Headless, Image, Layers, Node, Outline, Overlap, Scene};
 
 use crate::oracle::{
-    BACKGROUND, assert_matches, at, color, difference, image, node, over, pixels, plain_scene, render, size_of,
+    BACKGROUND, assert_matches, at, color, difference, image, node, over, pixels, plain_scene, random_art, render,
+    render_both_ways, searched, size_of,
 };
 
 const GOLD: [u8; 4] = [255, 212, 0, 255];
@@ -29,12 +30,16 @@ fn little_background_shows_in_the_seam_and_a_translucent_body_is_not_tinted() {
     let mut scene =
         ringed(&disc(centre, 255.0), Outline { color: color([255, 0, 0, 255]), width: 5.0, ..Outline::default() });
     scene.cameras[0].clear = Some(color([0, 0, 255, 255]));
-    let picture = render(gl, &scene);
-    assert!(pixels(ivec2(64, 64)).filter(|p| centre.distance(p.as_vec2()) < 22.0).all(|p| at(&picture, p)[2] <= 38));
+    for picture in render_both_ways(gl, &scene) {
+        assert!(
+            pixels(ivec2(64, 64)).filter(|p| centre.distance(p.as_vec2()) < 22.0).all(|p| at(&picture, p)[2] <= 38)
+        );
+    }
 
-    let picture = render(gl, &ringed(&disc(centre, 160.0), Outline::default()));
     let inside = |p: IVec2| centre.distance(p.as_vec2() + 0.5) < 17.5;
-    assert_matches("translucent", &picture, 1, 0, |p| inside(p).then(|| over([0, 0, 0, 160], BACKGROUND)));
+    for picture in render_both_ways(gl, &ringed(&disc(centre, 160.0), Outline::default())) {
+        assert_matches("translucent", &picture, 1, 0, |p| inside(p).then(|| over([0, 0, 0, 160], BACKGROUND)));
+    }
 }
 
 #[test]
@@ -44,15 +49,16 @@ fn a_ring_follows_the_arts_edge_to_a_fraction_of_a_pixel() {
         let centre = vec2(32.0 + step as f32 / 8.0, 32.0);
         let mut scene = ringed(&disc(centre, 255.0), Outline { width, ..Outline::default() });
         scene.cameras[0].clear = Some(color([0, 0, 0, 255]));
-        let picture = render(gl, &scene);
-        // Where a pixel is half covered, its shade tells how far it is from the ring's edge.
-        let partly = pixels(ivec2(64, 64))
-            .filter(|&p| (30..226).contains(&at(&picture, p)[0]) && centre.distance(p.as_vec2()) > 21.0);
-        let radii: Vec<_> = partly
-            .map(|p| centre.distance(p.as_vec2() + 0.5) + (f32::from(at(&picture, p)[0]) / 255.0 - 0.5) * 0.75)
-            .collect();
-        let worst = radii.iter().map(|radius| (radius - 20.0 - width).abs()).fold(0.0, f32::max);
-        assert!(radii.len() > 40 && worst < 0.45, "width {width}, step {step}: off by {worst}");
+        for picture in render_both_ways(gl, &scene) {
+            // Where a pixel is half covered, its shade tells how far it is from the ring's edge.
+            let partly = pixels(ivec2(64, 64))
+                .filter(|&p| (30..226).contains(&at(&picture, p)[0]) && centre.distance(p.as_vec2()) > 21.0);
+            let radii: Vec<_> = partly
+                .map(|p| centre.distance(p.as_vec2() + 0.5) + (f32::from(at(&picture, p)[0]) / 255.0 - 0.5) * 0.75)
+                .collect();
+            let worst = radii.iter().map(|radius| (radius - 20.0 - width).abs()).fold(0.0, f32::max);
+            assert!(radii.len() > 40 && worst < 0.45, "width {width}, step {step}: off by {worst}");
+        }
     }
 }
 
@@ -133,7 +139,8 @@ fn nothing_outlined_in_view_costs_no_pass_and_a_thousand_colours_cost_one() {
     let gl = &mut Headless::new().unwrap();
     let art = disc(vec2(32.0, 32.0), 255.0);
     let mut scene = ringed(&art, Outline::default());
-    let one = gl.draw(&scene, 64, 64).unwrap();
+    let one = gl.draw(&searched(&scene), 64, 64).unwrap();
+    assert!(gl.draw(&scene, 64, 64).unwrap().passes < one.passes, "rigid art needs no search");
     let id = scene.nodes().next().unwrap();
     scene[id].position.x = 70.0;
     assert_eq!(gl.draw(&scene, 64, 64).unwrap().passes, 1);
@@ -162,6 +169,41 @@ fn a_glow_has_no_crease_between_two_bodies() {
 fn a_ring_along_a_straight_edge_is_even() {
     let gl = &mut Headless::new().unwrap();
     let art = image(ivec2(96, 48), |p| [0, 0, 0, 255 * u8::from(p.y < 8)]);
-    let picture = render(gl, &ringed(&art, Outline { width: 21.5, ..Outline::default() }));
-    assert_matches("straight", &picture, 1, 0, |p| (8..88).contains(&p.x).then(|| at(&picture, ivec2(48, p.y))));
+    for picture in render_both_ways(gl, &ringed(&art, Outline { width: 21.5, ..Outline::default() })) {
+        assert_matches("straight", &picture, 1, 0, |p| (8..88).contains(&p.x).then(|| at(&picture, ivec2(48, p.y))));
+    }
+}
+
+#[test]
+fn tiles_side_by_side_have_the_ring_of_one_piece() {
+    let gl = &mut Headless::new().unwrap();
+    let (slab, outline) =
+        (|width| image(ivec2(width, 16), |_| [0, 0, 0, 160]), Outline { width: 6.4, ..Outline::default() });
+    let [whole, tiled] = [64, 16].map(|width| {
+        let mut scene = plain_scene(ivec2(96, 48));
+        scene.cameras[0].effects.push(Effect::Outline(outline.clone()));
+        for x in (16..80).step_by(width as usize) {
+            scene.spawn(Node { layers: Some(Layers::OUTLINE), ..node(&slab(width), ivec2(x, 16)) });
+        }
+        render(gl, &scene)
+    });
+    assert_matches("tiles", &tiled, 1, 0, |p| Some(at(&whole, p)));
+}
+
+#[test]
+fn a_ring_turns_and_mirrors_with_its_art() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut fastrand::Rng::with_seed(1));
+    let mut scene = ringed(
+        &random_art(random, ivec2(70, 50)),
+        Outline { width: 5.0, corners: Corners::Diamond, ..Outline::default() },
+    );
+    let id = scene.nodes().next().unwrap();
+    (scene.size, scene.filter, scene.cameras[0].position) = (vec2(300.0, 300.0), Filter::Nearest, Vec2::ZERO);
+    for (rotation, scale) in
+        [(90.0, vec2(1.0, 1.0)), (0.0, vec2(-1.0, 1.0)), (270.0, vec2(2.0, -1.0)), (180.0, vec2(1.0, 3.0))]
+    {
+        (scene[id].rotation, scene[id].scale) = (rotation, scale);
+        let [from_fields, searched] = render_both_ways(gl, &scene);
+        assert_matches("turned", &from_fields, 1, 0, |p| Some(at(&searched, p)));
+    }
 }

@@ -5,7 +5,8 @@ use limn2d::macroquad::prelude::{IVec2, Rect, ivec2};
 use limn2d::{Corners, Effect, Filter, Headless, Image, Outline, OutlineUnits, Overlap, Scene, Show};
 
 use crate::oracle::{
-    Rim, assert_matches, at, color, image, is_inked, node, over, pixels, plain_scene, random_art, render, size_of,
+    Rim, assert_matches, at, color, image, is_inked, node, over, pixels, plain_scene, random_art, render,
+    render_both_ways, size_of,
 };
 
 const GOLD: [u8; 4] = [255, 212, 0, 255];
@@ -99,7 +100,7 @@ impl Case {
         let mut scene = self.scene();
         let plain = render(gl, &scene);
         scene.cameras[0].effects.push(Effect::Outline(self.outline.clone()));
-        let actual = render(gl, &scene);
+        let pictures = render_both_ways(gl, &scene);
 
         let outlined = self.figures.iter().enumerate().filter(|(_, figure)| figure.ring.is_some());
         let rim = |figure: &Figure| {
@@ -132,7 +133,11 @@ impl Case {
         let expected: Vec<_> = pixels(self.size).map(expect).collect();
         let ring = pixels(self.size).zip(&expected).filter(|(p, expected)| **expected != Some(at(&plain, *p))).count();
         let allowed = if self.outline.corners == Corners::Round { ring / 1000 } else { 0 };
-        assert_matches(name, &actual, 2, allowed, |p| expected[(p.y * self.size.x + p.x) as usize]);
+        for (way, picture) in ["as it is", "searched"].iter().zip(&pictures) {
+            assert_matches(&format!("{name} {way}"), picture, 2, allowed, |p| {
+                expected[(p.y * self.size.x + p.x) as usize]
+            });
+        }
     }
 }
 
@@ -200,6 +205,34 @@ fn the_deepest_ring_wins_where_styles_meet() {
 }
 
 #[test]
+fn rings_of_one_colour_and_several_widths_join() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut Rng::with_seed(9));
+    for widths in [[1.0, 3.0, 2.0], [2.0, 24.0, 9.0], [20.0, 8.0, 40.0]] {
+        Case::random(random, ivec2(200, 150), 5, |i| Some((GOLD, widths[i % 3])))
+            .check(gl, &format!("widths {widths:?}"));
+    }
+}
+
+#[test]
+fn a_crowd_of_large_solid_bodies_has_exact_wide_rings() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut Rng::with_seed(10));
+    let art =
+        image(ivec2(60, 60), |p| [9, 9, 9, 255 * u8::from((p - 30).length_squared() < 800 || p.max_element() < 30)]);
+    for (corners, width) in
+        [(Corners::Round, 12.0), (Corners::Round, 23.2), (Corners::Square, 17.0), (Corners::Diamond, 33.0)]
+    {
+        let figure = |_| Figure {
+            art: art.clone(),
+            corner: ivec2(random.i32(-30..230), random.i32(-30..130)),
+            ring: Some((GOLD, width)),
+        };
+        let case = Case::new(ivec2(260, 160), (0..5).map(figure).collect());
+        Case { outline: Outline { corners, ..Outline::default() }, ..case }
+            .check(gl, &format!("solid {corners:?} {width}"));
+    }
+}
+
+#[test]
 fn each_option_follows_the_rule() {
     let (gl, random) = (&mut Headless::new().unwrap(), &mut Rng::with_seed(5));
     let (plain, fill) = (Outline::default, Some(color([255, 0, 128, 128])));
@@ -219,7 +252,10 @@ fn each_option_follows_the_rule() {
     for (name, outline) in options {
         for width in [2.0, 7.0] {
             let case = Case::random(random, ivec2(140, 110), 9, |i| (i % 3 != 2).then_some((INKS[i % 4], width)));
-            Case { outline: outline.clone(), ..case }.check(gl, &format!("{name} {width}"));
+            let mut case = Case { outline: outline.clone(), ..case };
+            case.check(gl, &format!("{name} {width}"));
+            case.figures.iter_mut().flat_map(|figure| &mut figure.ring).for_each(|(ink, _)| *ink = GOLD);
+            case.check(gl, &format!("{name} {width} in one colour"));
         }
     }
 }

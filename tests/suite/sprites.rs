@@ -197,8 +197,9 @@ fn a_crowd_shows_the_same_however_its_nodes_have_changed_since_it_was_measured()
             }
         }
         let art_of = |id| {
-            arts.iter()
-                .find(|&art| matches!(&scene[id].sprite, Some(Sprite { art: Art::Image(own), .. }) if own == art))
+            arts.iter().find(
+                |&art| matches!(scene[id].sprite.as_deref(), Some(Sprite { art: Art::Image(own), .. }) if own == art),
+            )
         };
         let placed: Vec<_> =
             scene.nodes().map(|id| (art_of(id).unwrap(), scene.world_position(id).unwrap().as_ivec2())).collect();

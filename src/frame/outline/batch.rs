@@ -2,11 +2,13 @@
 
 use macroquad::math::{IVec2, Vec4, ivec2};
 
+use super::fields::Fields;
 use super::groups::Group;
 use super::measures::{Measures, threshold};
 use super::styles::Styles;
 use super::work::Work;
 use super::{Job, ranks};
+use crate::frame::atlas::Atlas;
 use crate::frame::cells::{Cells, Grid, cells_of};
 use crate::frame::plan::{Blending, BuiltIn, Needs, Pen, Plan, Surface, TextureId};
 use crate::frame::quad::Quad;
@@ -16,6 +18,8 @@ use crate::geometry::Area;
 
 /// A sheet is flushed rather than grown past this, unless one group alone needs more.
 const SHEET_SIDE: i32 = 2016;
+/// How far from a pixel the ring pass looks at the mask, to close a seam.
+const SEAM: i32 = 2;
 
 pub(super) struct Context<'a> {
     pub job: &'a Job<'a>,
@@ -26,6 +30,7 @@ pub(super) struct Context<'a> {
 #[derive(Default)]
 pub(super) struct Batch {
     work: Work,
+    fields: Fields,
     trimmer: Trimmer,
     /// Where the next group goes on the sheet.
     cursor: IVec2,
@@ -40,7 +45,7 @@ pub(super) struct Batch {
 
 impl Batch {
     /// Takes a group in as many parts as the largest texture needs.
-    pub fn add(&mut self, context: &Context, group: &Group, scratch: &mut Scratch, plan: &mut Plan) {
+    pub fn add(&mut self, context: &Context, group: &Group, atlas: &mut Atlas, scratch: &mut Scratch, plan: &mut Plan) {
         let side = context.job.device.largest_texture - 2 * (context.measures.margin() + context.measures.spacing);
         let Area { min, max } = group.shown;
         for (x, y) in (min.y..max.y)
@@ -48,20 +53,38 @@ impl Batch {
             .flat_map(|y| (min.x..max.x).step_by(side as usize).map(move |x| (x, y)))
         {
             let shown = Area::sized(ivec2(x, y), IVec2::splat(side)).intersection(group.shown);
-            self.add_part(context, &Group { shown, ..*group }, scratch, plan);
+            self.add_part(context, &Group { shown, ..*group }, atlas, scratch, plan);
         }
     }
 
     /// Draws a group's mask on the sheet, and notes the work that its ring needs.
-    fn add_part(&mut self, context: &Context, group: &Group, scratch: &mut Scratch, plan: &mut Plan) {
+    fn add_part(
+        &mut self,
+        context: &Context,
+        group: &Group,
+        atlas: &mut Atlas,
+        scratch: &mut Scratch,
+        plan: &mut Plan,
+    ) {
         let spacing = IVec2::splat(context.measures.spacing);
         // No search leaves its slot. Slots start on the lattice, so a still ring does not shift when another moves.
         let slot = group.shown.grown(context.measures.margin()).cells(spacing).scaled(spacing);
-        self.work.find(context, group, slot);
-        if !self.work.ring.is_empty() {
-            let shift = self.place(slot.size(), context, scratch, plan) - slot.min;
+        self.work.find_ring(context.job, group, slot);
+        if self.work.ring.is_empty() {
+            return;
+        }
+        let slot = if group.by_fields { group.shown.grown(SEAM) } else { slot };
+        let shift = self.place(slot.size(), context, scratch, plan) - slot.min;
+        if group.by_fields {
+            let first = self.rings.len();
+            self.note_ring(context, group, shift);
+            self.fields.wipe(context.measures, &self.work, &self.rings[first..]);
+            self.fields.add(context, group, &self.work, shift, atlas);
+        } else {
+            self.work.find_searches(context.measures, group, slot);
             self.draw_mask(context, group.runs, slot, shift, plan);
-            self.note_work(context, group.shown, slot, shift);
+            self.note_searches(context, group.shown, slot, shift);
+            self.note_ring(context, group, shift);
         }
     }
 
@@ -76,7 +99,9 @@ impl Batch {
         }
         if self.used == IVec2::ZERO {
             self.ringed.reset(cells_of(context.job.view.area));
-            plan.begin_blank(TextureId::Mask);
+            if !context.measures.needs.fields {
+                plan.begin_blank(TextureId::Mask);
+            }
         }
         let corner = self.cursor;
         self.cursor.x += size.x;
@@ -104,29 +129,31 @@ impl Batch {
         }
     }
 
-    fn note_work(&mut self, context: &Context, shown: Area, slot: Area, shift: IVec2) {
+    fn note_searches(&mut self, context: &Context, shown: Area, slot: Area, shift: IVec2) {
         let (spacing, quad_cost) = (context.measures.spacing, context.job.device.cells_per_quad);
-        // A quad whose `uv` is each pixel's position plus `shift`.
-        let shading = |area: Area, shift: IVec2| {
-            (!area.is_empty()).then(|| Quad::new(&area.bounds().corners(), area.moved(shift).bounds(), [0; 4]))
-        };
         // The lattice points that lie in an area of the view, counted on the sheet.
         let points_in = |area: Area, spacing: IVec2| {
             let Area { min, max } = area.intersection(slot).moved(shift);
             shading(Area { min: (min + spacing - 1) / spacing, max: (max + spacing - 1) / spacing }, IVec2::ZERO)
         };
         // The dearer a pass's cells are, the fewer spare ones it pays to draw in place of another quad.
-        let Work { columns, lattice, ring, barred, .. } = &self.work;
+        let Work { columns, lattice, .. } = &self.work;
         columns
             .rectangles(quad_cost / 2, Grid::default(), |area| self.columns.extend(points_in(area, ivec2(1, spacing))));
         if context.measures.needs.lattice {
             let wanted = |area: Area| points_in(area.intersection(shown.grown(spacing)), IVec2::splat(spacing));
             lattice.rectangles(quad_cost * 2, Grid::default(), |area| self.lattice.extend(wanted(area)));
         }
-        // Spare cells have no search behind them and draw nothing, except over a body that the mask left out.
-        ring.rectangles(quad_cost / 4, barred.grid(), |area| {
+    }
+
+    fn note_ring(&mut self, context: &Context, group: &Group, shift: IVec2) {
+        let [high, low] = context.styles.id_of_run(group.runs[0]);
+        // Spare cells have nothing behind them and draw nothing, except over a body that the mask left out.
+        let slack = context.job.device.cells_per_quad / if group.by_fields { 1 } else { 4 };
+        self.work.ring.rectangles(slack, self.work.barred.grid(), |area| {
             self.ringed.fill(cells_of(area));
-            self.rings.extend(shading(area.intersection(shown), shift));
+            self.rings
+                .extend(shading(area.intersection(group.shown), shift).map(|quad| quad.colored([high, low, 0, 0])));
         });
     }
 
@@ -139,10 +166,14 @@ impl Batch {
             return;
         }
         scratch.reserve(Mask, used);
+        if needs.fields {
+            let program = BuiltIn::Field(Needs { many_styles: needs.many_styles, ..Needs::default() });
+            self.fields.draw(pen(context, program, Surface::Texture(Mask), plan), plan);
+        }
         let searching = Needs { glow: false, cover: false, bodies: false, many_styles: false, ..needs };
         let (rows, points) = (ivec2(1, measures.spacing), IVec2::splat(measures.spacing));
         let searches = [
-            (true, Columns, BuiltIn::Columns(searching), &self.columns, rows),
+            (!needs.fields, Columns, BuiltIn::Columns(searching), &self.columns, rows),
             (needs.mixed_widths, Rivals, BuiltIn::Columns(searching), &self.columns, rows),
             (needs.lattice, Lattice, BuiltIn::Lattice(searching), &self.lattice, points),
         ];
@@ -167,6 +198,11 @@ impl Batch {
         self.lattice.clear();
         self.cursor = IVec2::ZERO;
     }
+}
+
+/// A quad whose `uv` is each pixel's position plus `shift`.
+fn shading(area: Area, shift: IVec2) -> Option<Quad> {
+    (!area.is_empty()).then(|| Quad::new(&area.bounds().corners(), area.moved(shift).bounds(), [0; 4]))
 }
 
 /// For a pass that starts from `shaders/outline/common.glsl`, and draws on `surface`.

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Job;
 use super::measures::Measures;
 use super::styles::Styles;
+use super::{Job, fields};
 use crate::frame::cells::{Cells, Grid, cells_of};
 use crate::geometry::{Area, Bounds};
 use crate::scene::Overlap;
@@ -20,6 +20,9 @@ pub(super) struct Group<'a> {
     pub shown: Area,
     /// Where the bodies of later groups hide it.
     pub hidden: Grid<'a>,
+    pub mixes_widths: bool,
+    /// Whether its ring comes from baked fields, and not from a search.
+    pub by_fields: bool,
 }
 
 struct Entry {
@@ -27,14 +30,16 @@ struct Entry {
     reach: i32,
     shown: Area,
     hidden: Range<usize>,
+    mixes_widths: bool,
+    by_fields: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Groups {
     /// Whether one group's body may lie over another's ring.
     pub overlap: bool,
-    /// Whether any one group has rings of different widths.
-    pub mix_widths: bool,
+    /// `None` if no group can use fields.
+    pub field_depth: Option<i32>,
     islands: Vec<Bounds>,
     runs: Vec<u32>,
     entries: Vec<Entry>,
@@ -54,21 +59,34 @@ impl Groups {
         // Where bodies overlap, the widest ring is the one that shows, so its body goes on top in the mask.
         self.runs.sort_unstable_by_key(|index| (group(index), styles.of_run(*index).width_steps, *index));
         self.entries.clear();
-        self.mix_widths = false;
+        self.field_depth = fields::depth(job, measures.reach);
         let mut start = 0;
         for members in self.runs.chunk_by(|a, b| group(a) == group(b)) {
             let [narrowest, widest] = [0, members.len() - 1].map(|end| styles.of_run(members[end]).width());
-            self.mix_widths |= narrowest != widest;
+
             let reach = measures.lengths.reach(widest);
             let bounds = members.iter().map(|&index| styles.bounds[index as usize]).fold(Bounds::EMPTY, Bounds::union);
             let shown = bounds.grown(reach as f32).intersection(job.view.area.bounds()).pixels();
-            self.entries.push(Entry { runs: start..start + members.len(), reach, shown, hidden: 0..0 });
+            let mixes_widths = narrowest != widest;
+            let group = Group { runs: members, reach, shown, hidden: Grid::default(), mixes_widths, by_fields: false };
+            let by_fields = self.field_depth.is_some() && fields::suit(job, styles, &measures.lengths, &group);
+            self.entries.push(Entry {
+                runs: start..start + members.len(),
+                reach,
+                shown,
+                hidden: 0..0,
+                mixes_widths,
+                by_fields,
+            });
             start += members.len();
         }
         self.entries.retain(|entry| !entry.shown.is_empty());
         self.entries.sort_unstable_by_key(|entry| self.runs[entry.runs.end - 1]);
         self.overlap = separate && self.entries.len() > 1;
         if self.overlap {
+            // Their rings must be drawn in order, so they are all found the same way.
+            let by_fields = self.entries.iter().all(|entry| entry.by_fields);
+            self.entries.iter_mut().for_each(|entry| entry.by_fields = by_fields);
             self.find_hidden(job);
         }
     }
@@ -89,8 +107,8 @@ impl Groups {
         }
         let with_margin = |island: Bounds| island.grown(measures.margin() as f32).area();
         let whole = self.islands.iter().copied().fold(Bounds::EMPTY, Bounds::union);
-        // Keeping widths apart saves far more than a sheet costs.
-        if measures.has_one_width()
+        // Keeping styles apart saves far more than a sheet costs.
+        if !measures.needs.many_styles
             && self.islands.iter().copied().map(with_margin).sum::<f32>() > with_margin(whole) / 2.0
         {
             self.islands.clear();
@@ -117,11 +135,11 @@ impl Groups {
     }
 
     /// Rearmost first.
-    pub fn iter(&self) -> impl Iterator<Item = Group<'_>> {
-        self.entries.iter().map(|Entry { runs, reach, shown, hidden }| {
-            let area = if hidden.is_empty() { Area::default() } else { cells_of(*shown) };
+    pub fn iter(&self) -> impl Iterator<Item = Group<'_>> + Clone {
+        self.entries.iter().map(|&Entry { ref runs, reach, shown, ref hidden, mixes_widths, by_fields }| {
+            let area = if hidden.is_empty() { Area::default() } else { cells_of(shown) };
             let hidden = Grid { area, words: &self.hidden_words[hidden.clone()] };
-            Group { runs: &self.runs[runs.clone()], reach: *reach, shown: *shown, hidden }
+            Group { runs: &self.runs[runs.clone()], reach, shown, hidden, mixes_widths, by_fields }
         })
     }
 }

@@ -66,6 +66,10 @@ impl Lengths {
         Self { unit, gap, softness, limit, hard: job.outline.corners != Corners::Round }
     }
 
+    pub fn has_gap(&self) -> bool {
+        self.gap > 0.0
+    }
+
     fn whole(&self, length: f32) -> f32 {
         if self.hard { (length + 1e-3).floor() } else { length }
     }
@@ -87,6 +91,8 @@ const WIDEST_SPACING: i32 = 16;
 pub(super) struct Measures {
     pub lengths: Lengths,
     pub needs: Needs,
+    /// `None` if the rings are searched for.
+    pub field_depth: Option<i32>,
     /// The largest [`Lengths::reach`].
     pub reach: i32,
     /// Pixels from one point of the lattice to the next.
@@ -99,7 +105,12 @@ pub(super) struct Measures {
 
 impl Measures {
     /// `None` if these styles show nothing.
-    pub fn new(job: &Job, lengths: Lengths, styles: impl Iterator<Item = Style> + Clone) -> Option<Self> {
+    pub fn new(
+        job: &Job,
+        lengths: Lengths,
+        field_depth: Option<i32>,
+        styles: impl Iterator<Item = Style> + Clone,
+    ) -> Option<Self> {
         let first = styles.clone().next()?;
         let widths = styles.clone().map(Style::width);
         let (narrowest, widest) = (widths.clone().fold(f32::MAX, f32::min), widths.fold(0.0, f32::max));
@@ -110,7 +121,7 @@ impl Measures {
         // A lattice this coarse errs by under a third of a pixel at the nearest edge that a ring has.
         let nearest_edge = if lengths.gap > 0.0 { lengths.gap } else { narrowest + lengths.softness / 5.0 };
         // Where two styles meet is an edge too.
-        let most = if lengths.hard {
+        let most = if lengths.hard || field_depth.is_some() {
             1
         } else if many_styles && merged {
             4
@@ -122,15 +133,18 @@ impl Measures {
         let needs = Needs {
             corners: job.outline.corners,
             many_styles,
+            fields: field_depth.is_some(),
             lattice: spacing > 1,
             glow: lengths.softness > 0.0,
             ..Needs::default()
         };
-        Some(Self { lengths, needs, reach: lengths.reach(widest), spacing, narrowest, widest, first })
+        Some(Self { lengths, needs, field_depth, reach: lengths.reach(widest), spacing, narrowest, widest, first })
     }
 
-    pub fn has_one_width(&self) -> bool {
-        self.narrowest == self.widest
+    /// The pixels within this of a body along both axes are wholly inside the ring, or the body.
+    pub fn solid_reach(&self) -> i32 {
+        let diagonal = self.needs.corners.distance(1.0, 1.0);
+        if self.lengths.has_gap() { 0 } else { ((self.narrowest - 0.5) / diagonal) as i32 }
     }
 
     /// How far a search goes: a ring's pixel takes its answer from lattice points round it.

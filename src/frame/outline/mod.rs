@@ -1,6 +1,7 @@
 //! Plans the passes of an outline effect. `docs/outlines.md` tells how they find the ring.
 
 mod batch;
+mod fields;
 mod groups;
 mod measures;
 mod ranks;
@@ -10,8 +11,10 @@ mod work;
 use self::batch::{Batch, Context};
 use self::groups::Groups;
 pub(super) use self::measures::Captured;
+use self::measures::Measures;
 use self::styles::Styles;
 use super::Device;
+use super::atlas::Atlas;
 use super::list::{DrawList, Run};
 use super::plan::{Plan, Surface};
 use super::scratch::Scratch;
@@ -42,18 +45,24 @@ pub(super) struct Outliner {
 }
 
 impl Outliner {
-    pub fn plan(&mut self, job: &Job, scratch: &mut Scratch, plan: &mut Plan) {
-        let Some(mut measures) = self.styles.assign(job) else { return };
+    pub fn plan(&mut self, job: &Job, atlas: &mut Atlas, scratch: &mut Scratch, plan: &mut Plan) {
+        let Some(overall) = self.styles.assign(job) else { return };
         if job.outline.show == Show::Hidden && self.styles.cover.is_empty() {
             return;
         }
-        self.groups.find(job, &self.styles, &measures);
-        measures.needs.cover = !self.styles.cover.is_empty();
-        measures.needs.mixed_widths = self.groups.mix_widths;
-        measures.needs.bodies = self.groups.overlap;
-        let context = Context { job, measures: &measures, styles: &self.styles };
-        self.groups.iter().for_each(|group| self.batch.add(&context, &group, scratch, plan));
-        self.batch.flush(&context, scratch, plan);
+        self.groups.find(job, &self.styles, &overall);
+        for by_fields in [true, false] {
+            let groups = self.groups.iter().filter(|group| group.by_fields == by_fields);
+            let styles = groups.clone().flat_map(|group| group.runs).map(|&index| self.styles.of_run(index));
+            let field_depth = self.groups.field_depth.filter(|_| by_fields);
+            let Some(mut measures) = Measures::new(job, overall.lengths, field_depth, styles) else { continue };
+            measures.needs.cover = !self.styles.cover.is_empty();
+            measures.needs.mixed_widths = !by_fields && groups.clone().any(|group| group.mixes_widths);
+            measures.needs.bodies = self.groups.overlap;
+            let context = Context { job, measures: &measures, styles: &self.styles };
+            groups.for_each(|group| self.batch.add(&context, &group, atlas, scratch, plan));
+            self.batch.flush(&context, scratch, plan);
+        }
     }
 
     pub fn finish(&mut self, scratch: &mut Scratch, plan: &mut Plan) {

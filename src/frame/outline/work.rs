@@ -2,8 +2,9 @@
 
 use macroquad::math::{IVec2, ivec2};
 
-use super::batch::Context;
+use super::Job;
 use super::groups::Group;
+use super::measures::Measures;
 use crate::frame::cells::{CELL, Cells, cells_of};
 use crate::geometry::Area;
 
@@ -27,12 +28,14 @@ pub(super) struct Work {
     deep: Cells,
 }
 
+fn in_cells(pixels: i32) -> i32 {
+    (pixels + CELL - 1) / CELL
+}
+
 impl Work {
-    /// Only `slot` holds bodies that matter.
-    pub fn find(&mut self, context: &Context, group: &Group, slot: Area) {
-        let Context { job, measures, .. } = context;
-        let in_cells = |pixels: i32| (pixels + CELL - 1) / CELL;
-        let (cells, spacing, search) = (cells_of(slot), measures.spacing, in_cells(group.reach + measures.spacing));
+    /// Finds `ring` and `barred`. Only `slot` holds bodies that matter.
+    pub fn find_ring(&mut self, job: &Job, group: &Group, slot: Area) {
+        let cells = cells_of(slot);
         self.ink.reset(cells);
         self.solid.reset(cells);
         for run in group.runs.iter().map(|&index| job.run(index)) {
@@ -49,15 +52,21 @@ impl Work {
         if job.outline.fill.is_some() {
             self.solid.reset(cells);
         }
-        // A search stops at the first body that it meets, unless a wider ring's body may lie behind that.
-        self.deep.copy(self.solid.grid(), if measures.needs.mixed_widths { Area::default() } else { cells });
-        self.deep.shrink(in_cells(spacing + 2));
-
         self.columns.copy(self.ink.grid(), cells);
         self.columns.spread(IVec2::splat(in_cells(group.reach)));
         self.ring.copy(self.columns.grid(), cells_of(group.shown));
         self.ring.remove(self.solid.grid());
         self.ring.remove(group.hidden);
+        self.barred.copy(self.solid.grid(), cells);
+    }
+
+    /// Goes on to find where the searches for that ring must look.
+    pub fn find_searches(&mut self, measures: &Measures, group: &Group, slot: Area) {
+        let (cells, spacing, search) = (cells_of(slot), measures.spacing, in_cells(group.reach + measures.spacing));
+        // A search stops at the first body that it meets, unless a wider ring's body may lie behind that.
+        self.deep.copy(self.solid.grid(), if measures.needs.mixed_widths { Area::default() } else { cells });
+        self.deep.shrink(in_cells(spacing + 2));
+
         self.lattice.copy(self.ring.grid(), cells);
         self.lattice.spread(IVec2::splat(in_cells(spacing - 1)));
 
@@ -70,7 +79,6 @@ impl Work {
         self.read.spread(ivec2(0, search));
         self.read.remove(self.deep.grid());
 
-        self.barred.copy(self.solid.grid(), cells);
         // With many styles, one body's soft edge hides the body below it, and would look for a seam further in.
         if !measures.needs.many_styles {
             self.barred.remove(self.read.grid());
