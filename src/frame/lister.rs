@@ -78,8 +78,9 @@ impl<'a> Visitor<'a> for Lister<'a, '_> {
             let DrawList { runs, quads, .. } = &mut *self.list;
             if model.runs == runs.len() {
                 runs[model.runs - 1].quads.end += 1;
-                quads.push(model.quad);
-                quads.last_mut().into_iter().for_each(|quad| quad.shift(origin));
+                // `push` would keep the moved quad on the stack until it had made sure of room.
+                quads.push(Quad::default());
+                quads.last_mut().into_iter().for_each(|quad| *quad = model.quad.moved(origin));
             } else {
                 self.list.push(model.quad.moved(origin), model.look, Extra { rigid: model.rigid, ..Extra::default() });
                 model.runs = self.list.runs.len();

@@ -195,6 +195,9 @@ impl Planner {
     ) {
         let Self { device, plan, atlas, list, painter, expects_order, .. } = self;
         wash(plan, view.area, clear);
+        if let Some(submit) = early.as_deref_mut() {
+            hand_over(plan, list, atlas, surface, submit);
+        }
         // A later node may belong beneath what has been drawn. Then it is all drawn again, so it must be erasable.
         let gambles = *expects_order && clear.is_some_and(|color| color.a >= 1.0);
         list.fill(view, own_target, device.software, atlas, &mut |list, atlas| {

@@ -79,14 +79,8 @@ impl Quad {
     }
 
     #[inline]
-    pub fn moved(mut self, by: Vec2) -> Self {
-        self.shift(by);
-        self
-    }
-
-    #[inline]
-    pub fn shift(&mut self, by: Vec2) {
-        self.0.iter_mut().for_each(|vertex| vertex.position = (Vec2::from(vertex.position) + by).to_array());
+    pub fn moved(self, by: Vec2) -> Self {
+        Self(self.0.map(|vertex| Vertex { position: (Vec2::from(vertex.position) + by).to_array(), ..vertex }))
     }
 
     /// For the stroke shader, with no stroke.

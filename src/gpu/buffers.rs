@@ -1,29 +1,23 @@
-//! Vertex buffers. Indices are 16 bits and a draw has no base vertex, so quads go in chunks of a buffer each.
+//! Vertex buffers. Indices are 16 bits and a draw has no base vertex, so quads go to GL a chunk at a time.
 
+use bytemuck::cast_slice;
 use macroquad::miniquad::{self, BufferId, BufferSource, BufferType, BufferUsage};
 
 use super::{Gl, driver};
 use crate::frame::{CHUNK, Draw, Plan, Stream};
 
-const FEWEST_QUADS: usize = 256;
-
-#[derive(Default)]
-struct Chunk {
-    /// With the quads that it has room for.
-    buffer: Option<(BufferId, usize)>,
-    is_uploaded: bool,
-}
-
 #[derive(Default)]
 pub(super) struct Buffers {
     indices: Option<BufferId>,
     /// For each [`Stream`].
-    chunks: [Vec<Chunk>; 3],
+    vertices: [Option<BufferId>; 3],
+    /// The chunk of the current plan that each holds.
+    held: [Option<usize>; 3],
 }
 
 impl Buffers {
-    pub fn start_frame(&mut self) {
-        self.chunks.iter_mut().flatten().for_each(|chunk| chunk.is_uploaded = false);
+    pub fn start_plan(&mut self) {
+        self.held = [None; 3];
     }
 
     /// Returns the number of GL draws that it took. Each chunk is uploaded while the GPU draws the one before it.
@@ -33,17 +27,22 @@ impl Buffers {
                 (0..CHUNK as u16).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner)).collect();
             gl.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, BufferSource::slice(&indices))
         });
-        let (quads, chunks) = (&draw.quads, &mut self.chunks[draw.stream as usize]);
+        let (quads, stream) = (&draw.quads, draw.stream as usize);
+        let vertices = *self.vertices[stream].get_or_insert_with(|| {
+            gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, BufferSource::empty::<u8>(0))
+        });
         let touched = quads.start / CHUNK..quads.end.div_ceil(CHUNK);
-        chunks.resize_with(chunks.len().max(touched.end), Chunk::default);
         for index in touched.clone() {
-            let buffer = match draw.stream {
-                Stream::Listed => chunks[index].upload(gl, &plan.listed[index * CHUNK..]),
-                Stream::Made => chunks[index].upload(gl, &plan.quads[index * CHUNK..]),
-                Stream::Stroked => chunks[index].upload(gl, &plan.stroked[index * CHUNK..]),
-            };
+            if self.held[stream].replace(index) != Some(index) {
+                let bytes = match draw.stream {
+                    Stream::Listed => cast_slice(chunk(&plan.listed, index)),
+                    Stream::Made => cast_slice(chunk(&plan.quads, index)),
+                    Stream::Stroked => cast_slice(chunk(&plan.stroked, index)),
+                };
+                driver::refill(gl, vertices, bytes);
+            }
             let (first, end) = (quads.start.max(index * CHUNK), quads.end.min((index + 1) * CHUNK));
-            gl.apply_bindings_from_slice(&[buffer], indices, textures);
+            gl.apply_bindings_from_slice(&[vertices], indices, textures);
             gl.draw((first % CHUNK * 6) as i32, ((end - first) * 6) as i32, 1);
             if end < quads.end {
                 driver::flush(gl);
@@ -57,7 +56,7 @@ impl Buffers {
     }
 
     fn all(&self) -> impl Iterator<Item = BufferId> {
-        self.chunks.iter().flatten().filter_map(|chunk| Some(chunk.buffer?.0)).chain(self.indices)
+        self.vertices.into_iter().chain([self.indices]).flatten()
     }
 
     pub fn release(&mut self, gl: Gl) {
@@ -65,18 +64,6 @@ impl Buffers {
     }
 }
 
-impl Chunk {
-    /// Takes as many of `quads` as a chunk holds, unless it has them already.
-    fn upload<Q>(&mut self, gl: Gl, quads: &[Q]) -> BufferId {
-        let quads = &quads[..quads.len().min(CHUNK)];
-        self.buffer.take_if(|(_, room)| *room < quads.len()).inspect(|(outgrown, _)| gl.delete_buffer(*outgrown));
-        let (buffer, _) = *self.buffer.get_or_insert_with(|| {
-            let room = quads.len().next_power_of_two().clamp(FEWEST_QUADS, CHUNK);
-            (gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, BufferSource::empty::<Q>(room)), room)
-        });
-        if !std::mem::replace(&mut self.is_uploaded, true) {
-            gl.buffer_update(buffer, BufferSource::slice(quads));
-        }
-        buffer
-    }
+fn chunk<Q>(quads: &[Q], index: usize) -> &[Q] {
+    &quads[index * CHUNK..quads.len().min((index + 1) * CHUNK)]
 }

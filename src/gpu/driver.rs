@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 
-use macroquad::miniquad::gl;
+use macroquad::miniquad::{BufferId, BufferSource, gl};
 
 use super::Gl;
 use crate::frame::Device;
@@ -84,6 +84,15 @@ pub(super) fn try_shaders(_: Gl, vertex: &str, fragment: &str) -> Result<(), Str
     }
     let log = CStr::from_bytes_until_nul(&log).unwrap_or_default();
     if linked == 0 { Err(log.to_string_lossy().into_owned()) } else { Ok(()) }
+}
+
+/// Gives a vertex buffer new storage. miniquad only writes over the old, and so waits for the draws that still use it.
+pub(super) fn refill(gl: Gl, buffer: BufferId, bytes: &[u8]) {
+    // With no buffer bound before it, an update leaves its own bound.
+    gl.commit_frame();
+    gl.buffer_update(buffer, BufferSource::slice(&bytes[..0]));
+    // SAFETY: a context is current, and the pointer goes with its length.
+    unsafe { gl::glBufferData(gl::GL_ARRAY_BUFFER, bytes.len() as _, bytes.as_ptr().cast(), gl::GL_STREAM_DRAW) }
 }
 
 /// Waits until everything asked of the GPU is done.

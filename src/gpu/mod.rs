@@ -65,7 +65,7 @@ impl Gpu {
     /// left out, and give the error.
     pub fn run(&mut self, gl: Gl, plan: &Plan, output: IVec2, stats: &mut Stats) -> Result<()> {
         self.textures.update(gl, plan);
-        self.buffers.start_frame();
+        self.buffers.start_plan();
         let commands = plan.schedule.iter().flat_map(|stretch| &plan.commands[stretch.clone()]);
         let compiled = self.programs.update(gl, commands.clone());
 
