@@ -1,5 +1,4 @@
-#version 100
-// A sprite with a stroke, from a baked field of the distance to its edge.
+// A sprite with a stroke, from a baked field of the distance to its edge. The program defines SMOOTH as 0 or 1.
 precision highp float;
 
 uniform highp sampler2D Texture;
@@ -19,6 +18,7 @@ float distance_at(vec2 texel) {
     return bytes.x * 16.0 + bytes.y / 16.0 - 2048.0;
 }
 
+#if SMOOTH
 // The sampler's own filter would round each byte apart.
 float distance_to_edge() {
     vec2 at = mix(floor(field.xy + 1.0 / 256.0), field.xy - 0.5, step(0.5, field.w));
@@ -27,6 +27,11 @@ float distance_to_edge() {
     float bottom = mix(distance_at(texel + vec2(0.0, 1.0)), distance_at(texel + 1.0), along.x);
     return mix(top, bottom, along.y);
 }
+#else
+float distance_to_edge() {
+    return distance_at(floor(field.xy + 1.0 / 256.0));
+}
+#endif
 
 float coverage(float away, float width) {
     float t = clamp((width + 0.28 + band.z - away) / (0.73 + band.z), 0.0, 1.0);

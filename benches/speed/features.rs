@@ -32,6 +32,14 @@ fn between_pixels(scene: &mut Scene) {
     each(scene, |node, _, _| node.position += 0.5);
 }
 
+fn many_widths(scene: &mut Scene) {
+    each(scene, |node, i, _| {
+        if node.layers.is_some() {
+            node.set_outline(GOLD, (2 + i / 25 * 2) as f32);
+        }
+    });
+}
+
 fn keep(scene: &mut Scene, count: usize) {
     for id in scene.nodes().skip(count).collect::<Vec<_>>() {
         scene.despawn(id);
@@ -73,12 +81,10 @@ const ROWS: &[Row] = &[
     ("few, Visible", "few-8", |scene| outline(scene).show = Show::Visible),
     ("few, Hidden", "few-8", |scene| outline(scene).show = Show::Hidden),
     ("few, Separate", "few-8", |scene| outline(scene).overlap = Overlap::Separate),
-    ("few, widths 2 to 24", "few-8", |scene| {
-        each(scene, |node, i, _| {
-            if node.layers.is_some() {
-                node.set_outline(GOLD, (2 + i / 25 * 2) as f32)
-            }
-        })
+    ("few, widths 2 to 24", "few-8", many_widths),
+    ("few, widths 2 to 24, between pixels", "few-8", |scene| {
+        many_widths(scene);
+        between_pixels(scene);
     }),
     ("few, four cameras", "few-8", |scene| {
         let quarter = |[x, y]: [f32; 2]| {

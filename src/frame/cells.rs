@@ -45,12 +45,6 @@ impl<'a> Grid<'a> {
             low.map_or(0, |words| words[y] >> shift) | high.map_or(0, |words| words[y].unbounded_shl(64 - shift))
         })
     }
-
-    /// Whether it holds any of the `bits`, counted from column `left`, in these rows.
-    fn touches(self, left: i32, top: i32, bottom: i32, bits: u64) -> bool {
-        let (top, bottom) = (top.max(self.area.min.y), bottom.min(self.area.max.y));
-        top < bottom && self.rows(left, top, bottom).any(|row| row & bits != 0)
-    }
 }
 
 /// The bits from `first` up to `end`.
@@ -165,39 +159,51 @@ impl Cells {
         self.invert();
     }
 
-    /// Gives rectangles of pixels that hold each cell once. To keep them few, each may also hold `slack` cells that are
-    /// not in the set, but none of `avoid`.
-    pub fn rectangles(&self, slack: u32, avoid: Grid, mut each: impl FnMut(Area)) {
-        for (strip, words) in self.words.chunks(self.area.size().y.max(1) as usize).enumerate() {
+    /// Gives rectangles of pixels that hold each cell once. To keep them few, each may also hold `slack` other cells.
+    pub fn rectangles(&mut self, slack: u32, mut each: impl FnMut(Area)) {
+        let height = self.area.size().y.max(1) as usize;
+        for (strip, rows) in self.words.chunks(height).enumerate() {
             let first = self.area.min + ivec2(strip as i32 * WORD, 0);
-            split(words, u64::MAX, first, slack, avoid, &mut each);
+            let taken = &mut self.spare;
+            taken.clear();
+            taken.resize(height, 0);
+            for top in 0..height {
+                while rows[top] & !taken[top] != 0 {
+                    let (bits, count) = grow(&rows[top..], &taken[top..], slack);
+                    taken[top..top + count].iter_mut().for_each(|row| *row |= bits);
+                    let (left, right) = (bits.trailing_zeros() as i32, WORD - bits.leading_zeros() as i32);
+                    let cells = Area { min: ivec2(left, top as i32), max: ivec2(right, (top + count) as i32) };
+                    each(cells.moved(first).scaled(IVec2::splat(CELL)));
+                }
+            }
         }
     }
 }
 
-/// Halves the box round some `bits` of `rows` until it fits them well enough.
-fn split(rows: &[u64], bits: u64, first: IVec2, slack: u32, avoid: Grid, each: &mut impl FnMut(Area)) {
-    let Some(top) = rows.iter().position(|row| row & bits != 0) else { return };
-    let bottom = rows.iter().rposition(|row| row & bits != 0).unwrap_or(top) + 1;
-    let (rows, first) = (&rows[top..bottom], first + ivec2(0, top as i32));
-    let used = rows.iter().fold(0, |used, row| used | row) & bits;
-    let (left, right, height) = (used.trailing_zeros() as i32, WORD - used.leading_zeros() as i32, rows.len() as i32);
-    let (bits, mut waste) = (bits_between(left, right), 0);
-    let is_tight = rows.iter().all(|row| {
-        waste += (!row & bits).count_ones();
-        waste <= slack
-    });
-    if is_tight && (waste == 0 || !avoid.touches(first.x, first.y, first.y + height, bits)) {
-        each(Area { min: first + ivec2(left, 0), max: first + ivec2(right, height) }.scaled(IVec2::splat(CELL)));
-    } else if height >= right - left {
-        let (upper, lower) = rows.split_at(rows.len() / 2);
-        split(upper, bits, first, slack, avoid, each);
-        split(lower, bits, first + ivec2(0, height / 2), slack, avoid, each);
-    } else {
-        let half = bits_between(left, left.midpoint(right));
-        split(rows, half, first, slack, avoid, each);
-        split(rows, bits & !half, first, slack, avoid, each);
+/// `bits`, which lie side by side, with the unbroken stretches of `row` that go on from their two ends.
+#[inline]
+fn widened(bits: u64, row: u64) -> u64 {
+    let (first, last, all) = (bits.trailing_zeros(), bits.ilog2(), row | bits);
+    let (before, after) = ((all << (63 - first)).leading_ones(), (all >> last).trailing_ones());
+    bits_between((first + 1 - before) as i32, (last + after) as i32)
+}
+
+/// Grows a rectangle down and out from the first cell that is not taken. Gives its columns as bits, and its height.
+fn grow(rows: &[u64], taken: &[u64], mut slack: u32) -> (u64, usize) {
+    let free = rows[0] & !taken[0];
+    let (mut bits, mut height, mut blocked) = (widened(1 << free.trailing_zeros(), free), 1, taken[0]);
+    while let Some(row) = rows.get(height).filter(|row| *row & bits != 0 && taken[height] & bits == 0) {
+        blocked |= taken[height];
+        let wider = widened(bits, row & !blocked);
+        let above = if wider == bits { &[] } else { &rows[..height] };
+        let waste =
+            (bits & !row).count_ones() + above.iter().map(|row| (wider & !bits & !row).count_ones()).sum::<u32>();
+        if waste > slack {
+            break;
+        }
+        (bits, height, slack) = (wider, height + 1, slack - waste);
     }
+    (bits, height)
 }
 
 /// Shifts that add up to `total`, each no longer than what the ones before it have filled.
@@ -221,26 +227,32 @@ mod tests {
     }
 
     #[test]
-    fn spread_cells_come_out_once_each_and_slack_keeps_off_what_it_must_avoid() {
+    fn spread_cells_come_out_once_each_and_with_no_more_than_the_slack() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..50 {
             let corner = ivec2(random.i32(-70..70), random.i32(-5..5));
             let area = Area::sized(corner, ivec2(random.i32(1..200), random.i32(1..12)));
             let seeds: Vec<_> = members(area).filter(|_| random.u8(..) == 0).map(IVec2::from).collect();
             let by = ivec2(random.i32(0..90), random.i32(0..4));
-            let (mut cells, mut others) = (Cells::default(), Cells::default());
+            let mut cells = Cells::default();
             cells.reset(area);
             seeds.iter().for_each(|&seed| cells.fill(Area::sized(seed, IVec2::ONE)));
             cells.spread(by);
-            others.copy(cells.grid(), area.grown(3));
-            others.invert();
 
-            let mut found = BTreeSet::new();
-            cells.rectangles(20, others.grid(), |pixels| {
-                members(cells_of(pixels)).for_each(|cell| assert!(found.insert(cell)))
-            });
             let near = |cell: &[i32; 2]| seeds.iter().any(|seed| (*seed - IVec2::from(*cell)).abs().cmple(by).all());
-            assert_eq!(found, members(area).filter(near).collect());
+            let expected: BTreeSet<_> = members(area).filter(near).collect();
+
+            let (mut exact, mut loose) = (Vec::new(), Vec::new());
+            cells.rectangles(0, |pixels| exact.push(cells_of(pixels)));
+            cells.rectangles(20, |pixels| loose.push(cells_of(pixels)));
+            for (rectangles, slack) in [(exact, 0), (loose, 20)] {
+                let mut found = BTreeSet::new();
+                for rectangle in rectangles {
+                    assert!(members(rectangle).all(|cell| found.insert(cell)));
+                    assert!(members(rectangle).filter(|cell| !expected.contains(cell)).count() <= slack);
+                }
+                assert!(found.is_superset(&expected));
+            }
         }
     }
 }

@@ -14,26 +14,25 @@ const HINTS: usize = 1024;
 /// The bits of all that a plain sprite's quad depends on, but for where it is.
 #[derive(Clone, Copy, PartialEq)]
 struct Likeness {
-    node: [u64; 6],
+    node: [u64; 5],
     picture: usize,
     sprite: [u64; 5],
 }
 
 /// A node's part of its [`Likeness`], and its sprite. `None` unless it draws a sprite and nothing else.
 #[inline(always)]
-fn lone_sprite(node: &Node, kin: u32) -> Option<([u64; 6], &Sprite)> {
+fn lone_sprite(node: &Node, kin: u32) -> Option<([u64; 5], &Sprite)> {
     let Node { outline: None, tiles: None, shape: None, particles: None, text: None, sprite: Some(sprite), .. } = node
     else {
         return None;
     };
     let pair = bytemuck::cast::<[f32; 2], u64>;
     let bits = [
-        u64::from(kin) << 32 | u64::from(node.z.to_bits()),
+        u64::from(kin) << 32 | u64::from(node.layers.is_some()),
         pair(node.scale.to_array()),
         pair([node.rotation, node.opacity]),
         pair(node.parallax.to_array()),
         node.layers.map_or(0, Layers::bits),
-        node.layers.is_some().into(),
     ];
     Some((bits, sprite))
 }
@@ -59,7 +58,7 @@ impl Likeness {
     /// The slots where its model may be, best first.
     #[inline(always)]
     fn slots(&self) -> [usize; 3] {
-        let hash = scrambled(self.picture as u64 ^ self.sprite[0].rotate_left(8) ^ self.node[0].rotate_left(32));
+        let hash = scrambled(self.picture as u64 ^ self.sprite[0].rotate_left(8) ^ self.node[0]);
         [58, 52, 46].map(|shift| (hash >> shift) as usize % SLOTS)
     }
 }

@@ -7,9 +7,10 @@ use macroquad::math::Vec2;
 use super::atlas::Atlas;
 use super::lister::Lister;
 use super::plan::TextureId;
-use super::quad::{Quad, StrokedQuad};
+use super::quad::Quad;
 use super::rigid::Rigids;
 use super::stamps::{Stamp, Stamps};
+use super::stroke::StrokePlan;
 use super::view::View;
 use super::walk::{Walker, sort_key};
 use crate::scene::{Blend, Filter, Layers, Material};
@@ -49,10 +50,8 @@ pub(crate) struct Extra {
 
 /// Another shader than the plain one.
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "a box would be an allocation for each stroke in each frame")]
 pub(crate) enum Special {
-    /// With the page that holds its field.
-    Stroke(StrokedQuad, TextureId),
+    Stroke(StrokePlan),
     /// With the size of its image in texels.
     Material(Material, Vec2),
 }

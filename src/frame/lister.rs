@@ -76,12 +76,11 @@ impl<'a> Visitor<'a> for Lister<'a, '_> {
         let origin = leaf.origin + model.offset;
         if model.shows_within.contains(origin) {
             let DrawList { runs, quads, .. } = &mut *self.list;
-            if model.runs == runs.len() {
+            if model.runs == runs.len() && model.look.z == leaf.z {
                 runs[model.runs - 1].quads.end += 1;
-                // `push` would keep the moved quad on the stack until it had made sure of room.
-                quads.push(Quad::default());
-                quads.last_mut().into_iter().for_each(|quad| *quad = model.quad.moved(origin));
+                quads.push(model.quad.moved(origin));
             } else {
+                model.look.z = leaf.z;
                 self.list.push(model.quad.moved(origin), model.look, Extra { rigid: model.rigid, ..Extra::default() });
                 model.runs = self.list.runs.len();
             }
@@ -134,8 +133,9 @@ impl Sink for Lister<'_, '_> {
         }
         let quad = Quad::new(&patch.corners, spot.uv(patch.part), color);
         let mut extra = Extra::default();
-        if self.stamping && Stamps::is_worth_it(bounds) && can_be_cut(patch) {
-            extra.stamp = self.list.stamps.add(&quad, filter == Some(Filter::Linear), self.window, self.atlas);
+        if self.stamping && Stamps::is_worth_it(bounds) && can_be_cut(patch, overhang) {
+            extra.stamp =
+                self.list.stamps.add(&quad, filter == Some(Filter::Linear), self.window.grown(overhang), self.atlas);
         }
         if self.ringed {
             extra.rigid = self.list.rigids.add(patch, filter == Some(Filter::Linear));
@@ -145,8 +145,7 @@ impl Sink for Lister<'_, '_> {
         } else if let Some(stroke) = stroke {
             let stroked =
                 Stroked { patch, art: spot, color, opacity: placed.opacity, pixels_per_unit: self.view.framing.scale };
-            extra.special =
-                stroked.quad(stroke, self.atlas).map(|(quad, field)| self.add(Special::Stroke(quad, field)));
+            extra.special = stroked.plan(stroke, self.atlas).map(|plan| self.add(Special::Stroke(plan)));
         }
         let look = Look { texture: spot.texture, filter, blend, z: placed.z, layers: placed.layers, ring: self.ring };
         self.list.push(quad, look, extra);
@@ -210,10 +209,12 @@ pub(super) fn whole_image(image: &Image, halvings: IVec2) -> ArtPiece<'_> {
     ArtPiece { image, region: image.whole(), repeats: IVec2::ONE, halvings, alone: true }
 }
 
-/// Cutting a slanted edge moves it slightly, which would open pinholes where it meets another patch's.
-fn can_be_cut(patch: &Patch) -> bool {
+/// Cutting a slanted edge moves it slightly, which would open pinholes where it meets another patch's. And a
+/// neighbour's stroke may overhang where this patch is clear.
+fn can_be_cut(patch: &Patch, overhang: f32) -> bool {
     let has_no_neighbours = patch.sprite.is_some_and(|sprite| sprite.layout.is_none());
-    !matches!(patch.source, Source::Target(_)) && (has_no_neighbours || is_upright(&from_unit_square(&patch.corners)))
+    let suits_neighbours = overhang == 0.0 && is_upright(&from_unit_square(&patch.corners));
+    !matches!(patch.source, Source::Target(_)) && (has_no_neighbours || suits_neighbours)
 }
 
 #[inline]

@@ -12,7 +12,7 @@ use super::quad::Quad;
 use super::trim::{Cut, Trimmer};
 use super::view::View;
 use crate::geometry::Area;
-use crate::scene::{Blend, Input, Material, Scene};
+use crate::scene::{Blend, Filter, Input, Material, Scene};
 
 #[derive(Default)]
 pub(crate) struct Painter {
@@ -35,8 +35,9 @@ impl Painter {
         self.order.clear();
         self.order.extend((list.painted as u32..list.runs.len() as u32).filter(seen));
         self.trimmer.hidden.reset(cells_of(view.area));
+        self.trimmer.with_strokes = true;
         self.trimmer.trim(list, &self.order, device.cells_per_quad, |run| match run.look.blend {
-            _ if !device.software || run.extra.special.is_some() => Cut::Whole,
+            _ if !device.software || matches!(list.special(run), Some(Special::Material(..))) => Cut::Whole,
             Blend::Normal if list.quads[run.quads.start].alpha() == 255 => Cut::Hiding,
             _ => Cut::Trimmed,
         });
@@ -47,15 +48,17 @@ impl Painter {
         let mut runs = self.trimmer.trimmed(list, &self.order);
         let tinted = runs.clone().any(|(run, _)| run.tinted && run.extra.special.is_none());
         let plain = if tinted { BuiltIn::Sprite } else { BuiltIn::Copy };
+        let smooth =
+            runs.clone().any(|(run, _)| run.extra.special.is_some() && run.look.filter == Some(Filter::Linear));
         // The stroke shader's pen, and how many more plain runs it is to draw.
         let mut bridge: Option<(Pen, usize)> = None;
         while let Some((run, quads)) = runs.next() {
             let (blending, filter) = (blending(run.look.blend), run.look.filter);
             let mut pen = Pen::new(plain, blending, view.area, run.look.texture);
             match (list.special(run), &mut bridge) {
-                (Some(Special::Stroke(quad, field)), _) => {
-                    (pen.program, pen.samplers[1]) = (Program::BuiltIn(BuiltIn::Stroke), *field);
-                    plan.draw_stroked(&pen, filter, [*quad]);
+                (Some(Special::Stroke(stroke)), _) => {
+                    (pen.program, pen.samplers[1]) = (Program::BuiltIn(BuiltIn::Stroke { smooth }), stroke.page);
+                    plan.draw_stroked(&pen, filter, quads.iter().map(|part| stroke.dress(part)));
                     bridge = Some((pen, plain_runs_to_bridge(list, run, runs.clone(), view.area)));
                 }
                 (Some(Special::Material(material, texels)), _) => {

@@ -62,7 +62,10 @@ pub(crate) enum BuiltIn {
     /// Art as it is. A GPU spends a third of a sprite's time on its tint.
     Copy,
     Sprite,
-    Stroke,
+    /// With whether any field is sampled between its texels.
+    Stroke {
+        smooth: bool,
+    },
     /// The mask where there is one style, and so no id to hand to each pixel.
     PlainMask,
     Mask,

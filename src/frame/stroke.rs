@@ -29,6 +29,31 @@ fn pixels_per_texel(patch: &Patch) -> Vec2 {
     stretch(&from_unit_square(&patch.corners)) / patch.part.size()
 }
 
+/// A stroked patch, ready to be cut up.
+#[derive(Debug)]
+pub(crate) struct StrokePlan {
+    /// Grown to hold an outer stroke.
+    pub quad: Quad,
+    /// The page that holds its field.
+    pub page: TextureId,
+    /// How far it draws outside its art, in pixels.
+    pub overhang: f32,
+    /// All but the position in the field, which is `uv * scale + offset`.
+    shared: StrokedVertex,
+    scale: Vec2,
+    offset: Vec2,
+}
+
+impl StrokePlan {
+    /// A part of `quad`, for the stroke shader.
+    pub fn dress(&self, part: &Quad) -> StrokedQuad {
+        part.0.map(|plain| {
+            let ([.., opacity, smooth], at) = (self.shared.field, Vec2::from(plain.uv) * self.scale + self.offset);
+            StrokedVertex { plain, field: [at.x, at.y, opacity, smooth], ..self.shared }
+        })
+    }
+}
+
 /// A patch that is about to be drawn.
 pub(super) struct Stroked<'a> {
     pub patch: &'a Patch<'a>,
@@ -40,8 +65,8 @@ pub(super) struct Stroked<'a> {
 }
 
 impl Stroked<'_> {
-    /// The quad and the page that holds its field. `None` if there is no stroke to see.
-    pub fn quad(&self, stroke: &Stroke, atlas: &mut Atlas) -> Option<(StrokedQuad, TextureId)> {
+    /// `None` if there is no stroke to see.
+    pub fn plan(&self, stroke: &Stroke, atlas: &mut Atlas) -> Option<StrokePlan> {
         let Patch { source: Source::Image { image, region, .. }, part, filter, .. } = *self.patch else { return None };
         let seen = pixels_per_texel(self.patch);
         let (density, field_texels_per_unit) = match stroke.units {
@@ -80,21 +105,29 @@ impl Stroked<'_> {
         let after = Vec2::select(part.max.cmpge(region.size()), growth, Vec2::ZERO);
         let grown = Bounds::new(part.min - before, part.max + after);
         let corners = part.fractions_of(grown).transformed(&from_unit_square(&self.patch.corners));
-        let plain = Quad::new(&corners, self.art.uv(grown), self.color);
+        let quad = Quad::new(&corners, self.art.uv(grown), self.color);
         // An inner stroke's quad ends with its art, where a second test could only disagree.
         let art_box = self.art.uv(Bounds::new(Vec2::ZERO, region.size())).grown(if outside { 0.0 } else { 1.0 });
         // A pixel's centre that lies just on the border must always fall the same side of it.
         let art_box = art_box.moved(Vec2::splat(-1.0 / 128.0));
-        let in_field = field.uv(grown).corners();
+
         // A side without a share is told apart from one whose width is zero but whose softness shows.
         let [inner, outer] = Vec2::select(shares.cmpgt(Vec2::ZERO), widths, vec2(-1.0, -1.0)).to_array();
-        let vertex = |i: usize| StrokedVertex {
-            plain: plain.0[i],
+        let shared = StrokedVertex {
+            plain: quad.0[0],
             art_box: [art_box.min.x, art_box.min.y, art_box.max.x, art_box.max.y],
-            field: [in_field[i].x, in_field[i].y, self.opacity, f32::from(filter == Filter::Linear)],
+            field: [0.0, 0.0, self.opacity, f32::from(filter == Filter::Linear)],
             band: [inner, outer, softness],
             ink: bytes(stroke.color),
         };
-        Some((std::array::from_fn(vertex), field.texture))
+        let (scale, overhang) = (field.scale / self.art.scale, (growth * seen).max_element());
+        Some(StrokePlan {
+            quad,
+            page: field.texture,
+            overhang,
+            shared,
+            scale,
+            offset: field.origin - self.art.origin * scale,
+        })
     }
 }

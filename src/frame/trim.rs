@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use super::cells::{Cells, Grid, cells_of};
-use super::list::{DrawList, Run};
+use macroquad::math::IVec2;
+
+use super::cells::{CELL, Cells, Grid, cells_of};
+use super::list::{DrawList, Run, Special};
 use super::quad::Quad;
 use crate::geometry::Area;
 
@@ -25,6 +27,8 @@ const WHOLE: Range<usize> = usize::MAX..usize::MAX;
 pub(crate) struct Trimmer {
     /// Where nothing need be drawn. The caller sets it up; trimming adds what the runs hide.
     pub hidden: Cells,
+    /// Whether a stroked run is drawn with its stroke, as it is in a picture and not in a mask.
+    pub with_strokes: bool,
     shown: Cells,
     kept: Vec<Quad>,
     /// Each run's part of `kept`, topmost first.
@@ -45,15 +49,15 @@ impl Trimmer {
         self.parts.clear();
         let mut hides_any = !self.hidden.is_empty();
         for run in order.iter().rev().map(|&index| &list.runs[index as usize]) {
-            let (start, quads, cut) = (self.kept.len(), &list.quads[run.quads.clone()], cut(run));
+            let (start, cut) = (self.kept.len(), cut(run));
+            let (quads, overhang) = self.quads_of(list, run);
             match run.extra.stamp {
                 Some(stamp) if cut != Cut::Whole => {
-                    let ink = list.stamps.ink(stamp);
-                    self.shown.copy(ink, ink.area.intersection(self.hidden.grid().area));
+                    let (ink, spread) = (list.stamps.ink(stamp), (overhang / CELL as f32).ceil() as i32);
+                    self.shown.copy(ink, ink.area.intersection(self.hidden.grid().area).grown(spread));
+                    self.shown.spread(IVec2::splat(spread));
                     self.shown.remove(self.hidden.grid());
-                    self.shown.rectangles(slack, Grid::default(), |area| {
-                        quads[0].clip(area.bounds(), |part| self.kept.push(part))
-                    });
+                    self.shown.rectangles(slack, |area| quads[0].clip(area.bounds(), |part| self.kept.push(part)));
                     if cut == Cut::Hiding {
                         self.hidden.add(list.stamps.solid(stamp));
                         hides_any = true;
@@ -71,6 +75,14 @@ impl Trimmer {
         }
     }
 
+    /// A run's quads, and how far they draw outside its art.
+    fn quads_of<'a>(&self, list: &'a DrawList, run: &Run) -> (&'a [Quad], f32) {
+        match list.special(run) {
+            Some(Special::Stroke(stroke)) if self.with_strokes => (std::slice::from_ref(&stroke.quad), stroke.overhang),
+            _ => (&list.quads[run.quads.clone()], 0.0),
+        }
+    }
+
     /// Whether the last [`Self::trim`] left every run as it was.
     pub fn changed_nothing(&self) -> bool {
         self.parts.iter().all(|part| *part == WHOLE)
@@ -84,7 +96,7 @@ impl Trimmer {
     ) -> impl Iterator<Item = (&'a Run, &'a [Quad])> + Clone {
         order.iter().zip(self.parts.iter().rev()).map(|(&index, part)| {
             let run = &list.runs[index as usize];
-            (run, if *part == WHOLE { &list.quads[run.quads.clone()] } else { &self.kept[part.clone()] })
+            (run, if *part == WHOLE { self.quads_of(list, run).0 } else { &self.kept[part.clone()] })
         })
     }
 }

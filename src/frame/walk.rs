@@ -22,7 +22,7 @@ pub(crate) struct Placed<'a> {
     pub age: f64,
     /// The part of `transform` that is the view's, for this node's parallax.
     pub offset: Vec2,
-    /// The same for nodes whose parents hand down the same, but for position.
+    /// The same for nodes whose parents hand down the same, but for position and `z`.
     pub kin: Option<u32>,
 }
 
@@ -32,6 +32,7 @@ pub(crate) struct Leaf<'a> {
     pub kin: u32,
     /// In pixels, but for the view's offset.
     pub origin: Vec2,
+    pub z: f32,
     pub time: f64,
 }
 
@@ -91,7 +92,7 @@ impl Walker {
         self.kins.clear();
         self.enter(view, tree.root, top, visitor);
         while let Some((parent, kin, mut siblings)) = self.stack.pop() {
-            while let Some((id, slot)) = self.next_to_place(view, &parent.transform, kin, &mut siblings, visitor) {
+            while let Some((id, slot)) = self.next_to_place(view, &parent, kin, &mut siblings, visitor) {
                 let (node, own) = (&slot.node, self.inherit(&parent, &slot.node));
                 if own.layers.intersects(wanted) && is_usable(&own.transform) {
                     let parallax = own.parallax * view.parallax(own.layers);
@@ -129,7 +130,7 @@ impl Walker {
     fn next_to_place<'a>(
         &mut self,
         view: &View<'a>,
-        parent: &Affine2,
+        parent: &Inherited,
         kin: Option<u32>,
         siblings: &mut Siblings,
         visitor: &mut impl Visitor<'a>,
@@ -140,7 +141,8 @@ impl Walker {
             let leaf = |kin| Leaf {
                 slot,
                 kin,
-                origin: view.settled(parent.transform_point2(slot.node.position)),
+                origin: view.settled(parent.transform.transform_point2(slot.node.position)),
+                z: parent.z + slot.node.z,
                 time: tree.time,
             };
             if slot.node.visible && !kin.is_some_and(|kin| !slot.has_children && visitor.shortcut(&leaf(kin))) {
@@ -180,7 +182,7 @@ impl Walker {
 
     fn kin(&mut self, mut own: Inherited) -> Option<u32> {
         const MOST_KINS: usize = 8;
-        own.transform.translation = Vec2::ZERO;
+        (own.transform.translation, own.z) = (Vec2::ZERO, 0.0);
         let known = self.kins.iter().position(|kin| *kin == own);
         if known.is_none() && self.kins.len() < MOST_KINS {
             self.kins.push(own);

@@ -168,7 +168,7 @@ fn source(built_in: BuiltIn) -> String {
         BuiltIn::Flat => shader!("flat.frag").to_owned(),
         BuiltIn::Copy => shader!("copy.frag").to_owned(),
         BuiltIn::Sprite => shader!("sprite.frag").to_owned(),
-        BuiltIn::Stroke => shader!("stroke.frag").to_owned(),
+        BuiltIn::Stroke { smooth } => with_switches(&[("SMOOTH", smooth)], &[shader!("stroke.frag")]),
         BuiltIn::PlainMask | BuiltIn::Mask => {
             with_switches(&[("PLAIN", built_in == BuiltIn::PlainMask)], &[shader!("outline/mask.frag")])
         }
@@ -180,7 +180,7 @@ fn source(built_in: BuiltIn) -> String {
 }
 
 fn link(gl: Gl, shader: &Shader, fragment: &str, built_in: Option<BuiltIn>) -> Result<Compiled, ShaderError> {
-    let (stroked, built_in) = (built_in == Some(BuiltIn::Stroke), built_in.is_some());
+    let (stroked, built_in) = (matches!(built_in, Some(BuiltIn::Stroke { .. })), built_in.is_some());
     let vertex = &with_switches(&[("STROKED", stroked)], &[shader!("quad.vert")]);
     let attributes = if stroked { &ATTRIBUTES[..] } else { &ATTRIBUTES[..3] };
 

@@ -87,12 +87,32 @@ mod tests {
     use super::*;
     use crate::frame::Device;
     use crate::gpu::Egl;
+    use crate::{Align, Layout, Node, Sprite, Stroke};
+    use macroquad::math::Vec2;
+
+    /// Large ones that overlap, in each alignment: whole, sliced, and just out of view.
+    fn stroked_discs() -> Scene {
+        let alpha = |i: i32| 255 * u8::from((ivec2(i % 128, i / 128) - 64).length_squared() < 3600);
+        let disc =
+            Image::from_rgba(128, 128, (0..128 * 128).flat_map(|i| [0, 90, i as u8, alpha(i)]).collect()).unwrap();
+        let mut scene = Scene::default();
+        for (row, align) in [Align::Inner, Align::Center, Align::Outer].into_iter().enumerate() {
+            let stroke = Some(Stroke { align, ..Stroke::new(macroquad::color::GOLD, 20.0) }.into());
+            let (whole, y) = (Sprite { stroke, ..Sprite::new(disc.clone()) }, 150.0 + 90.0 * row as f32);
+            let layout = Some(Layout::Sliced { size: Vec2::splat(300.0), borders: [20.0; 4] }.into());
+            scene.spawn(Node { scale: Vec2::splat(5.0), ..Node::new(whole.clone()) }.at(-330.0, y));
+            scene.spawn(Node::new(Sprite { layout, ..whole.clone() }).at(300.0 + y, y));
+            scene.spawn(Node::new(whole).at(200.0, y));
+        }
+        scene
+    }
 
     #[test]
     fn frames_planned_for_a_gpu_and_for_software_show_the_same() {
         let mut egl = Egl::new().unwrap();
-        for path in ["scenes/forest.ron", "scenes/gallery.ron", "scenes/classic_outer.ron"] {
-            let scene = Scene::read(path, &mut crate::Files::default()).unwrap();
+        let files = ["scenes/forest.ron", "scenes/gallery.ron", "scenes/classic_outer.ron"];
+        let scenes = files.map(|path| (path, Scene::read(path, &mut crate::Files::default()).unwrap()));
+        for (path, scene) in scenes.into_iter().chain([("strokes", stroked_discs())]) {
             let [hardware, software] = [(false, 100), (true, 0)].map(|(software, cells_per_quad)| {
                 let planner = Planner::new(Device { software, cells_per_quad, ..gpu::device(egl.gl()) });
                 let mut renderer = Renderer { planner, ..Renderer::new(egl.gl()) };
@@ -107,7 +127,6 @@ mod tests {
 
     #[test]
     fn a_crowd_handed_to_a_gpu_in_parts_is_drawn_in_order_whatever_comes_last() {
-        use crate::{Node, Sprite};
         let (mut egl, random) = (Egl::new().unwrap(), &mut fastrand::Rng::with_seed(1));
         let dot = |red| Node::new(Sprite::new(Image::from_rgba(1, 1, vec![red, 0, 0, 255]).unwrap()));
         let (dots, mut scene) = ([10, 20, 30].map(dot), Scene::new(ivec2(200, 200).as_vec2()));

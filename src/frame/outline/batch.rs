@@ -9,7 +9,7 @@ use super::styles::Styles;
 use super::work::Work;
 use super::{Job, ranks};
 use crate::frame::atlas::Atlas;
-use crate::frame::cells::{Cells, Grid, cells_of};
+use crate::frame::cells::{Cells, cells_of};
 use crate::frame::plan::{Blending, BuiltIn, Needs, Pen, Plan, Surface, TextureId};
 use crate::frame::quad::Quad;
 use crate::frame::scratch::Scratch;
@@ -73,9 +73,9 @@ impl Batch {
         if self.work.ring.is_empty() {
             return;
         }
-        let slot = if group.by_fields { group.shown.grown(SEAM) } else { slot };
+        let slot = if context.measures.needs.fields { group.shown.grown(SEAM) } else { slot };
         let shift = self.place(slot.size(), context, scratch, plan) - slot.min;
-        if group.by_fields {
+        if context.measures.needs.fields {
             let first = self.rings.len();
             self.note_ring(context, group, shift);
             self.fields.wipe(context.measures, &self.work, &self.rings[first..]);
@@ -137,20 +137,17 @@ impl Batch {
             shading(Area { min: (min + spacing - 1) / spacing, max: (max + spacing - 1) / spacing }, IVec2::ZERO)
         };
         // The dearer a pass's cells are, the fewer spare ones it pays to draw in place of another quad.
-        let Work { columns, lattice, .. } = &self.work;
-        columns
-            .rectangles(quad_cost / 2, Grid::default(), |area| self.columns.extend(points_in(area, ivec2(1, spacing))));
+        let Work { columns, lattice, .. } = &mut self.work;
+        columns.rectangles(quad_cost / 2, |area| self.columns.extend(points_in(area, ivec2(1, spacing))));
         if context.measures.needs.lattice {
             let wanted = |area: Area| points_in(area.intersection(shown.grown(spacing)), IVec2::splat(spacing));
-            lattice.rectangles(quad_cost * 2, Grid::default(), |area| self.lattice.extend(wanted(area)));
+            lattice.rectangles(quad_cost * 2, |area| self.lattice.extend(wanted(area)));
         }
     }
 
     fn note_ring(&mut self, context: &Context, group: &Group, shift: IVec2) {
         let [high, low] = context.styles.id_of_run(group.runs[0]);
-        // Spare cells have nothing behind them and draw nothing, except over a body that the mask left out.
-        let slack = context.job.device.cells_per_quad / if group.by_fields { 1 } else { 4 };
-        self.work.ring.rectangles(slack, self.work.barred.grid(), |area| {
+        self.work.ring.rectangles(0, |area| {
             self.ringed.fill(cells_of(area));
             self.rings
                 .extend(shading(area.intersection(group.shown), shift).map(|quad| quad.colored([high, low, 0, 0])));
@@ -185,7 +182,7 @@ impl Batch {
         }
         for (_, texture) in [(needs.cover, Cover), (needs.bodies, Bodies)].into_iter().filter(|(needed, _)| *needed) {
             scratch.reserve(texture, job.view.area.max);
-            ranks::draw(context, texture, &self.ringed, &mut self.trimmer, plan);
+            ranks::draw(context, texture, &mut self.ringed, &mut self.trimmer, plan);
         }
         plan.begin(job.surface);
         let pen = Pen {

@@ -10,7 +10,7 @@ use super::measures::{Lengths, Measures, threshold};
 use super::styles::{Style, Styles, WIDTH_STEPS};
 use super::work::Work;
 use crate::frame::atlas::Atlas;
-use crate::frame::cells::{CELL, Cells, Grid, cells_of};
+use crate::frame::cells::{CELL, Cells, cells_of};
 use crate::frame::plan::{Blending, BuiltIn, Pen, Plan, Surface, TextureId};
 use crate::frame::quad::Quad;
 use crate::frame::rigid::Rigid;
@@ -36,16 +36,16 @@ pub(super) fn depth(job: &Job, reach: i32) -> Option<i32> {
 }
 
 /// Whether a group's ring is no more than the union of its bodies' own, and is quicker found that way.
-pub(super) fn suit(job: &Job, styles: &Styles, lengths: &Lengths, group: &Group) -> bool {
+pub(super) fn suit(job: &Job, styles: &Styles, lengths: &Lengths, runs: &[u32], shown: Area) -> bool {
     // Widths may differ, unless they decide whose gap or faintness shows.
     let telling_width = if lengths.has_gap() { u16::MAX } else { WIDTH_STEPS as u16 / 2 };
     let look = |style: Style| Style { width_steps: style.width_steps.min(telling_width), ..style };
-    let first = look(styles.of_run(group.runs[0]));
-    let mut pixels_left = MOST_OVERDRAW * group.shown.bounds().area();
-    group.runs.iter().all(|&index| {
+    let first = look(styles.of_run(runs[0]));
+    let mut pixels_left = MOST_OVERDRAW * shown.bounds().area();
+    runs.iter().all(|&index| {
         let (run, style) = (job.run(index), styles.of_run(index));
         let grown = job.list.quads[run.quads.start].bounds().grown(lengths.reach(style.width()) as f32);
-        pixels_left -= grown.intersection(group.shown.bounds()).area() * run.quads.len() as f32;
+        pixels_left -= grown.intersection(shown.bounds()).area() * run.quads.len() as f32;
         run.extra.rigid.is_some() && look(style) == first && pixels_left >= 0.0
     })
 }
@@ -67,7 +67,7 @@ pub(super) struct Fields {
 impl Fields {
     /// Readies the mask under a group's `rings`: blank, or already dilated where that is certain.
     pub fn wipe(&mut self, measures: &Measures, work: &Work, rings: &[Quad]) {
-        let (ring, solid) = (work.ring.grid(), work.barred.grid());
+        let (ring, solid) = (work.ring.grid(), work.solid.grid());
         self.open.copy(ring, ring.area);
         self.filled.copy(solid, solid.area);
         self.filled.spread(IVec2::splat(measures.solid_reach() / CELL));
@@ -100,10 +100,10 @@ impl Fields {
                 };
                 if let Some(stamp) = run.extra.stamp {
                     self.wanted.copy(job.list.stamps.ink(stamp), cells_of(quad.bounds().pixels()));
-                    self.wanted.remove(work.barred.grid());
+                    self.wanted.remove(work.solid.grid());
                     self.wanted.remove(group.hidden);
                     self.wanted.add(self.open.grid());
-                    self.wanted.rectangles(job.device.cells_per_quad, Grid::default(), keep);
+                    self.wanted.rectangles(job.device.cells_per_quad, keep);
                 } else {
                     keep(group.shown);
                 }

@@ -11,6 +11,15 @@ use crate::scene::Overlap;
 
 const MOST_BODIES_FOR_ISLANDS: usize = 64;
 
+/// How a group's ring is found. Each way has passes of its own, so that one dear group does not slow the rest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Way {
+    Fields,
+    ThinSearch,
+    WideSearch,
+    MixedSearch,
+}
+
 pub(super) struct Group<'a> {
     /// Indices of runs, in the order that the mask takes them.
     pub runs: &'a [u32],
@@ -21,8 +30,7 @@ pub(super) struct Group<'a> {
     /// Where the bodies of later groups hide it.
     pub hidden: Grid<'a>,
     pub mixes_widths: bool,
-    /// Whether its ring comes from baked fields, and not from a search.
-    pub by_fields: bool,
+    pub way: Way,
 }
 
 struct Entry {
@@ -31,7 +39,7 @@ struct Entry {
     shown: Area,
     hidden: Range<usize>,
     mixes_widths: bool,
-    by_fields: bool,
+    way: Way,
 }
 
 #[derive(Default)]
@@ -68,15 +76,19 @@ impl Groups {
             let bounds = members.iter().map(|&index| styles.bounds[index as usize]).fold(Bounds::EMPTY, Bounds::union);
             let shown = bounds.grown(reach as f32).intersection(job.view.area.bounds()).pixels();
             let mixes_widths = narrowest != widest;
-            let group = Group { runs: members, reach, shown, hidden: Grid::default(), mixes_widths, by_fields: false };
-            let by_fields = self.field_depth.is_some() && fields::suit(job, styles, &measures.lengths, &group);
+            let way = match self.field_depth {
+                Some(_) if fields::suit(job, styles, &measures.lengths, members, shown) => Way::Fields,
+                _ if mixes_widths => Way::MixedSearch,
+                _ if measures.lengths.spacing(widest) > 1 => Way::WideSearch,
+                _ => Way::ThinSearch,
+            };
             self.entries.push(Entry {
                 runs: start..start + members.len(),
                 reach,
                 shown,
                 hidden: 0..0,
                 mixes_widths,
-                by_fields,
+                way,
             });
             start += members.len();
         }
@@ -85,8 +97,9 @@ impl Groups {
         self.overlap = separate && self.entries.len() > 1;
         if self.overlap {
             // Their rings must be drawn in order, so they are all found the same way.
-            let by_fields = self.entries.iter().all(|entry| entry.by_fields);
-            self.entries.iter_mut().for_each(|entry| entry.by_fields = by_fields);
+            if self.entries.iter().any(|entry| entry.way != self.entries[0].way) {
+                self.entries.iter_mut().for_each(|entry| entry.way = Way::MixedSearch);
+            }
             self.find_hidden(job);
         }
     }
@@ -136,10 +149,10 @@ impl Groups {
 
     /// Rearmost first.
     pub fn iter(&self) -> impl Iterator<Item = Group<'_>> + Clone {
-        self.entries.iter().map(|&Entry { ref runs, reach, shown, ref hidden, mixes_widths, by_fields }| {
+        self.entries.iter().map(|&Entry { ref runs, reach, shown, ref hidden, mixes_widths, way }| {
             let area = if hidden.is_empty() { Area::default() } else { cells_of(shown) };
             let hidden = Grid { area, words: &self.hidden_words[hidden.clone()] };
-            Group { runs: &self.runs[runs.clone()], reach, shown, hidden, mixes_widths, by_fields }
+            Group { runs: &self.runs[runs.clone()], reach, shown, hidden, mixes_widths, way }
         })
     }
 }

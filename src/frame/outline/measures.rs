@@ -79,6 +79,12 @@ impl Lengths {
         self.whole(self.gap + width) - self.whole(self.gap)
     }
 
+    /// A lattice this coarse errs by under a third of a pixel at the nearest edge that a ring this wide has.
+    pub fn spacing(&self, width: f32) -> i32 {
+        let nearest_edge = if self.has_gap() { self.gap } else { width + self.softness / 5.0 };
+        if self.hard || nearest_edge < 4.0 { 1 } else { (1.2 * nearest_edge).sqrt() as i32 }
+    }
+
     /// The most whole pixels from its body at which a ring this wide shows.
     pub fn reach(&self, width: f32) -> i32 {
         let feather = if self.hard { 0.75 } else { 1.25 };
@@ -118,17 +124,9 @@ impl Measures {
         let merged = job.outline.overlap == Overlap::Merge;
         let many_styles = styles.clone().any(|style| style != first);
 
-        // A lattice this coarse errs by under a third of a pixel at the nearest edge that a ring has.
-        let nearest_edge = if lengths.gap > 0.0 { lengths.gap } else { narrowest + lengths.softness / 5.0 };
         // Where two styles meet is an edge too.
-        let most = if lengths.hard || field_depth.is_some() {
-            1
-        } else if many_styles && merged {
-            4
-        } else {
-            WIDEST_SPACING
-        };
-        let spacing = if nearest_edge < 4.0 { 1 } else { ((1.2 * nearest_edge).sqrt() as i32).min(most) };
+        let most = if many_styles && merged { 4 } else { WIDEST_SPACING };
+        let spacing = if field_depth.is_some() { 1 } else { lengths.spacing(narrowest).min(most) };
 
         let needs = Needs {
             corners: job.outline.corners,

@@ -9,7 +9,7 @@ mod styles;
 mod work;
 
 use self::batch::{Batch, Context};
-use self::groups::Groups;
+use self::groups::{Groups, Way};
 pub(super) use self::measures::Captured;
 use self::measures::Measures;
 use self::styles::Styles;
@@ -51,13 +51,13 @@ impl Outliner {
             return;
         }
         self.groups.find(job, &self.styles, &overall);
-        for by_fields in [true, false] {
-            let groups = self.groups.iter().filter(|group| group.by_fields == by_fields);
+        for way in [Way::Fields, Way::ThinSearch, Way::WideSearch, Way::MixedSearch] {
+            let groups = self.groups.iter().filter(|group| group.way == way);
             let styles = groups.clone().flat_map(|group| group.runs).map(|&index| self.styles.of_run(index));
-            let field_depth = self.groups.field_depth.filter(|_| by_fields);
+            let field_depth = self.groups.field_depth.filter(|_| way == Way::Fields);
             let Some(mut measures) = Measures::new(job, overall.lengths, field_depth, styles) else { continue };
             measures.needs.cover = !self.styles.cover.is_empty();
-            measures.needs.mixed_widths = !by_fields && groups.clone().any(|group| group.mixes_widths);
+            measures.needs.mixed_widths = way != Way::Fields && groups.clone().any(|group| group.mixes_widths);
             measures.needs.bodies = self.groups.overlap;
             let context = Context { job, measures: &measures, styles: &self.styles };
             groups.for_each(|group| self.batch.add(&context, &group, atlas, scratch, plan));

@@ -2,14 +2,14 @@
 
 use super::batch::Context;
 use super::measures::threshold;
-use crate::frame::cells::{Cells, Grid};
+use crate::frame::cells::Cells;
 use crate::frame::list::Run;
 use crate::frame::plan::{Blending, BuiltIn, Pen, Plan, Surface, TextureId};
 use crate::frame::quad::Quad;
 use crate::frame::trim::{Cut, Trimmer};
 
 /// Draws [`TextureId::Cover`] or [`TextureId::Bodies`] over the `ringed` cells.
-pub(super) fn draw(context: &Context, texture: TextureId, ringed: &Cells, trimmer: &mut Trimmer, plan: &mut Plan) {
+pub(super) fn draw(context: &Context, texture: TextureId, ringed: &mut Cells, trimmer: &mut Trimmer, plan: &mut Plan) {
     let Context { job, styles, .. } = context;
     let is_cover = texture == TextureId::Cover;
     let (order, least_alpha) = if is_cover { (&styles.cover, 0.5) } else { (&styles.bodies, job.outline.threshold) };
@@ -23,7 +23,7 @@ pub(super) fn draw(context: &Context, texture: TextureId, ringed: &Cells, trimme
     plan.begin(Surface::Texture(texture));
     plan.draw_with(&Pen::new(BuiltIn::Flat, Blending::Replace, job.view.area, TextureId::Blank), None, |wiped| {
         let wipe = |area| wiped.push(Quad::copy(area, area).colored([0; 4]));
-        ringed.rectangles(4 * job.device.cells_per_quad, Grid::default(), wipe);
+        ringed.rectangles(4 * job.device.cells_per_quad, wipe);
     });
     let uniforms = plan.add_uniforms([threshold(least_alpha)]);
     for (&index, (run, quads)) in order.iter().zip(trimmer.trimmed(job.list, order)) {

@@ -13,9 +13,7 @@ pub(super) struct Work {
     /// Where the group may have a body.
     ink: Cells,
     /// Where it has nothing but body, and so no ring.
-    solid: Cells,
-    /// Where the ring pass must not go, as it would take the body for clear space.
-    pub barred: Cells,
+    pub solid: Cells,
     /// Where its ring or fill may show.
     pub ring: Cells,
     /// Where the lattice points round those cells lie.
@@ -33,7 +31,7 @@ fn in_cells(pixels: i32) -> i32 {
 }
 
 impl Work {
-    /// Finds `ring` and `barred`. Only `slot` holds bodies that matter.
+    /// Finds `solid` and `ring`. Only `slot` holds bodies that matter.
     pub fn find_ring(&mut self, job: &Job, group: &Group, slot: Area) {
         let cells = cells_of(slot);
         self.ink.reset(cells);
@@ -57,7 +55,6 @@ impl Work {
         self.ring.copy(self.columns.grid(), cells_of(group.shown));
         self.ring.remove(self.solid.grid());
         self.ring.remove(group.hidden);
-        self.barred.copy(self.solid.grid(), cells);
     }
 
     /// Goes on to find where the searches for that ring must look.
@@ -78,10 +75,5 @@ impl Work {
         self.columns.remove(self.deep.grid());
         self.read.spread(ivec2(0, search));
         self.read.remove(self.deep.grid());
-
-        // With many styles, one body's soft edge hides the body below it, and would look for a seam further in.
-        if !measures.needs.many_styles {
-            self.barred.remove(self.read.grid());
-        }
     }
 }
