@@ -4,7 +4,7 @@ use limn2d::Stage;
 use limn2d::macroquad::prelude::{Color, IVec2, get_screen_data, ivec2, next_frame};
 
 use crate::baseline::{Baseline, Method, Sprites};
-use crate::timing::{Filter, Samples, jiggle, median, milliseconds};
+use crate::timing::{Filter, Samples, jiggle, milliseconds};
 use crate::workloads::{SIZE, Workload, YELLOW};
 
 pub async fn run(filter: Filter) {
@@ -17,15 +17,23 @@ pub async fn run(filter: Filter) {
     println!("|---|---|---|---|---|---|---|---|---|");
     let all = Workload::all();
     for workload in all.iter().filter(|workload| filter.wants(&format!("peers {}", workload.name()))) {
-        let (name, (ours, cpu)) = (workload.name(), time_ours(&mut stage, workload));
-        let taps = time_theirs(&mut stage, &baseline, workload, Method::Taps);
+        let name = workload.name();
         if workload.width == 0 {
+            let [(ours, cpu), (taps, _)] =
+                in_turns(&mut stage, [&mut limn2d(workload), &mut baseline.frames(workload, Method::Taps)]);
             println!("| {name} | {ours:.2} | {cpu:.2} | {taps:.2} | | {:.1}x | | | |", taps / ours);
             continue;
         }
-        let flood = time_theirs(&mut stage, &baseline, workload, Method::Flood);
-        let (our_bare, their_bare) =
-            (time_ours(&mut stage, &all[0]).0, time_theirs(&mut stage, &baseline, &all[0], Method::Taps));
+        let [(ours, cpu), (our_bare, _), (taps, _), (flood, _), (their_bare, _)] = in_turns(
+            &mut stage,
+            [
+                &mut limn2d(workload),
+                &mut limn2d(&all[0]),
+                &mut baseline.frames(workload, Method::Taps),
+                &mut baseline.frames(workload, Method::Flood),
+                &mut baseline.frames(&all[0], Method::Taps),
+            ],
+        );
         let costs = format!("{:.2} / {:.2} / {:.2}", ours - our_bare, taps - their_bare, flood - their_bare);
         let missed =
             if workload.kind == "colours" { String::new() } else { missed(&mut stage, &baseline, workload).await };
@@ -37,30 +45,47 @@ pub async fn run(filter: Filter) {
     }
 }
 
-/// The median milliseconds of a whole frame, and of its CPU part.
-fn time_ours(stage: &mut Stage, workload: &Workload) -> (f64, f64) {
-    stage.scene = workload.scene();
-    let (ids, mut cpu) = (Vec::from_iter(stage.scene.children(None)), Samples::default());
-    let whole = median(|frame| {
-        let submitted = milliseconds(|| {
-            jiggle(&mut stage.scene, &ids, frame);
-            stage.update(1.0 / 60.0);
-            stage.draw();
-        });
-        cpu.add(submitted);
-        submitted + milliseconds(|| stage.finish())
-    });
-    (whole, cpu.median())
+/// Draws a frame, given how many it has drawn before.
+type Contender<'a> = &'a mut dyn FnMut(&mut Stage, usize);
+
+fn limn2d(workload: &Workload) -> impl FnMut(&mut Stage, usize) {
+    let mut scene = workload.scene();
+    let ids = Vec::from_iter(scene.children(None));
+    move |stage, frame| {
+        std::mem::swap(&mut stage.scene, &mut scene);
+        jiggle(&mut stage.scene, &ids, frame);
+        stage.update(1.0 / 60.0);
+        stage.draw();
+        std::mem::swap(&mut stage.scene, &mut scene);
+    }
 }
 
-fn time_theirs(stage: &mut Stage, baseline: &Baseline, workload: &Workload, method: Method) -> f64 {
-    let sprites = Sprites::new(workload);
-    median(|frame| {
-        milliseconds(|| {
-            baseline.draw(&sprites, method, (frame % 2) as f32);
-            stage.finish();
-        })
-    })
+impl Baseline {
+    fn frames(&self, workload: &Workload, method: Method) -> impl FnMut(&mut Stage, usize) {
+        let sprites = Sprites::new(workload);
+        move |_, frame| self.draw(&sprites, method, (frame % 2) as f32)
+    }
+}
+
+/// For each, the median milliseconds of a whole frame and of its CPU part. They take turns, so that a host whose speed
+/// drifts treats them alike.
+fn in_turns<const N: usize>(stage: &mut Stage, mut contenders: [Contender; N]) -> [(f64, f64); N] {
+    const ROUNDS: usize = 7;
+    const TURN_MS: f64 = 100.0;
+    let mut times: [(Samples, Samples); N] = std::array::from_fn(|_| Default::default());
+    for _ in 0..ROUNDS {
+        for (draw, (whole, cpu)) in contenders.iter_mut().zip(&mut times) {
+            let (first, mut spent) = (whole.count(), 0.0);
+            while spent < TURN_MS || whole.count() < first + 2 {
+                let submitted = milliseconds(|| draw(stage, whole.count()));
+                let finished = submitted + milliseconds(|| stage.finish());
+                cpu.add(submitted);
+                whole.add(finished);
+                spent += finished;
+            }
+        }
+    }
+    times.map(|(whole, cpu)| (whole.median(), cpu.median()))
 }
 
 /// The share of the true ring that each method leaves out, with only the outlined sprites drawn.
