@@ -4,6 +4,7 @@ use macroquad::math::Vec2;
 
 use super::list::{Look, Run};
 use super::quad::Quad;
+use super::swarm::Seat;
 use super::walk::{Leaf, Placed};
 use crate::geometry::{Bounds, snap};
 use crate::scene::{Art, Filter, Layers, Node, Sprite};
@@ -81,6 +82,8 @@ pub(super) struct Model {
     pub rigid: Option<u32>,
     /// How many runs the list had when this last added to it.
     pub runs: usize,
+    /// In the swarm of the last of those runs.
+    pub seat: Option<Seat>,
 }
 
 /// The latest models of one draw list.
@@ -153,6 +156,7 @@ impl Models {
                 look,
                 rigid,
                 runs: usize::MAX,
+                seat: None,
             });
         }
     }

@@ -1,18 +1,21 @@
 //! One camera's draw list: its quads, culled and in order, in runs that share how they are painted.
 
+use std::mem::take;
 use std::ops::Range;
 
 use macroquad::math::Vec2;
 
 use super::atlas::Atlas;
 use super::lister::Lister;
-use super::plan::TextureId;
+use super::plan::{Plan, TextureId};
 use super::quad::Quad;
 use super::rigid::Rigids;
 use super::stamps::{Stamp, Stamps};
 use super::stroke::StrokePlan;
+use super::swarm::{LEADERS, Seat, Swarms};
 use super::view::View;
 use super::walk::{Walker, sort_key};
+use super::{Device, Submit};
 use crate::scene::{Blend, Filter, Layers, Material};
 
 /// What neighbouring quads must share to be in one [`Run`].
@@ -46,6 +49,8 @@ pub(crate) struct Extra {
     pub stamp: Option<Stamp>,
     /// Into [`DrawList::rigids`], for art that an outline captures.
     pub rigid: Option<u32>,
+    /// Into [`DrawList::swarms`]. It comes after the run's quads.
+    pub swarm: Option<u32>,
 }
 
 /// Another shader than the plain one.
@@ -70,27 +75,35 @@ pub(crate) struct DrawList {
     pub specials: Vec<Special>,
     pub stamps: Stamps,
     pub rigids: Rigids,
+    pub swarms: Swarms,
 }
 
 /// Told each time the list has filled another vertex buffer.
 pub(crate) type OnChunk<'a> = &'a mut dyn FnMut(&mut DrawList, &mut Atlas);
 
 impl DrawList {
-    /// Takes the memory that the frame's quads will go in.
-    pub fn start_frame(&mut self, mut quads: Vec<Quad>) {
-        quads.clear();
-        self.quads = quads;
+    pub fn start_frame(&mut self) {
+        self.quads.clear();
+        self.swarms.members.clear();
         self.stamps.tidy();
     }
 
+    /// Submits a plan, which holds the listed quads and members meanwhile.
+    pub fn lend(&mut self, plan: &mut Plan, submit: Submit) {
+        (plan.listed, plan.members) = (take(&mut self.quads), take(&mut self.swarms.members));
+        submit(plan);
+        (self.quads, self.swarms.members) = (take(&mut plan.listed), take(&mut plan.members));
+    }
+
     /// Lists what `view` draws or captures.
-    pub fn fill(&mut self, view: &View, own_target: TextureId, software: bool, atlas: &mut Atlas, on_chunk: OnChunk) {
+    pub fn fill(&mut self, view: &View, own_target: TextureId, device: Device, atlas: &mut Atlas, on_chunk: OnChunk) {
         (self.painted, self.in_order) = (0, true);
         self.runs.clear();
         self.specials.clear();
         self.rigids.clear();
-        let mut walker = std::mem::take(&mut self.walker);
-        Lister::new(self, view, own_target, software, atlas, on_chunk).walk(&mut walker);
+        self.swarms.start_list();
+        let mut walker = take(&mut self.walker);
+        Lister::new(self, view, own_target, device, atlas, on_chunk).walk(&mut walker);
         self.walker = walker;
         if !self.in_order {
             self.runs.sort_unstable_by_key(|run| (sort_key(run.look.z), run.quads.start));
@@ -99,7 +112,7 @@ impl DrawList {
 
     #[inline]
     pub fn push(&mut self, quad: Quad, look: Look, extra: Extra) {
-        let tinted = quad.0[0].color != [255; 4];
+        let tinted = quad.is_tinted();
         self.in_order &= self.runs.last().is_none_or(|run| run.look.z <= look.z);
         match self.runs[self.painted..].last_mut() {
             Some(run) if extra.stamp.is_none() && run.extra == extra && run.look == look => {
@@ -109,6 +122,17 @@ impl DrawList {
             _ => self.runs.push(Run { look, quads: self.quads.len()..self.quads.len() + 1, extra, tinted }),
         }
         self.quads.push(quad);
+    }
+
+    /// Gives a model a seat in the swarm of the last run, if that is long enough to have one.
+    pub fn seat(&mut self, model: &Quad, look: Look) -> Option<Seat> {
+        let is_plain = |run: &Run| Extra { swarm: None, ..run.extra } == Extra::default();
+        let run = self.runs[self.painted..]
+            .last_mut()
+            .filter(|run| run.quads.len() >= LEADERS && run.look == look && is_plain(run))?;
+        run.extra.swarm.get_or_insert_with(|| self.swarms.begin());
+        run.tinted |= model.is_tinted();
+        self.swarms.seat(model)
     }
 
     pub fn special(&self, run: &Run) -> Option<&Special> {

@@ -2,6 +2,7 @@
 
 use macroquad::math::{IVec2, Vec2};
 
+use super::Device;
 use super::atlas::{Atlas, Spot};
 use super::likeness::Models;
 use super::list::{DrawList, Extra, Look, OnChunk, Special};
@@ -12,11 +13,14 @@ use super::plan::{CHUNK, TextureId};
 use super::quad::{Quad, bytes, faded, premultiplied};
 use super::stamps::Stamps;
 use super::stroke::{self, Stroked};
+use super::swarm::LEADERS;
 use super::view::View;
 use super::walk::{Leaf, Placed, Visitor, Walker};
 use crate::assets::Image;
 use crate::geometry::{Bounds, from_unit_square, is_upright, snap, stretch};
-use crate::scene::{Blend, Filter, Material};
+use crate::scene::{Blend, Filter, Layers, Material, Show};
+
+const MEMBERS_A_CHUNK: usize = 1 << 15;
 
 pub(super) struct Lister<'a, 'l> {
     view: &'l View<'a>,
@@ -24,8 +28,10 @@ pub(super) struct Lister<'a, 'l> {
     atlas: &'l mut Atlas,
     on_chunk: OnChunk<'l>,
     own_target: TextureId,
-    software: bool,
+    device: Device,
     captured: Captured,
+    /// The layers whose nodes stay out of swarms. An outline needs the quads of its bodies, and of their cover.
+    unswarmed: Layers,
     models: Models,
     // The rest are those of the node at hand.
     window: Bounds,
@@ -39,18 +45,21 @@ impl<'a, 'l> Lister<'a, 'l> {
         list: &'l mut DrawList,
         view: &'l View<'a>,
         own_target: TextureId,
-        software: bool,
+        device: Device,
         atlas: &'l mut Atlas,
         on_chunk: OnChunk<'l>,
     ) -> Self {
         let (captured, models, window) = (Captured::by(view), Models::new(), Bounds::EMPTY);
+        let has_cover = view.camera.outlines().any(|outline| outline.show != Show::Always);
+        let unswarmed = if device.swarms && !has_cover { captured.layers } else { Layers::ALL };
         Self {
             view,
             list,
             atlas,
             on_chunk,
             own_target,
-            software,
+            device,
+            unswarmed,
             captured,
             models,
             window,
@@ -74,17 +83,36 @@ impl<'a> Visitor<'a> for Lister<'a, '_> {
     fn shortcut(&mut self, leaf: &Leaf) -> bool {
         let Some(model) = self.models.find(leaf) else { return false };
         let origin = leaf.origin + model.offset;
-        if model.shows_within.contains(origin) {
-            let DrawList { runs, quads, .. } = &mut *self.list;
-            if model.runs == runs.len() && model.look.z == leaf.z {
-                runs[model.runs - 1].quads.end += 1;
-                quads.push(model.quad.moved(origin));
-            } else {
-                model.look.z = leaf.z;
-                self.list.push(model.quad.moved(origin), model.look, Extra { rigid: model.rigid, ..Extra::default() });
-                model.runs = self.list.runs.len();
+        if !model.shows_within.contains(origin) {
+            return true;
+        }
+        let list = &mut *self.list;
+        let may_swarm = !model.look.layers.intersects(self.unswarmed);
+        let is_current = model.runs == list.runs.len() && model.look.z == leaf.z;
+        match (model.seat, list.runs.last_mut()) {
+            (Some(_), _) if is_current => {}
+            (None, Some(run)) if is_current && !(may_swarm && run.quads.len() >= LEADERS) => {
+                run.quads.end += 1;
+                list.quads.push(model.quad.moved(origin));
             }
-            self.count_quad();
+            _ => {
+                model.look.z = leaf.z;
+                model.seat = if may_swarm { list.seat(&model.quad, model.look) } else { None };
+                if model.seat.is_none() {
+                    list.push(model.quad.moved(origin), model.look, Extra { rigid: model.rigid, ..Extra::default() });
+                }
+                model.runs = list.runs.len();
+            }
+        }
+        let is_full = match model.seat {
+            Some(seat) => {
+                list.swarms.add(seat, origin);
+                list.swarms.members.len().is_multiple_of(MEMBERS_A_CHUNK)
+            }
+            None => list.quads.len().is_multiple_of(CHUNK),
+        };
+        if is_full {
+            self.end_chunk();
         }
         true
     }
@@ -98,7 +126,7 @@ impl<'a> Visitor<'a> for Lister<'a, '_> {
         self.ringed = ringed;
         self.ring = if ringed { (placed.group, placed.opacity) } else { (0, 1.0) };
         // A GPU gains from stamps only under a ring, and only while they need not be made again every frame.
-        self.stamping = self.software || ringed && is_upright(&placed.transform);
+        self.stamping = self.device.software || ringed && is_upright(&placed.transform);
         let before = self.list.quads.len();
         Cutter { scene: view.scene, framing: view.framing, window: self.window, with_particles: true }
             .cut(placed, self);
@@ -149,15 +177,17 @@ impl Sink for Lister<'_, '_> {
         }
         let look = Look { texture: spot.texture, filter, blend, z: placed.z, layers: placed.layers, ring: self.ring };
         self.list.push(quad, look, extra);
-        self.count_quad();
+        if self.list.quads.len().is_multiple_of(CHUNK) {
+            self.end_chunk();
+        }
     }
 }
 
 impl Lister<'_, '_> {
-    #[inline]
-    fn count_quad(&mut self) {
-        if self.list.quads.len().is_multiple_of(CHUNK) {
-            (self.on_chunk)(self.list, self.atlas);
+    #[cold]
+    fn end_chunk(&mut self) {
+        (self.on_chunk)(self.list, self.atlas);
+        if self.list.painted == self.list.runs.len() {
             self.models.end_runs();
         }
     }

@@ -19,6 +19,7 @@ mod screen;
 mod silhouette;
 mod stamps;
 mod stroke;
+mod swarm;
 mod trim;
 mod view;
 mod walk;
@@ -37,6 +38,7 @@ use self::quad::{Quad, bytes, premultiplied};
 use self::schedule::Schedule;
 use self::scratch::Scratch;
 pub use self::screen::Screen;
+pub(crate) use self::swarm::MODEL_VECTORS;
 use self::view::{Framing, View};
 use crate::geometry::{Area, Bounds};
 use crate::scene::{Effect, Filter, Scene};
@@ -47,6 +49,8 @@ pub(crate) struct Device {
     pub largest_texture: i32,
     /// Whether it has [`Blending::Max`].
     pub blends_max: bool,
+    /// Whether to give it [`Stream::Swarm`]s.
+    pub swarms: bool,
     /// Whether pixels are shaded on the CPU, where it pays to work out which can be left alone.
     pub software: bool,
     /// How many cells of plain sprite take as long to draw as one more quad does.
@@ -87,7 +91,7 @@ impl Planner {
     /// Hands the frame to `submit`: all at once, or its first picture in parts and then the rest.
     pub fn plan(&mut self, scene: &Scene, output: Output, submit: Submit) {
         self.plan.reset();
-        self.list.start_frame(std::mem::take(&mut self.plan.listed));
+        self.list.start_frame();
         self.plan.time = scene.time() as f32;
         let framing = Framing::new(scene, output.size);
         let views = scene
@@ -132,13 +136,12 @@ impl Planner {
             self.plan.draw(&pen, Some(Filter::Nearest), [Quad::copy(framing.picture, framing.shown)]);
         }
 
-        self.plan.listed = std::mem::take(&mut self.list.quads);
         self.schedule.finish(start, &mut self.plan);
         self.outliner.finish(&mut self.scratch, &mut self.plan);
         self.scratch.finish(self.device.largest_texture, &mut self.plan);
         self.atlas.publish(&mut self.plan);
         self.plan.is_last = true;
-        submit(&self.plan);
+        self.list.lend(&mut self.plan, submit);
         self.atlas.end_frame();
     }
 
@@ -160,7 +163,7 @@ impl Planner {
             match effect {
                 Effect::Outline(outline) => {
                     if std::mem::replace(&mut listed, current.area) != current.area {
-                        self.list.fill(&current, own_target, self.device.software, &mut self.atlas, &mut |_, _| ());
+                        self.list.fill(&current, own_target, self.device, &mut self.atlas, &mut |_, _| ());
                     }
                     let job = outline::Job { view: &current, outline, list: &self.list, surface, device: self.device };
                     self.outliner.plan(&job, &mut self.atlas, &mut self.scratch, &mut self.plan);
@@ -200,7 +203,7 @@ impl Planner {
         }
         // A later node may belong beneath what has been drawn. Then it is all drawn again, so it must be erasable.
         let gambles = *expects_order && clear.is_some_and(|color| color.a >= 1.0);
-        list.fill(view, own_target, device.software, atlas, &mut |list, atlas| {
+        list.fill(view, own_target, *device, atlas, &mut |list, atlas| {
             if let Some(submit) = early.as_deref_mut().filter(|_| gambles && list.in_order) {
                 painter.paint(view, list, own_target, *device, atlas, plan);
                 list.painted = list.runs.len();
@@ -228,11 +231,10 @@ impl Planner {
 
 /// Submits the commands so far, and goes on with `surface` begun.
 fn hand_over(plan: &mut Plan, list: &mut DrawList, atlas: &mut Atlas, surface: Surface, submit: Submit) {
-    std::mem::swap(&mut plan.listed, &mut list.quads);
     plan.schedule.push(0..plan.commands.len());
     atlas.publish(plan);
-    submit(plan);
-    std::mem::swap(&mut plan.listed, &mut list.quads);
+    list.lend(plan, submit);
+
     plan.forget_commands();
     plan.begin(surface);
 }

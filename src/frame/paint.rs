@@ -74,6 +74,10 @@ impl Painter {
                 (None, _) if in_place => plan.batch(&pen, filter, Stream::Listed, run.quads.clone()),
                 (None, _) => plan.draw(&pen, filter, quads.iter().copied()),
             }
+            if let Some((members, models)) = run.extra.swarm.map(|swarm| list.swarms.get(swarm)) {
+                let pen = Pen::new(BuiltIn::Swarm { tinted: run.tinted }, blending, view.area, run.look.texture);
+                plan.draw_swarm(pen, filter, members, models);
+            }
         }
     }
 }

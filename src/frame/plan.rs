@@ -8,6 +8,7 @@ use macroquad::math::{IVec2, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::quad::{Quad, StrokedQuad};
+use super::swarm::Member;
 use crate::assets::Pixels;
 use crate::geometry::Area;
 use crate::limits;
@@ -62,6 +63,10 @@ pub(crate) enum BuiltIn {
     /// Art as it is. A GPU spends a third of a sprite's time on its tint.
     Copy,
     Sprite,
+    /// Either of those two, for a [`Stream::Swarm`].
+    Swarm {
+        tinted: bool,
+    },
     /// With whether any field is sampled between its texels.
     Stroke {
         smooth: bool,
@@ -135,6 +140,8 @@ pub(crate) enum Stream {
     Listed,
     Made,
     Stroked,
+    /// Copies of the model quads that are in the draw's uniforms.
+    Swarm,
 }
 
 #[derive(Debug)]
@@ -159,6 +166,7 @@ pub(crate) struct Plan {
     pub uploads: Vec<Upload>,
     /// The quads of the cameras' draw lists, for draws that use them just as they are.
     pub listed: Vec<Quad>,
+    pub members: Vec<Member>,
     /// Those made for one draw.
     pub quads: Vec<Quad>,
     pub stroked: Vec<StrokedQuad>,
@@ -212,6 +220,12 @@ impl Plan {
         }
         let start = self.uniforms.len() - N;
         start..self.uniforms.len()
+    }
+
+    pub fn draw_swarm(&mut self, pen: Pen, filter: Option<Filter>, members: Range<usize>, models: &[Vec4]) {
+        let start = self.uniforms.len();
+        self.uniforms.extend(models.iter().map(|&vector| ("Models", vector)));
+        self.batch(&Pen { uniforms: start..self.uniforms.len(), ..pen }, filter, Stream::Swarm, members);
     }
 
     pub fn draw(&mut self, pen: &Pen, filter: Option<Filter>, quads: impl IntoIterator<Item = Quad>) {

@@ -74,6 +74,11 @@ impl Quad {
     }
 
     #[inline]
+    pub fn is_tinted(&self) -> bool {
+        self.0[0].color != [255; 4]
+    }
+
+    #[inline]
     pub fn colored(self, color: [u8; 4]) -> Self {
         Self(self.0.map(|vertex| Vertex { color, ..vertex }))
     }

@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 
-use macroquad::miniquad::{BufferId, BufferSource, gl};
+use macroquad::miniquad::gl;
 
 use super::Gl;
 use crate::frame::Device;
@@ -50,7 +50,9 @@ pub(crate) fn device(gl: Gl) -> Device {
     let name = renderer_name(gl);
     let software =
         ["llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"].iter().any(|sign| name.contains(sign));
-    Device { largest_texture, blends_max, software, cells_per_quad: if software { 8 } else { 100 } }
+    // Instancing only slows a software renderer.
+    let swarms = !software && gl.info().features.instancing;
+    Device { largest_texture, blends_max, swarms, software, cells_per_quad: if software { 8 } else { 100 } }
 }
 
 /// Compiles and links two shaders, and deletes them again. Gives the driver's log if they fail.
@@ -84,15 +86,6 @@ pub(super) fn try_shaders(_: Gl, vertex: &str, fragment: &str) -> Result<(), Str
     }
     let log = CStr::from_bytes_until_nul(&log).unwrap_or_default();
     if linked == 0 { Err(log.to_string_lossy().into_owned()) } else { Ok(()) }
-}
-
-/// Gives a vertex buffer new storage. miniquad only writes over the old, and so waits for the draws that still use it.
-pub(super) fn refill(gl: Gl, buffer: BufferId, bytes: &[u8]) {
-    // With no buffer bound before it, an update leaves its own bound.
-    gl.commit_frame();
-    gl.buffer_update(buffer, BufferSource::slice(&bytes[..0]));
-    // SAFETY: a context is current, and the pointer goes with its length.
-    unsafe { gl::glBufferData(gl::GL_ARRAY_BUFFER, bytes.len() as _, bytes.as_ptr().cast(), gl::GL_STREAM_DRAW) }
 }
 
 /// Waits until everything asked of the GPU is done.

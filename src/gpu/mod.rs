@@ -65,7 +65,7 @@ impl Gpu {
     /// left out, and give the error.
     pub fn run(&mut self, gl: Gl, plan: &Plan, output: IVec2, stats: &mut Stats) -> Result<()> {
         self.textures.update(gl, plan);
-        self.buffers.start_plan();
+
         let commands = plan.schedule.iter().flat_map(|stretch| &plan.commands[stretch.clone()]);
         let compiled = self.programs.update(gl, commands.clone());
 
@@ -95,6 +95,7 @@ impl Gpu {
         pass.clip(gl, Area::EVERYWHERE);
         gl.end_render_pass();
         driver::flush(gl);
+        self.buffers.forget(plan);
         stats.uploaded_texels += plan.uploads.iter().map(|upload| upload.pixels.texels.len()).sum::<usize>();
         stats.gl_objects = plan.textures.len() + self.buffers.count() + self.programs.count();
         stats.texture_bytes = plan.textures.values().map(|size| 4 * size.element_product() as usize).sum();

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use macroquad::math::{Vec2, Vec4};
 use macroquad::miniquad::{
     BlendFactor, BlendState, BlendValue, BufferLayout, Equation, Pipeline, PipelineParams, ShaderError, ShaderId,
-    ShaderMeta, ShaderSource, UniformBlockLayout, UniformDesc, UniformType, VertexAttribute, VertexFormat,
+    ShaderMeta, ShaderSource, UniformBlockLayout, UniformDesc, UniformType, VertexAttribute, VertexFormat, VertexStep,
 };
 use rustc_hash::FxHashMap;
 
 use super::{Gl, driver, materials};
 use crate::assets::{Shader, UniformKind};
 use crate::error::{Error, Result};
-use crate::frame::{Blending, BuiltIn, Command, Needs, Pen, Program};
+use crate::frame::{Blending, BuiltIn, Command, MODEL_VECTORS, Needs, Pen, Program};
 use crate::limits;
 use crate::scene::Corners;
 
@@ -32,6 +32,11 @@ const ATTRIBUTES: [VertexAttribute; 7] = [
     VertexAttribute::new("spot", VertexFormat::Float4),
     VertexAttribute::new("widths", VertexFormat::Float3),
     VertexAttribute::new("line", VertexFormat::Byte4),
+];
+
+const SWARM_ATTRIBUTES: [VertexAttribute; 2] = [
+    VertexAttribute::new("corner", VertexFormat::Float4),
+    VertexAttribute::with_buffer("member", VertexFormat::Float3, 1),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -74,6 +79,8 @@ pub(super) struct Supplied<'a> {
 pub(super) struct Compiled {
     id: ShaderId,
     uniforms: Vec<(String, UniformKind, Value)>,
+    /// Whether an array of models follows the uniforms.
+    swarm: bool,
     /// One for each [`Blending`].
     pipelines: [Pipeline; 5],
 }
@@ -166,8 +173,8 @@ fn source(built_in: BuiltIn) -> String {
     };
     match built_in {
         BuiltIn::Flat => shader!("flat.frag").to_owned(),
-        BuiltIn::Copy => shader!("copy.frag").to_owned(),
-        BuiltIn::Sprite => shader!("sprite.frag").to_owned(),
+        BuiltIn::Copy | BuiltIn::Swarm { tinted: false } => shader!("copy.frag").to_owned(),
+        BuiltIn::Sprite | BuiltIn::Swarm { tinted: true } => shader!("sprite.frag").to_owned(),
         BuiltIn::Stroke { smooth } => with_switches(&[("SMOOTH", smooth)], &[shader!("stroke.frag")]),
         BuiltIn::PlainMask | BuiltIn::Mask => {
             with_switches(&[("PLAIN", built_in == BuiltIn::PlainMask)], &[shader!("outline/mask.frag")])
@@ -180,9 +187,15 @@ fn source(built_in: BuiltIn) -> String {
 }
 
 fn link(gl: Gl, shader: &Shader, fragment: &str, built_in: Option<BuiltIn>) -> Result<Compiled, ShaderError> {
-    let (stroked, built_in) = (matches!(built_in, Some(BuiltIn::Stroke { .. })), built_in.is_some());
-    let vertex = &with_switches(&[("STROKED", stroked)], &[shader!("quad.vert")]);
-    let attributes = if stroked { &ATTRIBUTES[..] } else { &ATTRIBUTES[..3] };
+    let stroked = matches!(built_in, Some(BuiltIn::Stroke { .. }));
+    let (swarm, built_in) = (matches!(built_in, Some(BuiltIn::Swarm { .. })), built_in.is_some());
+    let vertex = &with_switches(&[("STROKED", stroked), ("SWARM", swarm)], &[shader!("quad.vert")]);
+    let layouts = [BufferLayout::default(), BufferLayout { step_func: VertexStep::PerInstance, ..Default::default() }];
+    let (layouts, attributes) = match (swarm, stroked) {
+        (true, _) => (&layouts[..], &SWARM_ATTRIBUTES[..]),
+        (_, true) => (&layouts[..1], &ATTRIBUTES[..]),
+        _ => (&layouts[..1], &ATTRIBUTES[..3]),
+    };
 
     let supplied = [
         ("limn_ToClip", 4, Value::ToClip),
@@ -209,8 +222,9 @@ fn link(gl: Gl, shader: &Shader, fragment: &str, built_in: Option<BuiltIn>) -> R
         };
         UniformDesc::new(name, types[kind.parts() - 1])
     };
+    let models = swarm.then(|| UniformDesc::new("Models", UniformType::Float4).array(MODEL_VECTORS));
     let meta = ShaderMeta {
-        uniforms: UniformBlockLayout { uniforms: uniforms.iter().map(describe).collect() },
+        uniforms: UniformBlockLayout { uniforms: uniforms.iter().map(describe).chain(models).collect() },
         images: std::iter::once("Texture".to_owned()).chain(shader.textures.iter().cloned()).collect(),
     };
     if !built_in {
@@ -218,8 +232,8 @@ fn link(gl: Gl, shader: &Shader, fragment: &str, built_in: Option<BuiltIn>) -> R
     }
     let id = gl.new_shader(ShaderSource::Glsl { vertex, fragment }, meta)?;
     let pipelines = [Blending::Replace, Blending::Over, Blending::Add, Blending::Multiply, Blending::Max]
-        .map(|blending| gl.new_pipeline(&[BufferLayout::default()], attributes, id, parameters(blending)));
-    Ok(Compiled { id, uniforms, pipelines })
+        .map(|blending| gl.new_pipeline(layouts, attributes, id, parameters(blending)));
+    Ok(Compiled { id, uniforms, swarm, pipelines })
 }
 
 fn parameters(blending: Blending) -> PipelineParams {
@@ -256,6 +270,10 @@ impl Compiled {
                 if matches!(kind, UniformKind::Int(_)) { (part as i32).cast_unsigned() } else { part.to_bits() }
             };
             words.extend(value.to_array().map(word).iter().take(kind.parts()));
+        }
+        if self.swarm {
+            let vectors = supplied.named.iter().map(|(_, vector)| *vector).chain(std::iter::repeat(Vec4::ZERO));
+            words.extend(vectors.take(MODEL_VECTORS).flat_map(|vector| vector.to_array().map(f32::to_bits)));
         }
     }
 }

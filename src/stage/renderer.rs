@@ -87,7 +87,8 @@ mod tests {
     use super::*;
     use crate::frame::Device;
     use crate::gpu::Egl;
-    use crate::{Align, Layout, Node, Sprite, Stroke};
+    use crate::{Align, Filter, Layout, Node, Sprite, Stroke};
+    use macroquad::color::Color;
     use macroquad::math::Vec2;
 
     /// Large ones that overlap, in each alignment: whole, sliced, and just out of view.
@@ -114,7 +115,8 @@ mod tests {
         let scenes = files.map(|path| (path, Scene::read(path, &mut crate::Files::default()).unwrap()));
         for (path, scene) in scenes.into_iter().chain([("strokes", stroked_discs())]) {
             let [hardware, software] = [(false, 100), (true, 0)].map(|(software, cells_per_quad)| {
-                let planner = Planner::new(Device { software, cells_per_quad, ..gpu::device(egl.gl()) });
+                let planner =
+                    Planner::new(Device { software, swarms: !software, cells_per_quad, ..gpu::device(egl.gl()) });
                 let mut renderer = Renderer { planner, ..Renderer::new(egl.gl()) };
                 renderer.draw_offscreen(egl.gl(), &scene, 500, 400).unwrap();
                 renderer.render(egl.gl(), &scene, scene.size.x as u32, scene.size.y as u32).unwrap()
@@ -128,24 +130,33 @@ mod tests {
     #[test]
     fn a_crowd_handed_to_a_gpu_in_parts_is_drawn_in_order_whatever_comes_last() {
         let (mut egl, random) = (Egl::new().unwrap(), &mut fastrand::Rng::with_seed(1));
-        let dot = |red| Node::new(Sprite::new(Image::from_rgba(1, 1, vec![red, 0, 0, 255]).unwrap()));
-        let (dots, mut scene) = ([10, 20, 30].map(dot), Scene::new(ivec2(200, 200).as_vec2()));
+        let white = Image::from_rgba(1, 1, vec![255; 4]).unwrap();
+        let dot = |red: u8| {
+            let (image, tint) =
+                (Image::from_rgba(1, 1, vec![red, 0, 0, 255]).unwrap(), Color::from_rgba(red, 0, 0, 255));
+            let sprite =
+                if red.is_multiple_of(8) { Sprite { tint, ..Sprite::new(white.clone()) } } else { Sprite::new(image) };
+            Node::new(Sprite { anchor: Some(Vec2::ZERO), ..sprite })
+        };
+        let (dots, mut scene) = (Vec::from_iter((1..=40).map(dot)), Scene::new(Vec2::splat(200.0)));
         let mut expected = vec![0; 200 * 200];
-        (scene.filter, scene.cameras[0].clear) = (crate::Filter::Nearest, Some(macroquad::color::BLACK));
-        for _ in 0..30_000 {
-            let (x, y, kind) = (random.usize(..200), random.usize(..200), random.usize(..3));
-            let id = scene.spawn(dots[kind].clone().at(x as f32, y as f32));
-            scene[id].sprite.as_mut().unwrap().anchor = Some(Default::default());
-            expected[y * 200 + x] = 10 + 10 * kind as u8;
+        (scene.filter, scene.cameras[0].clear) = (Filter::Nearest, Some(macroquad::color::BLACK));
+        // First few enough kinds for one swarm, and then too many.
+        for kinds in [8; 40_000].into_iter().chain([40; 15_000]) {
+            let (x, y, kind) = (random.usize(..200), random.usize(..200), random.usize(..kinds));
+            scene.spawn(dots[kind].clone().at(x as f32, y as f32));
+            expected[y * 200 + x] = 1 + kind as u8;
         }
-        let floor = scene.spawn(Node { scale: scene.size * 2.0, z: -1.0, ..dot(99) }.at(100.0, 100.0));
-        let planner = Planner::new(Device { software: false, ..gpu::device(egl.gl()) });
-        let mut renderer = Renderer { planner, ..Renderer::new(egl.gl()) };
-        for has_floor in [false, true, true, false, false] {
-            scene[floor].visible = has_floor;
-            let picture = renderer.render(egl.gl(), &scene, 200, 200).unwrap();
-            let over_the_floor = expected.iter().map(|&red| if has_floor && red == 0 { 99 } else { red });
-            assert!(picture.rgba().iter().step_by(4).copied().eq(over_the_floor));
+        let floor = scene.spawn(Node { scale: scene.size, z: -1.0, ..dot(99) });
+        for swarms in [false, true] {
+            let planner = Planner::new(Device { software: false, swarms, ..gpu::device(egl.gl()) });
+            let mut renderer = Renderer { planner, ..Renderer::new(egl.gl()) };
+            for has_floor in [false, true, true, false, false] {
+                scene[floor].visible = has_floor;
+                let picture = renderer.render(egl.gl(), &scene, 200, 200).unwrap();
+                let over_the_floor = expected.iter().map(|&red| if has_floor && red == 0 { 99 } else { red });
+                assert!(picture.rgba().iter().step_by(4).copied().eq(over_the_floor));
+            }
         }
     }
 }

@@ -89,7 +89,7 @@ fn a_scene_that_cannot_be_saved_says_why_and_leaves_the_old_file() {
     let made_in_code = Sprite::new(Image::from_rgba(1, 2, vec![0; 8]).unwrap());
     let lost = Node::new(Shape::circle(1.0, WHITE)).at(f32::NAN, 0.0);
     let loaded = project.load(r#"(nodes: [(name: "dot", sprite: (image: "dot.png"))])"#).unwrap();
-    let dot = loaded.node("dot").unwrap().sprite.clone().unwrap();
+    let dot = loaded.node("dot").unwrap().sprite.as_deref().cloned().unwrap();
     let outside = Sprite { region: Some(Region::new(4, 0, 8, 4)), ..dot };
     for (node, cause) in [
         (made_in_code.into(), "a 1x2 image came from no file"),
