@@ -44,21 +44,20 @@ vec3 search_column(vec2 at) {
     return best.xyz;
 }
 #else
+// Nearly all of the pass's time is this loop, so it only finds how far to look.
 vec3 search_column(vec2 at) {
-    vec3 best = vec3(FAR, 0.0, 0.0);
-    float away = 0.0;
+    vec2 here = at * MaskTexel;
+    vec4 above, below;
+    float rise = 0.0, furthest = (Reach - 0.5) * MaskTexel.y;
     for (int i = 0; i < FOREVER; i++) {
-        vec4 above = mask(at - vec2(0.0, away)), below = mask(at + vec2(0.0, away));
-        if (above.r + below.r > 0.0) {
-            best.xy = above.b > below.b ? vec2(-away, above.b) : vec2(away, below.b);
-            if (above.r == 0.0) best.xy = vec2(away, below.b);
-            if (below.r == 0.0) best.xy = vec2(-away, above.b);
-            break;
-        }
-        away += 1.0;
-        if (away > Reach) break;
+        above = texture2D(Mask, vec2(here.x, here.y - rise));
+        below = texture2D(Mask, vec2(here.x, here.y + rise));
+        if (above.r + below.r > 0.0 || rise > furthest) break;
+        rise += MaskTexel.y;
     }
-    return best;
+    float away = above.r + below.r > 0.0 ? floor(rise / MaskTexel.y + 0.5) : FAR;
+    bool is_above = above.r > 0.0 && (below.r == 0.0 || above.b > below.b);
+    return is_above ? vec3(-away, above.b, 0.0) : vec3(away, below.b, 0.0);
 }
 #endif
 

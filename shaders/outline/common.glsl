@@ -1,5 +1,5 @@
 // What the outline passes share. Positions are in pixels of the sheet that holds the mask, at pixel centres.
-// The program defines ROUND, SQUARE, MANY_STYLES, MIXED_WIDTHS, FIELDS, LATTICE, GLOW, COVER and BODIES as 0 or 1.
+// The program defines each switch, such as ROUND, as 0 or 1. `Needs` in src/frame/plan.rs describes them.
 precision highp float;
 
 // rg: a body's style id, whose r is never 0. b: the art's alpha.
@@ -19,7 +19,7 @@ uniform highp sampler2D Bodies;
 uniform vec2 MaskTexel, ColumnsTexel, RivalsTexel, LatticeTexel, StylesTexel, CoverTexel, BodiesTexel;
 
 uniform float Threshold, Gap;
-uniform float OnlyWidth;  // If there is one style.
+uniform float OnlyWidth;  // Unless there are MANY_DETAILS.
 uniform float Reach;      // The furthest that a search goes along an axis.
 uniform float Spacing;    // Between lattice points.
 uniform float Narrowest;  // Of all the widths.
@@ -76,37 +76,35 @@ vec2 width_and_rank(vec4 body) {
     return words(style(body, 2.0)) * vec2(1.0 / 32.0, 1.0);
 }
 
-// A column texel's words are FAR less the offset, and the extra in 32nds.
-void try_column(vec4 texel, float across, inout Seed best, inout float least) {
-    vec2 pair = words(texel);
-    Seed seed = Seed(vec2(across, FAR - pair.x), pair.y / 32.0);
-    // A pixel that touches this one beats a diagonal one, whatever their edges.
-    float away = span(seed.offset), score = away - seed.extra - 0.5 * step(away, 1.0);
-    if (score < least) {
-        least = score;
-        best = seed;
-    }
+// Keeps in `best` the offset, extra and score of a column's seed, if that is better. The texel's words are FAR less the
+// offset, and the extra in 32nds. A pixel that touches this one gets `bonus`, to beat a diagonal one whatever its edge.
+void try_column(vec4 texel, float across, float bonus, inout vec4 best) {
+    vec3 seed = vec3(across, FAR - texel.r * 65280.0 - texel.g * 255.0, texel.b * 2040.0 + texel.a * (255.0 / 32.0));
+    float away = span(seed.xy), score = away - seed.z - bonus * step(away, 1.1);
+    if (score < best.w) best = vec4(seed, score);
+}
+
+void try_columns(vec2 here, float across, float bonus, inout vec4 best) {
+    vec2 there = vec2(here.x + across * ColumnsTexel.x, here.y);
+    try_column(texture2D(Columns, there), across, bonus, best);
+#if MIXED_WIDTHS
+    try_column(texture2D(Rivals, there * RivalsTexel / ColumnsTexel), across, bonus, best);
+#endif
 }
 
 // The best seed for a pixel of a lattice row: the best of what the columns on each side of it found.
 Seed search_row(vec2 at) {
-    Seed best = Seed(vec2(FAR), 0.0);
-    float least = 2.0 * Reach;
-    try_column(texture2D(Columns, at * ColumnsTexel), 0.0, best, least);
-#if MIXED_WIDTHS
-    try_column(texture2D(Rivals, at * RivalsTexel), 0.0, best, least);
-#endif
-    float across = 1.0;
+    vec2 here = at * ColumnsTexel;
+    vec4 best = vec4(FAR, FAR, 0.0, 2.0 * Reach);
+    try_columns(here, 0.0, 0.5, best);
+    try_columns(here, -1.0, 0.5, best);
+    try_columns(here, 1.0, 0.5, best);
+    float across = 2.0;
     for (int i = 0; i < FOREVER; i++) {
-        vec2 left = at - vec2(across, 0.0), right = at + vec2(across, 0.0);
-        try_column(texture2D(Columns, left * ColumnsTexel), -across, best, least);
-        try_column(texture2D(Columns, right * ColumnsTexel), across, best, least);
-#if MIXED_WIDTHS
-        try_column(texture2D(Rivals, left * RivalsTexel), -across, best, least);
-        try_column(texture2D(Rivals, right * RivalsTexel), across, best, least);
-#endif
+        try_columns(here, -across, 0.0, best);
+        try_columns(here, across, 0.0, best);
         across += 1.0;
-        if (across > Reach || across - MostExtra - 0.5 * step(across, 1.0) >= least) break;
+        if (across > min(Reach, best.w + MostExtra)) break;
     }
-    return best;
+    return Seed(vec2(best.x, floor(best.y + 0.5)), best.z);
 }

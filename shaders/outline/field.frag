@@ -2,14 +2,14 @@
 
 // rg: the distance to the body's edge, negative inside. b: the art's alpha.
 uniform highp sampler2D Texture;
-#if MANY_STYLES
+#if MANY_DETAILS
 varying vec4 color;  // rg: the ring's width in 32nds.
 #endif
 
 void main() {
     vec4 texel = texture2D(Texture, uv);
     float away = words(texel).x / 16.0 - 2048.0;
-#if MANY_STYLES
+#if MANY_DETAILS
     float width = words(color).x / 32.0;
 #else
     float width = OnlyWidth;

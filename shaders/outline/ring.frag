@@ -116,10 +116,15 @@ void main() {
 #else
     vec4 owner = mask(at + seed.offset * (1.0 - is_body));
 #endif
-    vec4 line = style(owner, 0.0), fill = style(owner, 1.0);
+    vec4 line = style(owner, 0.0);
+#else
+    vec4 line = OnlyColor;
+#endif
+#if MANY_DETAILS
+    vec4 fill = style(owner, 1.0);
     float width = width_and_rank(owner).x, rank = width_and_rank(owner).y;
 #else
-    vec4 line = OnlyColor, fill = OnlyFill;
+    vec4 fill = OnlyFill;
     float width = OnlyWidth, rank = OnlyRank;
 #endif
 

@@ -113,7 +113,7 @@ impl Models {
         }
         let model = self.slots[slot].as_mut()?;
         let origin = leaf.origin + model.offset;
-        ((snap(origin) == origin) == model.on_a_pixel).then_some(model)
+        (leaf.is_snapped || (snap(origin) == origin) == model.on_a_pixel).then_some(model)
     }
 
     #[inline(never)]

@@ -76,6 +76,8 @@ pub(crate) struct DrawList {
     pub stamps: Stamps,
     pub rigids: Rigids,
     pub swarms: Swarms,
+    keys: Vec<u64>,
+    unsorted: Vec<Run>,
 }
 
 /// Told each time the list has filled another vertex buffer.
@@ -106,8 +108,18 @@ impl DrawList {
         Lister::new(self, view, own_target, device, atlas, on_chunk).walk(&mut walker);
         self.walker = walker;
         if !self.in_order {
-            self.runs.sort_unstable_by_key(|run| (sort_key(run.look.z), run.quads.start));
+            self.sort();
         }
+    }
+
+    /// Sorts keys and not the runs, which are twelve times the size.
+    fn sort(&mut self) {
+        self.keys.clear();
+        self.keys.extend(self.runs.iter().zip(0..).map(|(run, index)| u64::from(sort_key(run.look.z)) << 32 | index));
+        self.keys.sort_unstable();
+        std::mem::swap(&mut self.runs, &mut self.unsorted);
+        self.runs.clear();
+        self.runs.extend(self.keys.iter().map(|&key| self.unsorted[key as u32 as usize].clone()));
     }
 
     #[inline]

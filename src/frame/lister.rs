@@ -20,7 +20,8 @@ use crate::assets::Image;
 use crate::geometry::{Bounds, from_unit_square, is_upright, snap, stretch};
 use crate::scene::{Blend, Filter, Layers, Material, Show};
 
-const MEMBERS_A_CHUNK: usize = 1 << 15;
+/// Swarms are handed on at this many members, and again each time that they double.
+const FIRST_MEMBERS: usize = 1 << 13;
 
 pub(super) struct Lister<'a, 'l> {
     view: &'l View<'a>,
@@ -107,7 +108,7 @@ impl<'a> Visitor<'a> for Lister<'a, '_> {
         let is_full = match model.seat {
             Some(seat) => {
                 list.swarms.add(seat, origin);
-                list.swarms.members.len().is_multiple_of(MEMBERS_A_CHUNK)
+                list.swarms.members.len().is_power_of_two() && list.swarms.members.len() >= FIRST_MEMBERS
             }
             None => list.quads.len().is_multiple_of(CHUNK),
         };

@@ -85,10 +85,16 @@ pub(crate) enum BuiltIn {
 pub(crate) struct Needs {
     pub corners: Corners,
     pub many_styles: bool,
+    /// Whether the styles differ in more than colour.
+    pub many_details: bool,
+    /// Whether rings of different widths may meet.
     pub mixed_widths: bool,
+    /// Whether the mask is dilated as it is drawn, with no search.
     pub fields: bool,
+    /// Whether rows are searched only from the points of a lattice.
     pub lattice: bool,
     pub glow: bool,
+    /// Whether other nodes, and other groups' bodies, may lie in front of a ring.
     pub cover: bool,
     pub bodies: bool,
 }

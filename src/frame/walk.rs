@@ -32,6 +32,8 @@ pub(crate) struct Leaf<'a> {
     pub kin: u32,
     /// In pixels, but for the view's offset.
     pub origin: Vec2,
+    /// Whether that was rounded to a whole pixel, as the offset is.
+    pub is_snapped: bool,
     pub z: f32,
     pub time: f64,
 }
@@ -142,6 +144,7 @@ impl Walker {
                 slot,
                 kin,
                 origin: view.settled(parent.transform.transform_point2(slot.node.position)),
+                is_snapped: view.snaps,
                 z: parent.z + slot.node.z,
                 time: tree.time,
             };
@@ -196,6 +199,9 @@ impl Walker {
         match siblings {
             Siblings::From(next) => tree.slots.get(*next).map(|slot| (std::mem::replace(next, slot.next), slot)),
             Siblings::Sorted(floor) if self.sorted.len() > *floor => {
+                if self.sorted.len().is_multiple_of(FETCHED_AT_ONCE) {
+                    fetch(tree, &self.sorted[self.sorted.len() - FETCHED_AT_ONCE..]);
+                }
                 self.sorted.pop().map(|(_, id)| (id, &tree.slots[id]))
             }
             Siblings::Sorted(_) => None,
@@ -218,6 +224,16 @@ impl Walker {
             layers: node.mask(parent.layers),
             group,
         }
+    }
+}
+
+const FETCHED_AT_ONCE: usize = 64;
+
+/// Brings nodes into the cache. They may lie all over memory, and a loop this short waits for many of them at once.
+#[inline(never)]
+fn fetch(tree: &Tree, nodes: &[(u64, NodeId)]) {
+    for node in nodes.iter().map(|&(_, id)| &tree.slots[id].node) {
+        std::hint::black_box((node.visible, node.shape.is_some()));
     }
 }
 

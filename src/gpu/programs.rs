@@ -162,6 +162,7 @@ fn source(built_in: BuiltIn) -> String {
             ("ROUND", needs.corners == Corners::Round),
             ("SQUARE", needs.corners == Corners::Square),
             ("MANY_STYLES", needs.many_styles),
+            ("MANY_DETAILS", needs.many_details),
             ("MIXED_WIDTHS", needs.mixed_widths),
             ("FIELDS", needs.fields),
             ("LATTICE", needs.lattice),

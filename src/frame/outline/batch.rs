@@ -147,8 +147,8 @@ impl Batch {
 
     fn note_ring(&mut self, context: &Context, group: &Group, shift: IVec2) {
         let [high, low] = context.styles.id_of_run(group.runs[0]);
+        self.ringed.add(self.work.ring.grid());
         self.work.ring.rectangles(0, |area| {
-            self.ringed.fill(cells_of(area));
             self.rings
                 .extend(shading(area.intersection(group.shown), shift).map(|quad| quad.colored([high, low, 0, 0])));
         });
@@ -164,10 +164,10 @@ impl Batch {
         }
         scratch.reserve(Mask, used);
         if needs.fields {
-            let program = BuiltIn::Field(Needs { many_styles: needs.many_styles, ..Needs::default() });
+            let program = BuiltIn::Field(Needs { many_details: needs.many_details, ..Needs::default() });
             self.fields.draw(pen(context, program, Surface::Texture(Mask), plan), plan);
         }
-        let searching = Needs { glow: false, cover: false, bodies: false, many_styles: false, ..needs };
+        let searching = Needs { corners: needs.corners, mixed_widths: needs.mixed_widths, ..Needs::default() };
         let (rows, points) = (ivec2(1, measures.spacing), IVec2::splat(measures.spacing));
         let searches = [
             (!needs.fields, Columns, BuiltIn::Columns(searching), &self.columns, rows),

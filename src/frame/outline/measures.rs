@@ -131,6 +131,7 @@ impl Measures {
         let needs = Needs {
             corners: job.outline.corners,
             many_styles,
+            many_details: styles.clone().any(|style| Style { color: first.color, ..style } != first),
             fields: field_depth.is_some(),
             lattice: spacing > 1,
             glow: lengths.softness > 0.0,
