@@ -128,7 +128,12 @@ fn load_stars(count: usize) -> (f64, Scene) {
     let workload = Workload::scatter("stars", vec![("star.png".to_owned(), star(0))], count);
     let (mut files, mut scene) = (Files::default(), Scene::default());
     workload.files().into_iter().for_each(|(name, bytes)| files.insert(name, bytes));
-    (milliseconds(|| scene = Scene::read("stars-0.ron", &mut files).unwrap()), scene)
+    // The least of three, since a virtual machine is slow to hand over memory that it has never used.
+    let load = [(); 3].map(|()| {
+        scene = Scene::default();
+        milliseconds(|| scene = Scene::read("stars-0.ron", &mut files).unwrap())
+    });
+    (load.into_iter().fold(f64::MAX, f64::min), scene)
 }
 
 fn load_map(side: usize) -> (f64, Scene) {

@@ -243,9 +243,10 @@ pub(super) fn whole_image(image: &Image, halvings: IVec2) -> ArtPiece<'_> {
 /// Cutting a slanted edge moves it slightly, which would open pinholes where it meets another patch's. And a
 /// neighbour's stroke may overhang where this patch is clear.
 fn can_be_cut(patch: &Patch, overhang: f32) -> bool {
+    const MOST_OVERHANG_PX: f32 = 128.0;
     let has_no_neighbours = patch.sprite.is_some_and(|sprite| sprite.layout.is_none());
     let suits_neighbours = overhang == 0.0 && is_upright(&from_unit_square(&patch.corners));
-    !matches!(patch.source, Source::Target(_)) && (has_no_neighbours || suits_neighbours)
+    !matches!(patch.source, Source::Target(_)) && (has_no_neighbours && overhang < MOST_OVERHANG_PX || suits_neighbours)
 }
 
 #[inline]

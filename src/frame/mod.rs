@@ -156,17 +156,22 @@ impl Planner {
         if shaders_left > 0 {
             (current, surface) = (on_canvas, self.begin_canvas(canvas(shaders_left), view.area.size()));
         }
+        let picture_start = schedule::start_of_picture(&self.plan);
         self.picture(&current, own_target, surface, clear, early);
 
         let mut listed = current.area;
-        for effect in &view.camera.effects {
+        for (nth, effect) in view.camera.effects.iter().enumerate() {
             match effect {
                 Effect::Outline(outline) => {
                     if std::mem::replace(&mut listed, current.area) != current.area {
                         self.list.fill(&current, own_target, self.device, &mut self.atlas, &mut |_, _| ());
                     }
                     let job = outline::Job { view: &current, outline, list: &self.list, surface, device: self.device };
+                    let picture = picture_start..self.plan.commands.len();
                     self.outliner.plan(&job, &mut self.atlas, &mut self.scratch, &mut self.plan);
+                    if nth == 0 && self.device.software {
+                        schedule::put_off(picture, surface, &mut self.plan);
+                    }
                 }
                 Effect::Shader(material) => {
                     let source = canvas(shaders_left);

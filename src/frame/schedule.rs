@@ -1,8 +1,8 @@
-//! Orders a frame's commands so that each target is drawn before anything shows it.
+//! Orders a frame's commands so that each target is drawn before anything shows it, and no thread waits for long.
 
 use std::ops::Range;
 
-use super::plan::{Command, Plan, TextureId};
+use super::plan::{Command, Plan, Surface, TextureId};
 
 #[derive(Default)]
 pub(crate) struct Schedule {
@@ -33,5 +33,20 @@ impl Schedule {
             self.add_after_its_inputs(commands, plan);
         }
         plan.schedule.push(commands);
+    }
+}
+
+/// Where the picture that comes next will start, with the commands that have just begun and cleared its surface.
+pub(super) fn start_of_picture(plan: &Plan) -> usize {
+    let last = plan.commands.iter().rposition(|command| !matches!(command, Command::Clear(..))).unwrap_or(0);
+    last + usize::from(matches!(plan.commands.get(last), Some(Command::Draw(_))))
+}
+
+/// Moves a picture on `surface` after the offscreen passes that follow it. A software renderer then shades it in one go
+/// with its ring, and not on fewer cores while this thread is still busy.
+pub(super) fn put_off(picture: Range<usize>, surface: Surface, plan: &mut Plan) {
+    let resumes = |command: &Command| matches!(command, Command::Begin(begun) if *begun == surface);
+    if let Some(offscreen) = plan.commands[picture.end..].iter().position(resumes) {
+        plan.commands[picture.start..=picture.end + offscreen].rotate_left(picture.len());
     }
 }

@@ -22,7 +22,11 @@ pub(super) fn overhang(stroke: &Stroke, patch: &Patch, pixels_per_unit: f32) -> 
         StrokeUnits::Texels => pixels_per_texel(patch).max_element(),
         StrokeUnits::Screen => pixels_per_unit,
     };
-    if stroke.align == Align::Inner { 0.0 } else { (stroke.width + stroke.softness + 2.0) * unit * 1.5 }
+    if stroke.align == Align::Inner {
+        0.0
+    } else {
+        (stroke.width.max(0.0) + stroke.softness.max(0.0) + 2.0) * unit * 1.5
+    }
 }
 
 fn pixels_per_texel(patch: &Patch) -> Vec2 {
@@ -120,7 +124,8 @@ impl Stroked<'_> {
             band: [inner, outer, softness],
             ink: bytes(stroke.color),
         };
-        let (scale, overhang) = (field.scale / self.art.scale, (growth * seen).max_element());
+        let overhang = (growth * seen).max_element().min(overhang(stroke, self.patch, self.pixels_per_unit));
+        let scale = field.scale / self.art.scale;
         Some(StrokePlan {
             quad,
             page: field.texture,
