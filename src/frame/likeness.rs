@@ -2,9 +2,9 @@
 
 use macroquad::math::Vec2;
 
-use super::list::{Look, Run};
+use super::list::{DrawList, Extra, Look, Run};
 use super::quad::Quad;
-use super::swarm::Seat;
+use super::swarm::{LEADERS, Seat};
 use super::walk::{Leaf, Placed};
 use crate::geometry::{Bounds, snap};
 use crate::scene::{Art, Filter, Layers, Node, Sprite};
@@ -73,17 +73,43 @@ pub(super) struct Model {
     /// Whether it serves nodes that lie on a pixel's corner, or those that do not.
     on_a_pixel: bool,
     /// With its node at the origin.
-    pub quad: Quad,
+    quad: Quad,
     /// The origins at which some of it is in view.
     pub shows_within: Bounds,
     /// From a node's origin as its parent places it to its origin in the view.
     pub offset: Vec2,
     pub look: Look,
-    pub rigid: Option<u32>,
+    rigid: Option<u32>,
     /// How many runs the list had when this last added to it.
-    pub runs: usize,
+    runs: usize,
     /// In the swarm of the last of those runs.
-    pub seat: Option<Seat>,
+    seat: Option<Seat>,
+}
+
+impl Model {
+    /// Lists its quad at another place. Returns whether that fills a chunk of quads, or a part of the swarms.
+    #[inline(always)]
+    pub fn add_copy(&mut self, origin: Vec2, z: f32, may_swarm: bool, list: &mut DrawList) -> bool {
+        let is_current = self.runs == list.runs.len() && self.look.z == z;
+        match (self.seat, list.runs.last_mut()) {
+            (Some(_), _) if is_current => {}
+            (None, Some(run)) if is_current && !(may_swarm && run.quads.len() >= LEADERS) => {
+                run.quads.end += 1;
+                list.quads.push(self.quad.moved(origin));
+            }
+            _ => {
+                self.look.z = z;
+                self.seat = if may_swarm { list.seat(&self.quad, self.look) } else { None };
+                if self.seat.is_none() {
+                    list.push(self.quad.moved(origin), self.look, Extra { rigid: self.rigid, ..Extra::default() });
+                }
+                self.runs = list.runs.len();
+            }
+        }
+        let Some(seat) = self.seat else { return list.has_filled_a_chunk() };
+        list.swarms.add(seat, origin);
+        list.swarms.have_filled_a_part()
+    }
 }
 
 /// The latest models of one draw list.

@@ -7,7 +7,7 @@ use macroquad::math::Vec2;
 
 use super::atlas::Atlas;
 use super::lister::Lister;
-use super::plan::{Plan, TextureId};
+use super::plan::{CHUNK, Plan, TextureId};
 use super::quad::Quad;
 use super::rigid::Rigids;
 use super::stamps::{Stamp, Stamps};
@@ -80,7 +80,7 @@ pub(crate) struct DrawList {
     unsorted: Vec<Run>,
 }
 
-/// Told each time the list has filled another vertex buffer.
+/// Told each time the list has grown by enough to be worth drawing.
 pub(crate) type OnChunk<'a> = &'a mut dyn FnMut(&mut DrawList, &mut Atlas);
 
 impl DrawList {
@@ -145,6 +145,11 @@ impl DrawList {
         run.extra.swarm.get_or_insert_with(|| self.swarms.begin());
         run.tinted |= model.is_tinted();
         self.swarms.seat(model)
+    }
+
+    #[inline]
+    pub fn has_filled_a_chunk(&self) -> bool {
+        self.quads.len().is_multiple_of(CHUNK)
     }
 
     pub fn special(&self, run: &Run) -> Option<&Special> {

@@ -9,19 +9,16 @@ use super::list::{DrawList, Extra, Look, OnChunk, Special};
 use super::outline::Captured;
 use super::patch::{Cutter, Patch, Sink, Source};
 use super::piece::{ArtPiece, RasterPiece, halvings};
-use super::plan::{CHUNK, TextureId};
+use super::plan::TextureId;
 use super::quad::{Quad, bytes, faded, premultiplied};
 use super::stamps::Stamps;
 use super::stroke::{self, Stroked};
-use super::swarm::LEADERS;
+
 use super::view::View;
 use super::walk::{Leaf, Placed, Visitor, Walker};
 use crate::assets::Image;
 use crate::geometry::{Bounds, from_unit_square, is_upright, snap, stretch};
 use crate::scene::{Blend, Filter, Layers, Material, Show};
-
-/// Swarms are handed on at this many members, and again each time that they double.
-const FIRST_MEMBERS: usize = 1 << 13;
 
 pub(super) struct Lister<'a, 'l> {
     view: &'l View<'a>,
@@ -84,36 +81,11 @@ impl<'a> Visitor<'a> for Lister<'a, '_> {
     fn shortcut(&mut self, leaf: &Leaf) -> bool {
         let Some(model) = self.models.find(leaf) else { return false };
         let origin = leaf.origin + model.offset;
-        if !model.shows_within.contains(origin) {
-            return true;
-        }
-        let list = &mut *self.list;
-        let may_swarm = !model.look.layers.intersects(self.unswarmed);
-        let is_current = model.runs == list.runs.len() && model.look.z == leaf.z;
-        match (model.seat, list.runs.last_mut()) {
-            (Some(_), _) if is_current => {}
-            (None, Some(run)) if is_current && !(may_swarm && run.quads.len() >= LEADERS) => {
-                run.quads.end += 1;
-                list.quads.push(model.quad.moved(origin));
+        if model.shows_within.contains(origin) {
+            let may_swarm = !model.look.layers.intersects(self.unswarmed);
+            if model.add_copy(origin, leaf.z, may_swarm, self.list) {
+                self.end_chunk();
             }
-            _ => {
-                model.look.z = leaf.z;
-                model.seat = if may_swarm { list.seat(&model.quad, model.look) } else { None };
-                if model.seat.is_none() {
-                    list.push(model.quad.moved(origin), model.look, Extra { rigid: model.rigid, ..Extra::default() });
-                }
-                model.runs = list.runs.len();
-            }
-        }
-        let is_full = match model.seat {
-            Some(seat) => {
-                list.swarms.add(seat, origin);
-                list.swarms.members.len().is_power_of_two() && list.swarms.members.len() >= FIRST_MEMBERS
-            }
-            None => list.quads.len().is_multiple_of(CHUNK),
-        };
-        if is_full {
-            self.end_chunk();
         }
         true
     }
@@ -178,7 +150,7 @@ impl Sink for Lister<'_, '_> {
         }
         let look = Look { texture: spot.texture, filter, blend, z: placed.z, layers: placed.layers, ring: self.ring };
         self.list.push(quad, look, extra);
-        if self.list.quads.len().is_multiple_of(CHUNK) {
+        if self.list.has_filled_a_chunk() {
             self.end_chunk();
         }
     }
@@ -188,9 +160,7 @@ impl Lister<'_, '_> {
     #[cold]
     fn end_chunk(&mut self) {
         (self.on_chunk)(self.list, self.atlas);
-        if self.list.painted == self.list.runs.len() {
-            self.models.end_runs();
-        }
+        self.models.end_runs();
     }
 
     /// Where the patch's source lies, and how to sample it.

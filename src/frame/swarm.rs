@@ -66,6 +66,12 @@ impl Swarms {
         self.members.push(Member { origin: origin.to_array(), seat });
     }
 
+    /// Each part is as large as all before it, so that a GPU starts early and yet has few draws.
+    #[inline]
+    pub fn have_filled_a_part(&self) -> bool {
+        self.members.len().is_power_of_two() && self.members.len() >= 1 << 13
+    }
+
     /// A swarm's members, and its models' vectors.
     pub fn get(&self, index: u32) -> (Range<usize>, &[Vec4]) {
         let (start, ends) = (self.starts[index as usize], (self.members.len(), self.vectors.len()));

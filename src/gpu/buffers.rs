@@ -27,8 +27,7 @@ pub(super) struct Buffers {
 }
 
 impl Buffers {
-    /// After each plan.
-    pub fn forget(&mut self, plan: &Plan) {
+    pub fn end_plan(&mut self, plan: &Plan) {
         if plan.is_last {
             self.swarms = 0;
         }
@@ -42,22 +41,11 @@ impl Buffers {
                 (0..CHUNK as u16).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner)).collect();
             gl.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, BufferSource::slice(&indices))
         });
-        let (quads, chunks) = (&draw.quads, &mut self.chunks[draw.stream as usize]);
         if draw.stream == Stream::Swarm {
-            let corners = *self.corners.get_or_insert_with(|| {
-                gl.new_buffer(
-                    BufferType::VertexBuffer,
-                    BufferUsage::Immutable,
-                    BufferSource::slice(&Mat4::IDENTITY.to_cols_array()),
-                )
-            });
-            self.swarms += 1;
-            chunks.resize_with(chunks.len().max(self.swarms), Chunk::default);
-            let members = chunks[self.swarms - 1].upload(gl, &plan.members[quads.clone()]);
-            gl.apply_bindings_from_slice(&[corners, members], indices, textures);
-            gl.draw(0, 6, quads.len() as i32);
+            self.draw_swarm(gl, &plan.members[draw.quads.clone()], indices, textures);
             return 1;
         }
+        let (quads, chunks) = (&draw.quads, &mut self.chunks[draw.stream as usize]);
         let touched = quads.start / CHUNK..quads.end.div_ceil(CHUNK);
         chunks.resize_with(chunks.len().max(touched.end), Chunk::default);
         for index in touched.clone() {
@@ -74,6 +62,19 @@ impl Buffers {
             }
         }
         touched.len()
+    }
+
+    fn draw_swarm<M>(&mut self, gl: Gl, members: &[M], indices: BufferId, textures: &[miniquad::TextureId]) {
+        let corners = *self.corners.get_or_insert_with(|| {
+            let one_hot = Mat4::IDENTITY.to_cols_array();
+            gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Immutable, BufferSource::slice(&one_hot))
+        });
+        let chunks = &mut self.chunks[Stream::Swarm as usize];
+        chunks.resize_with(chunks.len().max(self.swarms + 1), Chunk::default);
+        let buffer = chunks[self.swarms].upload(gl, members);
+        self.swarms += 1;
+        gl.apply_bindings_from_slice(&[corners, buffer], indices, textures);
+        gl.draw(0, 6, members.len() as i32);
     }
 
     pub fn count(&self) -> usize {

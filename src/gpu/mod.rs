@@ -6,6 +6,7 @@ mod driver;
 mod egl;
 mod materials;
 mod programs;
+mod sources;
 mod textures;
 
 use macroquad::math::{IVec2, Vec2, Vec4, ivec2, vec2};
@@ -95,7 +96,7 @@ impl Gpu {
         pass.clip(gl, Area::EVERYWHERE);
         gl.end_render_pass();
         driver::flush(gl);
-        self.buffers.forget(plan);
+        self.buffers.end_plan(plan);
         stats.uploaded_texels += plan.uploads.iter().map(|upload| upload.pixels.texels.len()).sum::<usize>();
         stats.gl_objects = plan.textures.len() + self.buffers.count() + self.programs.count();
         stats.texture_bytes = plan.textures.values().map(|size| 4 * size.element_product() as usize).sum();

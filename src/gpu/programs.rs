@@ -10,18 +10,11 @@ use macroquad::miniquad::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Gl, driver, materials};
+use super::{Gl, driver, materials, sources};
 use crate::assets::{Shader, UniformKind};
 use crate::error::{Error, Result};
-use crate::frame::{Blending, BuiltIn, Command, MODEL_VECTORS, Needs, Pen, Program};
+use crate::frame::{Blending, BuiltIn, Command, MODEL_VECTORS, Pen, Program};
 use crate::limits;
-use crate::scene::Corners;
-
-macro_rules! shader {
-    ($name:literal) => {
-        include_str!(concat!("../../shaders/", $name))
-    };
-}
 
 const ATTRIBUTES: [VertexAttribute; 7] = [
     VertexAttribute::new("position", VertexFormat::Float2),
@@ -107,8 +100,8 @@ impl Programs {
     pub fn compile(&mut self, gl: Gl, program: &Program) -> Result<()> {
         let (_, compiled) = self.0.entry(Key::of(program)).or_insert_with(|| match program {
             Program::BuiltIn(built_in) => {
-                let shader =
-                    Shader::new(Path::new(""), source(*built_in)).expect("our shaders declare only usable uniforms");
+                let shader = Shader::new(Path::new(""), sources::fragment(*built_in))
+                    .expect("our shaders declare only usable uniforms");
                 let refused = |error| Error::Gl(format!("this GL cannot compile the {built_in:?} shader: {error}"));
                 let compiled = link(gl, &shader, &shader.code(), Some(*built_in)).map_err(refused);
                 (Arc::new(shader), compiled)
@@ -150,47 +143,10 @@ fn delete(gl: Gl, compiled: Result<Compiled>) {
     }
 }
 
-/// A whole shader from its parts, with each switch defined as 0 or 1.
-fn with_switches(switches: &[(&str, bool)], parts: &[&str]) -> String {
-    let defines: String = switches.iter().map(|(name, on)| format!("#define {name} {}\n", u8::from(*on))).collect();
-    format!("#version 100\n{defines}{}", parts.concat())
-}
-
-fn source(built_in: BuiltIn) -> String {
-    let outline = |needs: Needs, pass: &str| {
-        let switches = [
-            ("ROUND", needs.corners == Corners::Round),
-            ("SQUARE", needs.corners == Corners::Square),
-            ("MANY_STYLES", needs.many_styles),
-            ("MANY_DETAILS", needs.many_details),
-            ("MIXED_WIDTHS", needs.mixed_widths),
-            ("FIELDS", needs.fields),
-            ("LATTICE", needs.lattice),
-            ("GLOW", needs.glow),
-            ("COVER", needs.cover),
-            ("BODIES", needs.bodies),
-        ];
-        with_switches(&switches, &[shader!("outline/common.glsl"), pass])
-    };
-    match built_in {
-        BuiltIn::Flat => shader!("flat.frag").to_owned(),
-        BuiltIn::Copy | BuiltIn::Swarm { tinted: false } => shader!("copy.frag").to_owned(),
-        BuiltIn::Sprite | BuiltIn::Swarm { tinted: true } => shader!("sprite.frag").to_owned(),
-        BuiltIn::Stroke { smooth } => with_switches(&[("SMOOTH", smooth)], &[shader!("stroke.frag")]),
-        BuiltIn::PlainMask | BuiltIn::Mask => {
-            with_switches(&[("PLAIN", built_in == BuiltIn::PlainMask)], &[shader!("outline/mask.frag")])
-        }
-        BuiltIn::Field(needs) => outline(needs, shader!("outline/field.frag")),
-        BuiltIn::Columns(needs) => outline(needs, shader!("outline/columns.frag")),
-        BuiltIn::Lattice(needs) => outline(needs, shader!("outline/lattice.frag")),
-        BuiltIn::Ring(needs) => outline(needs, shader!("outline/ring.frag")),
-    }
-}
-
 fn link(gl: Gl, shader: &Shader, fragment: &str, built_in: Option<BuiltIn>) -> Result<Compiled, ShaderError> {
     let stroked = matches!(built_in, Some(BuiltIn::Stroke { .. }));
     let (swarm, built_in) = (matches!(built_in, Some(BuiltIn::Swarm { .. })), built_in.is_some());
-    let vertex = &with_switches(&[("STROKED", stroked), ("SWARM", swarm)], &[shader!("quad.vert")]);
+    let vertex = &sources::vertex(stroked, swarm);
     let layouts = [BufferLayout::default(), BufferLayout { step_func: VertexStep::PerInstance, ..Default::default() }];
     let (layouts, attributes) = match (swarm, stroked) {
         (true, _) => (&layouts[..], &SWARM_ATTRIBUTES[..]),

@@ -116,13 +116,14 @@ fn keep_only_outline(scene: &mut Scene, chosen: Choice) {
     }
 }
 
-/// `part` of the picture, at a size that egui will take. In a mask, bodies are light and fainter art is dim.
+/// `part` of the picture, at a size that egui will take. In a mask, bodies are light, fainter art and
+/// dilation are dim, and the faint mark on pixels that no ring shades is left dark.
 fn thumbnail(peek: &Peek, part: Rect, is_mask: bool) -> ColorImage {
     let step = (part.size().max_elem() as usize).div_ceil(LARGEST_SIDE).max(1);
     let [columns, rows] = [part.x_range(), part.y_range()].map(|span| (span.min as u32..span.max as u32).step_by(step));
     let size = [columns.len(), rows.len()];
     let color = |[r, g, b, a]: [u8; 4]| match is_mask {
-        true => Color32::from_gray(if r > 0 { 170 } else { 12 + a / 2 }),
+        true => Color32::from_gray(if r > 0 && a > 1 { 170 } else { 12 + a / 2 }),
         false => Color32::from_rgba_unmultiplied(r, g, b, a),
     };
     let texels = rows.flat_map(|y| columns.clone().map(move |x| peek.image.pixel(x, y)));
