@@ -97,6 +97,42 @@ for (const file of readdirSync(join(ROOT, "scenes")).filter((name) => name.endsW
   });
 }
 
+test("a crowd with an outline, planned for a GPU, looks as it does natively", async () => {
+  const scene = oddScene("crowd");
+  const dot = (/** @type {number} */ i) => {
+    const [x, y, tint] = [(i * 37) % SIZE.width, (i * i) % 523, ["white", "red", "lime"][i % 3]];
+    const outline = i < 20 ? `, outline: (color: "blue", width: 9)` : "";
+    return `(position: (${x}, ${y}), sprite: (image: "../<b>é #1 50%?.png", tint: "${tint}")${outline})`;
+  };
+  writeFileSync(scene, `(nodes: [${Array.from({ length: 10_000 }, (_, i) => dot(i))}])`);
+  const native = join(WORK, "crowd-native.png");
+  limn2d("render", scene, "-o", native);
+
+  const { page, complaints } = await newPage(browser, SIZE);
+  await page.addInitScript(() => {
+    const [UNMASKED_RENDERER, MAX] = [0x9246, 0x8008];
+    const context = WebGLRenderingContext.prototype;
+    const { getParameter, blendEquationSeparate, uniform4fv } = context;
+    context.getParameter = function (name) {
+      return name === UNMASKED_RENDERER ? "A graphics card" : getParameter.call(this, name);
+    };
+    context.blendEquationSeparate = function (rgb, alpha) {
+      if (rgb === MAX) document.body.dataset.fields += "!";
+      blendEquationSeparate.call(this, rgb, alpha);
+    };
+    context.uniform4fv = function (place, values) {
+      if ([...values].length > 4) document.body.dataset.swarms = "!";
+      uniform4fv.call(this, place, values);
+    };
+  });
+  await start(page, await serve(build("crowd", scene)));
+  assert.equal(unlike(await picture(page, "crowd-web"), PNG.sync.read(readFileSync(native))), 0);
+  // The first use of MAX only asks whether it exists.
+  assert.match((await page.getAttribute("body", "data-fields")) ?? "", /!!/);
+  assert.equal(await page.getAttribute("body", "data-swarms"), "!");
+  assert.deepEqual(complaints, []);
+});
+
 test("the forest's program is under 1 MB gzipped", () => {
   const bytes = gzipSync(readFileSync(join(build("size", "scenes/forest.ron"), "game.wasm"))).length;
   console.log(`game.wasm is ${bytes} bytes gzipped`);
