@@ -59,7 +59,8 @@ impl Likeness {
     /// The slots where its model may be, best first.
     #[inline(always)]
     fn slots(&self) -> [usize; 3] {
-        let hash = scrambled(self.picture as u64 ^ self.sprite[0].rotate_left(8) ^ self.node[0]);
+        let ([region, ..], [kin, ..]) = (self.sprite, self.node);
+        let hash = scrambled(self.picture as u64 ^ region.rotate_left(8) ^ kin);
         [58, 52, 46].map(|shift| (hash >> shift) as usize % SLOTS)
     }
 }

@@ -68,7 +68,7 @@ pub(crate) struct DrawList {
     pub quads: Vec<Quad>,
     /// In drawing order.
     pub runs: Vec<Run>,
-    /// How many of them have been painted while the list was still growing.
+    /// How many of them were painted while the list was still growing, and so before any sorting.
     pub painted: usize,
     /// Whether the runs came in drawing order.
     pub in_order: bool,

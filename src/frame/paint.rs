@@ -14,10 +14,15 @@ use super::view::View;
 use crate::geometry::Area;
 use crate::scene::{Blend, Filter, Input, Material, Scene};
 
-#[derive(Default)]
 pub(crate) struct Painter {
     trimmer: Trimmer,
     order: Vec<u32>,
+}
+
+impl Default for Painter {
+    fn default() -> Self {
+        Self { trimmer: Trimmer::for_pictures(), order: Vec::new() }
+    }
 }
 
 impl Painter {
@@ -35,7 +40,7 @@ impl Painter {
         self.order.clear();
         self.order.extend((list.painted as u32..list.runs.len() as u32).filter(seen));
         self.trimmer.hidden.reset(cells_of(view.area));
-        self.trimmer.with_strokes = true;
+
         self.trimmer.trim(list, &self.order, device.cells_per_quad, |run| match run.look.blend {
             _ if !device.software || matches!(list.special(run), Some(Special::Material(..))) => Cut::Whole,
             Blend::Normal if list.quads[run.quads.start].alpha() == 255 => Cut::Hiding,

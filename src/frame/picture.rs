@@ -34,7 +34,8 @@ impl Planner {
                 hand_over(plan, list, atlas, surface, submit);
             }
         });
-        if !list.in_order && std::mem::take(&mut list.painted) > 0 {
+        if !list.in_order && list.painted > 0 {
+            list.painted = 0;
             wash(plan, view.area, clear);
         }
         painter.paint(view, list, own_target, *device, atlas, plan);

@@ -28,7 +28,7 @@ pub(crate) struct Trimmer {
     /// Where nothing need be drawn. The caller sets it up; trimming adds what the runs hide.
     pub hidden: Cells,
     /// Whether a stroked run is drawn with its stroke, as it is in a picture and not in a mask.
-    pub with_strokes: bool,
+    with_strokes: bool,
     shown: Cells,
     kept: Vec<Quad>,
     /// Each run's part of `kept`, topmost first.
@@ -36,6 +36,10 @@ pub(crate) struct Trimmer {
 }
 
 impl Trimmer {
+    pub fn for_pictures() -> Self {
+        Self { with_strokes: true, ..Self::default() }
+    }
+
     /// Starts with all of `area` hidden but for `wanted`.
     pub fn show_only(&mut self, wanted: Grid, area: Area) {
         self.hidden.copy(wanted, cells_of(area));

@@ -22,7 +22,10 @@ pub(super) struct Textures(FxHashMap<TextureId, Texture>);
 
 impl Textures {
     pub fn update(&mut self, gl: Gl, plan: &Plan) {
-        for (_, texture) in self.0.extract_if(|id, _| plan.is_last && !plan.textures.contains_key(id)) {
+        // A frame's early parts list only some of its textures, but always tell whether it is drawn on the window.
+        let is_unwanted =
+            |id: &TextureId| (plan.is_last || *id == TextureId::Output) && !plan.textures.contains_key(id);
+        for (_, texture) in self.0.extract_if(|id, _| is_unwanted(id)) {
             // Deleting leaves miniquad's record of what is bound stale, and GL may use the name again.
             gl.commit_frame();
             match texture.pass {

@@ -49,7 +49,9 @@ impl Buckets {
                 self.homes[number] = Some((bucket, squares.len() as u32));
                 squares.push(square);
                 self.levels |= 1 << level;
-                home.inspect(|&(old, index)| self.remove(old, index));
+                if let Some((old, index)) = home {
+                    self.remove(old, index);
+                }
             }
         }
     }

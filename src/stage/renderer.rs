@@ -128,6 +128,21 @@ mod tests {
     }
 
     #[test]
+    fn no_part_of_a_windows_frame_goes_to_an_earlier_screenshot() {
+        let (mut egl, scene) = (Egl::new().unwrap(), Scene::default());
+        let mut renderer = Renderer::new(egl.gl());
+        renderer.render(egl.gl(), &scene, 8, 8).unwrap();
+        // An early part, with nothing that needs a real window.
+        let mut part = crate::frame::Plan::default();
+        part.reset();
+        part.textures.insert(TextureId::Design, IVec2::ONE);
+        part.begin_blank(TextureId::Design);
+        part.schedule.push(0..part.commands.len());
+        renderer.gpu.run(egl.gl(), &part, IVec2::ONE, &mut Stats::default()).unwrap();
+        assert!(renderer.gpu.read(egl.gl(), TextureId::Output).is_none());
+    }
+
+    #[test]
     fn a_crowd_handed_to_a_gpu_in_parts_is_drawn_in_order_whatever_comes_last() {
         let (mut egl, random) = (Egl::new().unwrap(), &mut fastrand::Rng::with_seed(1));
         let white = Image::from_rgba(1, 1, vec![255; 4]).unwrap();

@@ -200,10 +200,42 @@ fn a_ring_turns_and_mirrors_with_its_art() {
     let id = scene.nodes().next().unwrap();
     (scene.size, scene.filter, scene.cameras[0].position) = (vec2(300.0, 300.0), Filter::Nearest, Vec2::ZERO);
     for (rotation, scale) in
-        [(90.0, vec2(1.0, 1.0)), (0.0, vec2(-1.0, 1.0)), (270.0, vec2(2.0, -1.0)), (180.0, vec2(1.0, 3.0))]
+        [(90.0, vec2(1.0, 1.0)), (0.0, vec2(-1.0, 1.0)), (270.0, vec2(2.0, -2.0)), (180.0, vec2(3.0, 3.0))]
     {
         (scene[id].rotation, scene[id].scale) = (rotation, scale);
         let [from_fields, searched] = render_both_ways(gl, &scene);
         assert_matches("turned", &from_fields, 1, 0, |p| Some(at(&searched, p)));
     }
+}
+
+#[test]
+fn the_seam_is_closed_where_a_body_ends_at_the_views_edge() {
+    let art = image(ivec2(20, 20), |_| [0, 0, 0, 140]);
+    let scene = ringed(&art, Outline { color: color(GOLD), ..Outline::default() });
+    for picture in render_both_ways(&mut Headless::new().unwrap(), &scene) {
+        for edge in [ivec2(10, 0), ivec2(0, 10), ivec2(19, 10), ivec2(10, 18)] {
+            assert!(at(&picture, edge)[0] > 200, "{edge}");
+        }
+        assert!(at(&picture, ivec2(10, 2))[0] < 32);
+    }
+}
+
+#[test]
+fn art_that_changes_in_every_frame_soon_bakes_no_more_fields() {
+    let (gl, white) = (&mut Headless::new().unwrap(), |size| image(IVec2::splat(size), |_| [255; 4]));
+    let mut scene = ringed(&white(1), Outline::default());
+    (scene.size, scene.filter) = (Vec2::splat(64.0), Filter::Nearest);
+    let id = scene.nodes().next().unwrap();
+    let mut uploads = |change: &dyn Fn(&mut Node, usize)| -> Vec<usize> {
+        let draw = |frame| {
+            change(&mut scene[id], frame);
+            gl.draw(&scene, 64, 64).unwrap().uploaded_texels
+        };
+        (0..30).map(draw).collect()
+    };
+    assert_eq!(uploads(&|node, frame| node.scale = vec2(200.0 + frame as f32, 300.0))[1..], [0; 29]);
+    let fresh =
+        uploads(&|node, _| (node.scale, node.sprite.as_mut().unwrap().art) = (Vec2::splat(16.0), white(18).into()));
+    // Fields of 312x312, up to the million texels that baking may run ahead.
+    assert_eq!(fresh.iter().filter(|&&texels| texels > 312 * 312).count(), 12, "{fresh:?}");
 }

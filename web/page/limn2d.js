@@ -30,9 +30,9 @@
   env.init_webgl = (version) => {
     const context = canvas.getContext(version === 1 ? "webgl" : "webgl2", { alpha: false, antialias: false });
     if (!context) throw new Error("This browser has no WebGL, or it is turned off.");
-    // The quickest outlines need this, which WebGL 2 has built in.
-    context.getExtension("EXT_blend_minmax");
     startGl(version);
+    // The quickest outlines need this, which WebGL 2 has built in.
+    gl.getExtension("EXT_blend_minmax");
   };
 
   // limn2d plans its work by the device's name, which some browsers give only through an extension.

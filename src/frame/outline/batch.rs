@@ -2,8 +2,8 @@
 
 use macroquad::math::{IVec2, Vec4, ivec2};
 
-use super::fields::Fields;
-use super::groups::Group;
+use super::fields::{Fields, SEAM};
+use super::groups::{Group, Way};
 use super::measures::{Measures, threshold};
 use super::styles::Styles;
 use super::work::Work;
@@ -18,8 +18,6 @@ use crate::geometry::Area;
 
 /// A sheet is flushed rather than grown past this, unless one group alone needs more.
 const SHEET_SIDE: i32 = 2016;
-/// How far from a pixel the ring pass looks at the mask, to close a seam.
-const SEAM: i32 = 2;
 
 pub(super) struct Context<'a> {
     pub job: &'a Job<'a>,
@@ -30,7 +28,7 @@ pub(super) struct Context<'a> {
 #[derive(Default)]
 pub(super) struct Batch {
     work: Work,
-    fields: Fields,
+    pub fields: Fields,
     trimmer: Trimmer,
     /// Where the next group goes on the sheet.
     cursor: IVec2,
@@ -75,11 +73,11 @@ impl Batch {
         }
         let slot = if context.measures.needs.fields { group.shown.grown(SEAM) } else { slot };
         let shift = self.place(slot.size(), context, scratch, plan) - slot.min;
-        if context.measures.needs.fields {
+        if let Way::Fields { depth } = group.way {
             let first = self.rings.len();
             self.note_ring(context, group, shift);
-            self.fields.wipe(context.measures, &self.work, &self.rings[first..]);
-            self.fields.add(context, group, &self.work, shift, atlas);
+            self.fields.wipe(context.measures, &self.work, &self.rings[first..], group.shown, shift);
+            self.fields.add(context, group, &self.work, depth, shift, atlas);
         } else {
             self.work.find_searches(context.measures, group, slot);
             self.draw_mask(context, group.runs, slot, shift, plan);

@@ -13,27 +13,23 @@ use crate::frame::atlas::Atlas;
 use crate::frame::cells::{CELL, Cells, cells_of};
 use crate::frame::plan::{Blending, BuiltIn, Pen, Plan, Surface, TextureId};
 use crate::frame::quad::Quad;
-use crate::frame::rigid::Rigid;
-use crate::geometry::{Area, Bounds};
+
+use crate::geometry::Area;
 
 /// Fields are baked to the first of these depths that is enough, so that an animated width finds them ready.
 const DEPTHS: [i32; 4] = [12, 36, 72, 132];
 /// Baking more texels than this, for all the art in view, could hold up a frame.
 const MOST_TEXELS: f32 = (1 << 18) as f32;
+/// Art that is made afresh all the time would never repay its fields. Baking may run this many texels ahead of an
+/// allowance for each frame.
+const MOST_DEBT: f32 = (1 << 20) as f32;
+const ALLOWANCE: f32 = 1024.0;
+/// How far from a pixel the ring pass looks at the mask, to close a seam.
+pub(super) const SEAM: i32 = 2;
 /// Past this many fields over each pixel, a search is quicker.
 const MOST_OVERDRAW: f32 = 8.0;
 /// What the mask holds where no ring is drawn. A seam that looks there must take it for body.
 const UNSHADED: Color = Color::new(1.0 / 255.0, 0.0, 0.0, 0.0);
-
-/// How deep the effect's fields must be for rings of this reach. `None` if it cannot use any.
-pub(super) fn depth(job: &Job, reach: i32) -> Option<i32> {
-    let depth = DEPTHS.into_iter().find(|&depth| depth > reach)?;
-    let texels = |rigid: &Rigid| (rigid.size() + 2.0 * depth as f32).element_product();
-    // A field's body is where alpha is at least a half. A glow needs a search to round off its creases.
-    let is_plain = threshold(job.outline.threshold) == threshold(0.5) && job.outline.softness <= 0.0;
-    (job.device.blends_max && is_plain && job.list.rigids.all.iter().map(texels).sum::<f32>() <= MOST_TEXELS)
-        .then_some(depth)
-}
 
 /// Whether a group's ring is no more than the union of its bodies' own, and is quicker found that way.
 pub(super) fn suit(job: &Job, styles: &Styles, lengths: &Lengths, runs: &[u32], shown: Area) -> bool {
@@ -62,39 +58,61 @@ pub(super) struct Fields {
     quads: Vec<Quad>,
     /// The page that each stretch of `quads` shows, and where the stretch ends.
     pages: Vec<(TextureId, usize)>,
+    debt: f32,
+    /// The serial of the last field that was baked.
+    newest: u64,
 }
 
 impl Fields {
+    /// How deep the effect's fields must be for rings of this reach. `None` if it cannot use any.
+    pub fn depth(&self, job: &Job, reach: i32) -> Option<i32> {
+        let depth = DEPTHS.into_iter().find(|&depth| depth > reach)?;
+        let mut sizes = job.list.rigids.all.iter().map(|rigid| rigid.field_size(depth));
+        let are_cheap = self.debt < MOST_DEBT && sizes.clone().map(Vec2::element_product).sum::<f32>() <= MOST_TEXELS;
+        let are_possible =
+            job.device.blends_max && sizes.all(|size| size.max_element() <= job.device.largest_texture as f32);
+        // A field's body is where alpha is at least a half. A glow needs a search to round off its creases.
+        let is_plain = threshold(job.outline.threshold) == threshold(0.5) && job.outline.softness <= 0.0;
+        (are_cheap && are_possible && is_plain).then_some(depth)
+    }
+
+    pub fn end_frame(&mut self) {
+        self.debt = (self.debt - ALLOWANCE).max(0.0);
+    }
+
     /// Readies the mask under a group's `rings`: blank, or already dilated where that is certain.
-    pub fn wipe(&mut self, measures: &Measures, work: &Work, rings: &[Quad]) {
+    pub fn wipe(&mut self, measures: &Measures, work: &Work, rings: &[Quad], shown: Area, shift: IVec2) {
         let (ring, solid) = (work.ring.grid(), work.solid.grid());
         self.open.copy(ring, ring.area);
         self.filled.copy(solid, solid.area);
         self.filled.spread(IVec2::splat(measures.solid_reach() / CELL));
         for quad in rings {
-            let cells = cells_of(quad.bounds().pixels());
+            let area = quad.bounds().pixels();
+            let (cells, on_sheet) = (cells_of(area), with_seam(area, shown).moved(shift));
             let is_filled = self.filled.covers(cells);
             if is_filled {
                 self.open.erase(cells);
             }
-            self.wipes.push(Quad::new(&quad.uv(), Bounds::UNIT, [0, 255 * u8::from(is_filled), 0, 0]));
+            self.wipes.push(Quad::copy(on_sheet, on_sheet).colored([0, 255 * u8::from(is_filled), 0, 0]));
         }
     }
 
     /// After [`Self::wipe`], takes the parts of the group's fields that are still needed, and moves them by `shift`.
-    pub fn add(&mut self, context: &Context, group: &Group, work: &Work, shift: IVec2, atlas: &mut Atlas) {
+    pub fn add(&mut self, context: &Context, group: &Group, work: &Work, depth: i32, shift: IVec2, atlas: &mut Atlas) {
         let Context { job, measures, styles } = context;
-        let depth = measures.field_depth.expect("only groups that have fields come here");
         for &index in group.runs {
             let (run, style) = (job.run(index), styles.of_run(index));
             let rigid = &job.list.rigids.all[run.extra.rigid.expect("the group was found to suit") as usize];
             let field = atlas.spot(&rigid.field(depth, job.outline.corners));
+            if field.serial > self.newest {
+                (self.newest, self.debt) = (field.serial, self.debt + rigid.field_size(depth).element_product());
+            }
             let reach = measures.lengths.reach(style.width()) as f32;
             let (uv, [high, low]) = (field.uv(rigid.whole()).grown(reach), style.width_steps.to_be_bytes());
             for body in &job.list.quads[run.quads.clone()] {
                 let quad = Quad::new(&grown(body, reach), uv, [high, low, 0, 0]);
                 let mut keep = |area: Area| {
-                    quad.clip(area.intersection(group.shown).bounds(), |part| {
+                    quad.clip(with_seam(area, group.shown).bounds(), |part| {
                         self.quads.push(part.moved(shift.as_vec2()))
                     });
                 };
@@ -129,6 +147,15 @@ impl Fields {
             plan.draw(&pen, None, self.quads[std::mem::replace(&mut start, end)..end].iter().copied());
         }
         self.quads.clear();
+    }
+}
+
+/// The part of `area` in `shown`. Where that meets the edge, the seam looks a little beyond it.
+fn with_seam(area: Area, shown: Area) -> Area {
+    let (Area { min, max }, outer) = (area.intersection(shown), shown.grown(SEAM));
+    Area {
+        min: IVec2::select(min.cmpeq(shown.min), outer.min, min),
+        max: IVec2::select(max.cmpeq(shown.max), outer.max, max),
     }
 }
 

@@ -14,9 +14,12 @@ const MOST_BODIES_FOR_ISLANDS: usize = 64;
 /// How a group's ring is found. Each way has passes of its own, so that one dear group does not slow the rest.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Way {
-    Fields,
+    Fields {
+        depth: i32,
+    },
     ThinSearch,
     WideSearch,
+    /// For widths that meet, or for `Separate` groups that would go different ways.
     MixedSearch,
 }
 
@@ -46,8 +49,6 @@ struct Entry {
 pub(super) struct Groups {
     /// Whether one group's body may lie over another's ring.
     pub overlap: bool,
-    /// `None` if no group can use fields.
-    pub field_depth: Option<i32>,
     islands: Vec<Bounds>,
     runs: Vec<u32>,
     entries: Vec<Entry>,
@@ -57,7 +58,8 @@ pub(super) struct Groups {
 }
 
 impl Groups {
-    pub fn find(&mut self, job: &Job, styles: &Styles, measures: &Measures) {
+    /// `field_depth` is `None` if no group can use fields.
+    pub fn find(&mut self, job: &Job, styles: &Styles, measures: &Measures, field_depth: Option<i32>) {
         let separate = job.outline.overlap == Overlap::Separate;
         self.find_islands(if separate { &[] } else { &styles.bodies }, styles, measures);
         let island = |index: u32| self.islands.iter().position(|island| island.encloses(styles.bounds[index as usize]));
@@ -67,7 +69,7 @@ impl Groups {
         // Where bodies overlap, the widest ring is the one that shows, so its body goes on top in the mask.
         self.runs.sort_unstable_by_key(|index| (group(index), styles.of_run(*index).width_steps, *index));
         self.entries.clear();
-        self.field_depth = fields::depth(job, measures.reach);
+
         let mut start = 0;
         for members in self.runs.chunk_by(|a, b| group(a) == group(b)) {
             let [narrowest, widest] = [0, members.len() - 1].map(|end| styles.of_run(members[end]).width());
@@ -76,8 +78,8 @@ impl Groups {
             let bounds = members.iter().map(|&index| styles.bounds[index as usize]).fold(Bounds::EMPTY, Bounds::union);
             let shown = bounds.grown(reach as f32).intersection(job.view.area.bounds()).pixels();
             let mixes_widths = narrowest != widest;
-            let way = match self.field_depth {
-                Some(_) if fields::suit(job, styles, &measures.lengths, members, shown) => Way::Fields,
+            let way = match field_depth {
+                Some(depth) if fields::suit(job, styles, &measures.lengths, members, shown) => Way::Fields { depth },
                 _ if mixes_widths => Way::MixedSearch,
                 _ if measures.lengths.spacing(widest) > 1 => Way::WideSearch,
                 _ => Way::ThinSearch,

@@ -97,8 +97,6 @@ const WIDEST_SPACING: i32 = 16;
 pub(super) struct Measures {
     pub lengths: Lengths,
     pub needs: Needs,
-    /// `None` if the rings are searched for.
-    pub field_depth: Option<i32>,
     /// The largest [`Lengths::reach`].
     pub reach: i32,
     /// Pixels from one point of the lattice to the next.
@@ -111,12 +109,7 @@ pub(super) struct Measures {
 
 impl Measures {
     /// `None` if these styles show nothing.
-    pub fn new(
-        job: &Job,
-        lengths: Lengths,
-        field_depth: Option<i32>,
-        styles: impl Iterator<Item = Style> + Clone,
-    ) -> Option<Self> {
+    pub fn new(job: &Job, lengths: Lengths, fields: bool, styles: impl Iterator<Item = Style> + Clone) -> Option<Self> {
         let first = styles.clone().next()?;
         let widths = styles.clone().map(Style::width);
         let (narrowest, widest) = (widths.clone().fold(f32::MAX, f32::min), widths.fold(0.0, f32::max));
@@ -126,18 +119,18 @@ impl Measures {
 
         // Where two styles meet is an edge too.
         let most = if many_styles && merged { 4 } else { WIDEST_SPACING };
-        let spacing = if field_depth.is_some() { 1 } else { lengths.spacing(narrowest).min(most) };
+        let spacing = if fields { 1 } else { lengths.spacing(narrowest).min(most) };
 
         let needs = Needs {
             corners: job.outline.corners,
             many_styles,
             many_details: styles.clone().any(|style| Style { color: first.color, ..style } != first),
-            fields: field_depth.is_some(),
+            fields,
             lattice: spacing > 1,
             glow: lengths.softness > 0.0,
             ..Needs::default()
         };
-        Some(Self { lengths, needs, field_depth, reach: lengths.reach(widest), spacing, narrowest, widest, first })
+        Some(Self { lengths, needs, reach: lengths.reach(widest), spacing, narrowest, widest, first })
     }
 
     /// The pixels within this of a body along both axes are wholly inside the ring, or the body.

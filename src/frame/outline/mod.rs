@@ -50,14 +50,16 @@ impl Outliner {
         if job.outline.show == Show::Hidden && self.styles.cover.is_empty() {
             return;
         }
-        self.groups.find(job, &self.styles, &overall);
-        for way in [Way::Fields, Way::ThinSearch, Way::WideSearch, Way::MixedSearch] {
+        let field_depth = self.batch.fields.depth(job, overall.reach);
+        self.groups.find(job, &self.styles, &overall, field_depth);
+        let searches = [Way::ThinSearch, Way::WideSearch, Way::MixedSearch];
+        for way in field_depth.map(|depth| Way::Fields { depth }).into_iter().chain(searches) {
             let groups = self.groups.iter().filter(|group| group.way == way);
             let styles = groups.clone().flat_map(|group| group.runs).map(|&index| self.styles.of_run(index));
-            let field_depth = self.groups.field_depth.filter(|_| way == Way::Fields);
-            let Some(mut measures) = Measures::new(job, overall.lengths, field_depth, styles) else { continue };
+            let fields = !searches.contains(&way);
+            let Some(mut measures) = Measures::new(job, overall.lengths, fields, styles) else { continue };
             measures.needs.cover = !self.styles.cover.is_empty();
-            measures.needs.mixed_widths = way != Way::Fields && groups.clone().any(|group| group.mixes_widths);
+            measures.needs.mixed_widths = !fields && groups.clone().any(|group| group.mixes_widths);
             measures.needs.bodies = self.groups.overlap;
             let context = Context { job, measures: &measures, styles: &self.styles };
             groups.for_each(|group| self.batch.add(&context, &group, atlas, scratch, plan));
@@ -67,5 +69,6 @@ impl Outliner {
 
     pub fn finish(&mut self, scratch: &mut Scratch, plan: &mut Plan) {
         self.styles.finish(scratch, plan);
+        self.batch.fields.end_frame();
     }
 }

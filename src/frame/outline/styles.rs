@@ -100,7 +100,7 @@ impl Styles {
             }
             if captured { &mut self.bodies } else { &mut self.cover }.push(index as u32);
         }
-        Measures::new(job, lengths, None, self.bodies.iter().map(|&index| self.of_run(index)))
+        Measures::new(job, lengths, false, self.bodies.iter().map(|&index| self.of_run(index)))
     }
 
     fn add(&mut self, style: Style) -> u16 {
