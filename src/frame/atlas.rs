@@ -16,6 +16,8 @@ const FIRST_SIDE: i32 = 256;
 const LARGEST_SIDE: i32 = 4096;
 /// As figures' rasters near this many texels in all, new ones are made coarser.
 const RASTER_BUDGET: usize = 1 << 26;
+/// Past this many texels that are out of use, as a scrolling region leaves behind, the older ones go early.
+const IDLE_BUDGET: usize = 1 << 24;
 const FRAMES_BETWEEN_SWEEPS: u64 = 240;
 
 /// Where a piece lies.
@@ -185,7 +187,13 @@ impl Atlas {
     fn sweep(&mut self) {
         if std::mem::replace(&mut self.last_sweep, self.frame) != self.frame {
             let frame = self.frame;
-            self.evict(|key, piece| frame - piece.last_used > key.frames_kept() || !piece.owner.is_alive());
+            let idle = self.pieces.values().filter(|piece| frame - piece.last_used > 1);
+            let is_over_budget = idle.clone().map(|piece| piece.pixels.texels.len()).sum::<usize>() > IDLE_BUDGET;
+            let oldest = idle.map(|piece| frame - piece.last_used).max().filter(|_| is_over_budget);
+            let most_kept = oldest.map_or(u64::MAX, |age| age / 2);
+            self.evict(|key, piece| {
+                frame - piece.last_used > key.frames_kept().min(most_kept) || !piece.owner.is_alive()
+            });
         }
     }
 

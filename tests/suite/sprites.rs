@@ -214,3 +214,14 @@ fn a_crowd_shows_the_same_however_its_nodes_have_changed_since_it_was_measured()
         assert_matches(&format!("crowd {round}"), &render(gl, &scene), 0, 0, expected);
     }
 }
+
+#[test]
+fn a_scrolling_region_does_not_pile_up_in_the_atlas() {
+    let (gl, mut scene) = (&mut Headless::new().unwrap(), plain_scene(ivec2(8, 8)));
+    let id = scene.spawn(node(&image(ivec2(1300, 1000), |p| [p.x as u8, 0, 0, 255]), IVec2::ZERO));
+    for x in 0..80 {
+        scene[id].sprite.as_mut().unwrap().region = Some(Region::new(x, 0, 1000, 1000));
+        assert!(gl.draw(&scene, 8, 8).unwrap().texture_bytes < 150 << 20, "after {x} regions of 4 MB");
+    }
+    assert_eq!(render(gl, &scene).pixel(0, 0), [79, 0, 0, 255]);
+}
