@@ -66,10 +66,13 @@ impl Swarms {
         self.members.push(Member { origin: origin.to_array(), seat });
     }
 
-    /// Each part is as large as all before it, so that a GPU starts early and yet has few draws.
+    /// The parts double in size up to a limit, so that a GPU starts early and yet has few draws.
     #[inline]
     pub fn have_filled_a_part(&self) -> bool {
-        self.members.len().is_power_of_two() && self.members.len() >= 1 << 13
+        const SMALLEST: usize = 1 << 13;
+        const LARGEST: usize = 1 << 16;
+        let count = self.members.len();
+        count.is_multiple_of(SMALLEST) && (count.is_power_of_two() || count.is_multiple_of(LARGEST))
     }
 
     /// A swarm's members, and its models' vectors.

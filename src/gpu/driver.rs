@@ -52,7 +52,7 @@ pub(crate) fn device(gl: Gl) -> Device {
         ["llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"].iter().any(|sign| name.contains(sign));
     // Instancing only slows a software renderer.
     let swarms = !software && gl.info().features.instancing;
-    Device { largest_texture, blends_max, swarms, software, cells_per_quad: if software { 8 } else { 100 } }
+    Device { largest_texture, blends_max, swarms, software, cells_per_quad: if software { 8 } else { 50 } }
 }
 
 /// Compiles and links two shaders, and deletes them again. Gives the driver's log if they fail.
