@@ -110,10 +110,15 @@ impl Bounds {
     }
 
     /// The whole pixels that the box touches, within a reach that leaves room for arithmetic on them.
+    #[inline]
     pub fn pixels(self) -> Area {
         const REACH: IVec2 = IVec2::splat(1 << 29);
-        let whole = |point: Vec2| point.as_ivec2().clamp(-REACH, REACH);
-        Area { min: whole(self.min.floor()), max: whole(self.max.ceil()) }
+        // `floor` would be a function call on most processors.
+        let floor = |point: Vec2| {
+            let whole = point.as_ivec2().clamp(-REACH, REACH);
+            whole - IVec2::from(whole.as_vec2().cmpgt(point))
+        };
+        Area { min: floor(self.min), max: -floor(-self.max) }
     }
 }
 

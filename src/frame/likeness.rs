@@ -7,7 +7,7 @@ use super::quad::Quad;
 use super::swarm::{LEADERS, Seat};
 use super::walk::{Leaf, Placed};
 use crate::geometry::{Bounds, snap};
-use crate::scene::{Art, Filter, Layers, Node, Sprite};
+use crate::scene::{Art, Camera, Filter, Layers, Node, NodeOutline, Overlap, Sprite};
 
 const SLOTS: usize = 64;
 const HINTS: usize = 1024;
@@ -18,13 +18,13 @@ struct Likeness {
     node: [u64; 5],
     picture: usize,
     sprite: [u64; 5],
+    outline: Option<NodeOutline>,
 }
 
 /// A node's part of its [`Likeness`], and its sprite. `None` unless it draws a sprite and nothing else.
 #[inline(always)]
 fn lone_sprite(node: &Node, kin: u32) -> Option<([u64; 5], &Sprite)> {
-    let Node { outline: None, tiles: None, shape: None, particles: None, text: None, sprite: Some(sprite), .. } = node
-    else {
+    let Node { tiles: None, shape: None, particles: None, text: None, sprite: Some(sprite), .. } = node else {
         return None;
     };
     let pair = bytemuck::cast::<[f32; 2], u64>;
@@ -47,13 +47,13 @@ impl Likeness {
     /// `None` unless the node draws one plain sprite and nothing else.
     #[inline(always)]
     fn of(node: &Node, age: f64, kin: u32) -> Option<Self> {
-        let (node, sprite) = lone_sprite(node, kin).filter(|(_, sprite)| sprite.is_plain())?;
+        let (bits, sprite) = lone_sprite(node, kin).filter(|(_, sprite)| sprite.is_plain())?;
         let picture = match &sprite.art {
             Art::Image(image) => image.identity(),
             Art::Sheet(playback) => std::ptr::from_ref(playback.frame_at(age)).addr(),
             Art::Target(_) => return None,
         };
-        Some(Self { node, picture, sprite: sprite.settings() })
+        Some(Self { node: bits, picture, sprite: sprite.settings(), outline: node.outline.as_deref().copied() })
     }
 
     /// The slots where its model may be, best first.
@@ -69,7 +69,7 @@ impl Likeness {
 #[derive(Clone, Copy)]
 pub(super) struct Model {
     likeness: Likeness,
-    /// The address of the last sprite with a still image that it served.
+    /// The address of the last sprite that it served, if that is enough to know another by.
     served: usize,
     /// Whether it serves nodes that lie on a pixel's corner, or those that do not.
     on_a_pixel: bool,
@@ -118,11 +118,14 @@ pub(super) struct Models {
     slots: [Option<Model>; SLOTS],
     /// Under a hash of a sprite's address, the slot that last served it. A crowd mostly shares its sprites.
     hints: [u8; HINTS],
+    /// Whether any outline tells groups apart.
+    separates: bool,
 }
 
 impl Models {
-    pub fn new() -> Self {
-        Self { slots: [None; SLOTS], hints: [0; HINTS] }
+    pub fn new(camera: &Camera) -> Self {
+        let separates = camera.outlines().any(|outline| outline.overlap == Overlap::Separate);
+        Self { slots: [None; SLOTS], hints: [0; HINTS], separates }
     }
 
     /// A model that differs from the leaf only in where it is.
@@ -133,9 +136,11 @@ impl Models {
         let hint = (scrambled(address as u64) >> 54) as usize % HINTS;
         let mut slot = usize::from(self.hints[hint]) % SLOTS;
         let same_node = |model: &Model| model.likeness.node.iter().zip(node).all(|(own, other)| *own == other);
-        if !self.slots[slot].as_ref().is_some_and(|model| model.served == address && same_node(model)) {
+        let has_own_ring = leaf.slot.node.outline.is_some();
+        if has_own_ring || !self.slots[slot].as_ref().is_some_and(|model| model.served == address && same_node(model)) {
             slot = self.search(&leaf.slot.node, leaf.time - leaf.slot.born, leaf.kin)?;
-            self.slots[slot].as_mut()?.served = if let Art::Image(_) = sprite.art { address } else { 0 };
+            let address_tells_all = matches!(sprite.art, Art::Image(_)) && !has_own_ring;
+            self.slots[slot].as_mut()?.served = if address_tells_all { address } else { 0 };
             self.hints[hint] = slot as u8;
         }
         let model = self.slots[slot].as_mut()?;
@@ -166,8 +171,9 @@ impl Models {
         let on_a_pixel = snap(origin) == origin;
         // Between pixels, art that is nudged onto them or only happens to meet them would lie otherwise elsewhere.
         let can_move = on_a_pixel || look.filter == Some(Filter::Linear);
-        // Each node with its own layers is a group of its own.
-        let shares_ring = placed.node.layers.is_none() || look.ring.0 == 0;
+        // A node with its own layers or outline is a group of its own, which only its style and `Separate` can show.
+        let is_a_group = placed.node.layers.is_some() || placed.node.outline.is_some();
+        let shares_ring = !(is_a_group && self.separates && look.ring.0 != 0);
         if can_move && shares_ring {
             let (quad, offset, slots) = (quad.moved(-origin), placed.offset, likeness.slots());
             let shows_within = Bounds::new(window.min - quad.bounds().max, window.max - quad.bounds().min);

@@ -47,7 +47,7 @@ impl<'a, 'l> Lister<'a, 'l> {
         atlas: &'l mut Atlas,
         on_chunk: OnChunk<'l>,
     ) -> Self {
-        let (captured, models, window) = (Captured::by(view), Models::new(), Bounds::EMPTY);
+        let (captured, models, window) = (Captured::by(view), Models::new(view.camera), Bounds::EMPTY);
         let has_cover = view.camera.outlines().any(|outline| outline.show != Show::Always);
         let unswarmed = if device.swarms && !has_cover { captured.layers } else { Layers::ALL };
         Self {

@@ -233,6 +233,22 @@ fn a_crowd_of_large_solid_bodies_has_exact_wide_rings() {
 }
 
 #[test]
+fn copies_of_one_small_sprite_each_keep_their_own_ring() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut Rng::with_seed(11));
+    let art = random_art(random, ivec2(12, 12));
+    for (overlap, styles) in [(Overlap::Merge, 1), (Overlap::Merge, 3), (Overlap::Separate, 1)] {
+        let figure = |i: usize| Figure {
+            art: art.clone(),
+            corner: ivec2(random.i32(-9..120), random.i32(-9..90)),
+            ring: (i % 4 != 3).then_some((INKS[i % styles], 2.0 + (i % styles) as f32)),
+        };
+        let case = Case::new(ivec2(120, 90), (0..40).map(figure).collect());
+        Case { outline: Outline { overlap, ..Outline::default() }, ..case }
+            .check(gl, &format!("copies {overlap:?} {styles}"));
+    }
+}
+
+#[test]
 fn each_option_follows_the_rule() {
     let (gl, random) = (&mut Headless::new().unwrap(), &mut Rng::with_seed(5));
     let (plain, fill) = (Outline::default, Some(color([255, 0, 128, 128])));

@@ -9,7 +9,7 @@ use super::groups::Group;
 use super::measures::{Lengths, Measures, threshold};
 use super::styles::{Style, Styles, WIDTH_STEPS};
 use super::work::Work;
-use crate::frame::atlas::Atlas;
+use crate::frame::atlas::{Atlas, Spot};
 use crate::frame::cells::{CELL, Cells, cells_of};
 use crate::frame::plan::{Blending, BuiltIn, Pen, Plan, Surface, TextureId};
 use crate::frame::quad::Quad;
@@ -53,6 +53,8 @@ pub(super) struct Fields {
     /// Where the ring's edge has yet to be found.
     open: Cells,
     wanted: Cells,
+    /// Where the field of each of the list's rigids lies, once the batch has needed it.
+    spots: Vec<Option<Spot>>,
     /// On the sheet, like `quads`.
     wipes: Vec<Quad>,
     quads: Vec<Quad>,
@@ -100,10 +102,12 @@ impl Fields {
     /// After [`Self::wipe`], takes the parts of the group's fields that are still needed, and moves them by `shift`.
     pub fn add(&mut self, context: &Context, group: &Group, work: &Work, depth: i32, shift: IVec2, atlas: &mut Atlas) {
         let Context { job, measures, styles } = context;
+        self.spots.resize(job.list.rigids.all.len(), None);
         for &index in group.runs {
             let (run, style) = (job.run(index), styles.of_run(index));
-            let rigid = &job.list.rigids.all[run.extra.rigid.expect("the group was found to suit") as usize];
-            let field = atlas.spot(&rigid.field(depth, job.outline.corners));
+            let nth = run.extra.rigid.expect("the group was found to suit") as usize;
+            let rigid = &job.list.rigids.all[nth];
+            let field = *self.spots[nth].get_or_insert_with(|| atlas.spot(&rigid.field(depth, job.outline.corners)));
             if field.serial > self.newest {
                 (self.newest, self.debt) = (field.serial, self.debt + rigid.field_size(depth).element_product());
             }
@@ -147,6 +151,7 @@ impl Fields {
             plan.draw(&pen, None, self.quads[std::mem::replace(&mut start, end)..end].iter().copied());
         }
         self.quads.clear();
+        self.spots.clear();
     }
 }
 
