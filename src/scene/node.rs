@@ -42,7 +42,7 @@ pub struct Node {
     pub particles: Option<Box<Particles>>,
     /// Text.
     pub text: Option<Box<Text>>,
-    /// A picture.
+    /// A picture. Set one with `Some(sprite.into())`.
     pub sprite: Option<Shared<Sprite>>,
 }
 

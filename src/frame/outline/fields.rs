@@ -13,7 +13,6 @@ use crate::frame::atlas::{Atlas, Spot};
 use crate::frame::cells::{CELL, Cells, cells_of};
 use crate::frame::plan::{Blending, BuiltIn, Pen, Plan, Surface, TextureId};
 use crate::frame::quad::Quad;
-
 use crate::geometry::Area;
 
 /// Fields are baked to the first of these depths that is enough, so that an animated width finds them ready.
