@@ -59,8 +59,12 @@ impl Likeness {
     /// The slots where its model may be, best first.
     #[inline(always)]
     fn slots(&self) -> [usize; 3] {
-        let ([region, ..], [kin, ..]) = (self.sprite, self.node);
-        let hash = scrambled(self.picture as u64 ^ region.rotate_left(8) ^ kin);
+        let ring = self.outline.map_or(0, |NodeOutline { color, width }| {
+            u64::from(u32::from_ne_bytes(color.unwrap_or_default().into())) << 32
+                | u64::from(width.map_or(1, f32::to_bits))
+        });
+        let words = self.node.into_iter().chain(self.sprite).chain([ring]);
+        let hash = scrambled(words.fold(self.picture as u64, |hash, word| hash.rotate_left(7) ^ word));
         [58, 52, 46].map(|shift| (hash >> shift) as usize % SLOTS)
     }
 }
