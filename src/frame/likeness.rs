@@ -1,5 +1,6 @@
 //! Crowds are mostly the same few sprites in many places. One that looks like an earlier one takes its quad, moved.
 
+use macroquad::color::Color;
 use macroquad::math::Vec2;
 
 use super::list::{DrawList, Extra, Look, Run};
@@ -59,12 +60,11 @@ impl Likeness {
     /// The slots where its model may be, best first.
     #[inline(always)]
     fn slots(&self) -> [usize; 3] {
-        let ring = self.outline.map_or(0, |NodeOutline { color, width }| {
-            u64::from(u32::from_ne_bytes(color.unwrap_or_default().into())) << 32
-                | u64::from(width.map_or(1, f32::to_bits))
-        });
-        let words = self.node.into_iter().chain(self.sprite).chain([ring]);
-        let hash = scrambled(words.fold(self.picture as u64, |hash, word| hash.rotate_left(7) ^ word));
+        let NodeOutline { color, width } = self.outline.unwrap_or_default();
+        let Color { r, g, b, .. } = color.unwrap_or_default();
+        let ring: [u64; 2] = bytemuck::cast([r, g, b, width.unwrap_or_default()]);
+        let mixed = |hash: u64, words: &[u64]| words.iter().fold(hash, |hash, word| hash.rotate_left(7) ^ word);
+        let hash = scrambled(mixed(mixed(mixed(self.picture as u64, &self.node), &self.sprite), &ring));
         [58, 52, 46].map(|shift| (hash >> shift) as usize % SLOTS)
     }
 }
