@@ -13,7 +13,6 @@ use super::plan::TextureId;
 use super::quad::{Quad, bytes, faded, premultiplied};
 use super::stamps::Stamps;
 use super::stroke::{self, Stroked};
-
 use super::view::View;
 use super::walk::{Leaf, Placed, Visitor, Walker};
 use crate::assets::Image;
@@ -33,8 +32,8 @@ pub(super) struct Lister<'a, 'l> {
     models: Models,
     // The rest are those of the node at hand.
     window: Bounds,
-    ringed: bool,
-    ring: (u32, f32),
+    /// Its group and opacity, if an outline captures it.
+    ring: Option<(u32, f32)>,
     stamping: bool,
 }
 
@@ -61,8 +60,7 @@ impl<'a, 'l> Lister<'a, 'l> {
             captured,
             models,
             window,
-            ringed: false,
-            ring: (0, 1.0),
+            ring: None,
             stamping: false,
         }
     }
@@ -96,8 +94,7 @@ impl<'a> Visitor<'a> for Lister<'a, '_> {
         }
         let (view, ringed) = (self.view, placed.layers.intersects(self.captured.layers));
         self.window = if ringed { self.window(placed.ring_width) } else { view.area.bounds() };
-        self.ringed = ringed;
-        self.ring = if ringed { (placed.group, placed.opacity) } else { (0, 1.0) };
+        self.ring = ringed.then_some((placed.group, placed.opacity));
         // A GPU gains from stamps only under a ring, and only while they need not be made again every frame.
         self.stamping = self.device.software || ringed && is_upright(&placed.transform);
         let before = self.list.quads.len();
@@ -133,13 +130,12 @@ impl Sink for Lister<'_, '_> {
             (color[3], blend) = (0, Blend::Normal);
         }
         let quad = Quad::new(&patch.corners, spot.uv(patch.part), color);
-        let mut extra = Extra::default();
+        let (mut extra, smooth) = (Extra::default(), filter == Some(Filter::Linear));
         if self.stamping && Stamps::is_worth_it(bounds) && can_be_cut(patch, overhang) {
-            extra.stamp =
-                self.list.stamps.add(&quad, filter == Some(Filter::Linear), self.window.grown(overhang), self.atlas);
+            extra.stamp = self.list.stamps.add(&quad, smooth, self.window.grown(overhang), self.atlas);
         }
-        if self.ringed {
-            extra.rigid = self.list.rigids.add(patch, filter == Some(Filter::Linear));
+        if self.ring.is_some() {
+            extra.rigid = self.list.rigids.add(patch, smooth);
         }
         if let Some(material) = material {
             extra.special = Some(self.material(material, patch));
@@ -148,7 +144,8 @@ impl Sink for Lister<'_, '_> {
                 Stroked { patch, art: spot, color, opacity: placed.opacity, pixels_per_unit: self.view.framing.scale };
             extra.special = stroked.plan(stroke, self.atlas).map(|plan| self.add(Special::Stroke(plan)));
         }
-        let look = Look { texture: spot.texture, filter, blend, z: placed.z, layers: placed.layers, ring: self.ring };
+        let ring = self.ring.unwrap_or((0, 1.0));
+        let look = Look { texture: spot.texture, filter, blend, z: placed.z, layers: placed.layers, ring };
         self.list.push(quad, look, extra);
         if self.list.has_filled_a_chunk() {
             self.end_chunk();

@@ -40,7 +40,6 @@ impl Painter {
         self.order.clear();
         self.order.extend((list.painted as u32..list.runs.len() as u32).filter(seen));
         self.trimmer.hidden.reset(cells_of(view.area));
-
         self.trimmer.trim(list, &self.order, device.cells_per_quad, |run| match run.look.blend {
             _ if !device.software || matches!(list.special(run), Some(Special::Material(..))) => Cut::Whole,
             Blend::Normal if list.quads[run.quads.start].alpha() == 255 => Cut::Hiding,

@@ -66,7 +66,6 @@ impl Gpu {
     /// left out, and give the error.
     pub fn run(&mut self, gl: Gl, plan: &Plan, output: IVec2, stats: &mut Stats) -> Result<()> {
         self.textures.update(gl, plan);
-
         let commands = plan.schedule.iter().flat_map(|stretch| &plan.commands[stretch.clone()]);
         let compiled = self.programs.update(gl, commands.clone());
 
