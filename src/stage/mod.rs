@@ -90,7 +90,9 @@ impl Stage {
         let drawn = with_gl(|gl| self.renderer.draw_on_window(gl, &self.scene, window::size_px()));
         let fault = drawn.as_ref().err();
         if fault != self.fault.as_ref() {
-            fault.inspect(|fault| macroquad::logging::error!("{}", fault));
+            if let Some(fault) = fault {
+                macroquad::logging::error!("{}", fault);
+            }
             self.fault = fault.cloned();
         }
         drawn.unwrap_or_default()

@@ -125,7 +125,7 @@ impl Loader<'_> {
         const FPS: f32 = 10.0;
         let frames = each(&desc.frames).iter().map(|&frame| frame as usize);
         match desc.seconds.as_deref().filter(|_| !desc.head.flawed) {
-            None => Some(Animation::new(name.text(), frames, desc.fps.unwrap_or(FPS))).filter(|_| !desc.head.flawed),
+            None => (!desc.head.flawed).then(|| Animation::new(name.text(), frames, desc.fps.unwrap_or(FPS))),
             Some(seconds) if seconds.len() == frames.len() && seconds.iter().all(|&seconds| seconds > 0.0) => {
                 Some(Animation { name: name.text().to_owned(), steps: frames.zip(seconds.iter().copied()).collect() })
             }

@@ -122,7 +122,7 @@ impl Syntax for File {
             return reader
                 .refuse(format_args!(r"the path {word} holds a control character; write `/` or `\\` between folders"));
         }
-        Some(word).filter(|_| !text.is_empty())
+        (!text.is_empty()).then_some(word)
     }
 }
 

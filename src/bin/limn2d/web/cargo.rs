@@ -43,7 +43,7 @@ impl Package {
         cargo.args(["rustc", "--target", TARGET, "--profile=web", "--message-format=json-render-diagnostics"]);
         cargo.args(PROFILE.map(|setting| format!("--config=profile.web.{setting}")));
         cargo.arg(example.map_or_else(|| format!("--bin={}", bin.unwrap_or("*")), |name| format!("--example={name}")));
-        // quad-snd does not say which module its imports come from, which Rust 1.96 and later refuse.
+        // quad-snd does not say which module its imports come from, which the linker otherwise refuses.
         cargo.args(["--", "-Clink-arg=--allow-undefined"]);
 
         let mut running = cargo.spawn()?;
