@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::syntax::{complaint, options};
+use super::syntax::{explain, options};
 use crate::error::{Diagnostic, Error, Location, Result};
 use crate::scene::{NodeId, Origin, Scene};
 
@@ -44,7 +44,7 @@ fn located(error: &ron::error::SpannedError, text: &str, origin: Option<&Origin>
         matches!(error.code, ron::Error::NoSuchStructField { .. } | ron::Error::NoSuchEnumVariant { .. });
     let place = if about_a_name { error.span.start } else { error.span.end };
     let line = text.split('\n').nth(place.line - 1).unwrap_or_default();
-    let message = complaint(&error.code, &line.chars().skip(place.col - 1).collect::<String>());
+    let message = explain(&error.code, &line.chars().skip(place.col - 1).collect::<String>());
     let Some(start) = origin.map(Origin::location) else { return Error::Argument(message) };
     let indent = if place.line == 1 { start.column - 1 } else { 0 };
     let location = Location { line: start.line + place.line - 1, column: indent + place.col, ..start };

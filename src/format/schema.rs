@@ -168,7 +168,7 @@ description! {
         material: Name,
         uniforms: Map<Uniform>,
     }
-    rivals [image, atlas, target], [region, grid, atlas, target], [frame, animation],
+    exclusive [image, atlas, target], [region, grid, atlas, target], [frame, animation],
         [size, tiled], [size, repeat], [slice, tiled], [slice, repeat]
 }
 
@@ -178,7 +178,7 @@ description! {
         fps: Positive,
         seconds: List<Seconds>,
     }
-    rivals [fps, seconds]
+    exclusive [fps, seconds]
 }
 
 description! {
@@ -222,7 +222,7 @@ description! {
         anchor: Point,
         blend: Variant<Blend>,
     }
-    rivals [rect, circle, polygon, line], [radius, circle, polygon, line], [width, rect, circle, polygon]
+    exclusive [rect, circle, polygon, line], [radius, circle, polygon, line], [width, rect, circle, polygon]
 }
 
 description! {

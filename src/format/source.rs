@@ -8,13 +8,13 @@ use crate::scene::Origin;
 
 /// A place in one of the [`Sources`]. The default is the start of the scene file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Spot {
+pub(super) struct SourcePos {
     pub source: u32,
     /// In bytes.
     pub offset: u32,
 }
 
-/// Bytes between marks. Counting on from a mark keeps lookups cheap even in a file of one enormous line.
+/// Bytes between index entries. Counting on from the nearest keeps lookups cheap even in a file of one enormous line.
 const STRIDE: usize = 32;
 
 #[derive(Default)]
@@ -24,17 +24,17 @@ struct Source {
     path: Arc<Path>,
     text: String,
     /// The line and column at every [`STRIDE`]th byte.
-    marks: Vec<(u32, u32)>,
+    index: Vec<(u32, u32)>,
 }
 
 impl Sources {
-    /// Returns the number that spots in `text` carry.
+    /// Returns the `source` number for positions in `text`.
     pub fn add(&mut self, path: &Path, text: String) -> u32 {
-        let mut marks = vec![(1, 1)];
+        let mut index = vec![(1, 1)];
         for chunk in text.as_bytes().chunks(STRIDE) {
-            marks.push(advance(marks[marks.len() - 1], chunk));
+            index.push(advance(index[index.len() - 1], chunk));
         }
-        self.0.push(Source { path: path.into(), text, marks });
+        self.0.push(Source { path: path.into(), text, index });
         self.last()
     }
 
@@ -47,13 +47,13 @@ impl Sources {
         &self.0[source as usize].text
     }
 
-    pub fn path(&self, spot: Spot) -> &Path {
-        &self.0[spot.source as usize].path
+    pub fn path(&self, pos: SourcePos) -> &Path {
+        &self.0[pos.source as usize].path
     }
 
-    pub fn origin(&self, spot: Spot) -> Origin {
-        let (Source { path, text, marks }, offset) = (&self.0[spot.source as usize], spot.offset as usize);
-        let (line, column) = advance(marks[offset / STRIDE], &text.as_bytes()[offset - offset % STRIDE..offset]);
+    pub fn origin(&self, pos: SourcePos) -> Origin {
+        let (Source { path, text, index }, offset) = (&self.0[pos.source as usize], pos.offset as usize);
+        let (line, column) = advance(index[offset / STRIDE], &text.as_bytes()[offset - offset % STRIDE..offset]);
         Origin { file: Arc::clone(path), line, column }
     }
 

@@ -1,4 +1,4 @@
-//! Finds what loads and then puzzles.
+//! Warnings for valid but suspicious scenes.
 
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
@@ -30,16 +30,16 @@ impl Loader<'_> {
         for path in self.assets.files.requested().filter(|path| *path != scene_file) {
             // How the scene's own folder is spelt is up to whoever opens it.
             let below_the_scene = path.ancestors().take_while(|part| Some(*part) != scene_file.parent());
-            let message = below_the_scene.filter_map(|part| case_fault(part, &mut folders)).next();
-            let spot = self.named_files.get(path).copied().unwrap_or_default();
-            found.extend(message.map(|message| (self.report.sources.origin(spot), message)));
+            let message = below_the_scene.filter_map(|part| case_mismatch(part, &mut folders)).next();
+            let pos = self.named_files.get(path).copied().unwrap_or_default();
+            found.extend(message.map(|message| (self.report.sources.origin(pos), message)));
         }
         found
     }
 }
 
 /// What is wrong with the last part of `path`. `folders` keeps their names, by their lower-case forms.
-fn case_fault(path: &Path, folders: &mut FxHashMap<PathBuf, FxHashMap<String, Vec<String>>>) -> Option<String> {
+fn case_mismatch(path: &Path, folders: &mut FxHashMap<PathBuf, FxHashMap<String, Vec<String>>>) -> Option<String> {
     let Component::Normal(name) = path.components().next_back()? else { return None };
     let name = name.to_str()?;
     let folder = folders.entry(path.parent()?.to_owned()).or_insert_with(|| {
@@ -86,9 +86,9 @@ fn layer_warnings(scene: &Scene) -> impl Iterator<Item = (Origin, String)> {
     let outlined = outlined.fold(Layers::NONE, join);
     let seen = scene.cameras.iter().map(|camera| camera.layers).fold(outlined, join);
     // A camera with a shader that picks out the OUTLINE layer makes rings of its own.
-    let by_hand = scene.cameras.iter().filter(|camera| camera.materials().next().is_some());
-    let by_hand = by_hand.map(|camera| camera.layers).filter(|layers| !layers.intersects(Layers::DEFAULT));
-    let outlined = by_hand.fold(outlined, join);
+    let with_shaders = scene.cameras.iter().filter(|camera| camera.materials().next().is_some());
+    let with_shaders = with_shaders.map(|camera| camera.layers).filter(|layers| !layers.intersects(Layers::DEFAULT));
+    let outlined = with_shaders.fold(outlined, join);
     scene.nodes().filter_map(move |id| {
         let (node, layers) = (&scene[id], scene.layers_of(id));
         let asks_for_a_ring = node.outline.is_some() || node.layers.is_some_and(|own| own.intersects(Layers::OUTLINE));

@@ -237,3 +237,13 @@ fn a_string_stands_for_a_sprites_image_or_an_outlines_colour() {
     let in_full = saved(r#"sprite: Sprite(image: "dot.png"), outline: (color: "red")"#);
     assert_eq!(saved(r#"sprite: "dot.png", outline: "red""#), in_full);
 }
+
+#[test]
+fn comments_and_some_may_stand_before_any_value() {
+    let saved = |node: &str| Scene::from_ron(&format!("(nodes: [({node})])")).unwrap().to_ron("").unwrap();
+    for spelling in ["/* c */ ()", "Some(())", "// c\n ()", "/* a /* b */ */ Some( () )", "Outline ()"] {
+        assert_eq!(saved(&format!("outline /* c */ : {spelling}")), saved("outline: ()"), "{spelling}");
+    }
+    assert_eq!(saved("shape: Some((circle: 3))"), saved("shape: (circle: 3)"));
+    assert_eq!(saved("shape: (circle: 3, rect: /* c */ None)"), saved("shape: (circle: 3)"));
+}

@@ -1,4 +1,4 @@
-//! Cameras, their effects, and the order that their targets demand.
+//! Cameras, their effects, and the check for cycles among their targets.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,7 +11,7 @@ use crate::scene::{Art, Camera, Effect, Follow, Layers, Material, Outline};
 impl Loader<'_> {
     pub(super) fn add_cameras(&mut self, cameras: &[CameraDesc]) {
         if let Some(extra) = cameras.get(limits::CAMERAS) {
-            self.report.refuse::<()>(extra.head.spot, format_args!("the limit is {} cameras", limits::CAMERAS));
+            self.report.refuse::<()>(extra.head.pos, format_args!("the limit is {} cameras", limits::CAMERAS));
             self.expansion.gave_up = true;
         } else if !cameras.is_empty() {
             self.refuse_repeats("camera", cameras.iter().filter_map(|camera| camera.name.as_ref()));
@@ -29,12 +29,12 @@ impl Loader<'_> {
             each(&desc.parallax).iter().filter_map(|(name, factor)| Some((self.layer(name)?, *factor))).collect();
         camera.bounds = desc.bounds.and_then(|bounds| match bounds.value.size().min_element() {
             0.0.. => Some(bounds.value),
-            side => self.report.refuse(bounds.spot, format_args!("`bounds` cannot have a side of {side}")),
+            side => self.report.refuse(bounds.pos, format_args!("`bounds` cannot have a side of {side}")),
         });
         if let Some(effects) = &desc.effects {
             if effects.value.len() > limits::CAMERAS {
                 self.report
-                    .refuse::<()>(effects.spot, format_args!("the limit is {} effects on a camera", limits::CAMERAS));
+                    .refuse::<()>(effects.pos, format_args!("the limit is {} effects on a camera", limits::CAMERAS));
             }
             camera.effects =
                 effects.value.iter().take(limits::CAMERAS).filter_map(|effect| self.effect(effect)).collect();
@@ -66,7 +66,7 @@ impl Loader<'_> {
 
     fn follow(&mut self, desc: &FollowDesc) -> Option<Follow> {
         let Some(name) = &desc.node else { return self.lacks(desc.head, "`follow` needs a `node`") };
-        let node = self.report.check(name.spot(), self.scene.find(name.text()))?;
+        let node = self.report.check(name.pos(), self.scene.find(name.text()))?;
         let follow = desc.apply(Follow::new(node));
         Some(if desc.jump == Some(false) { follow.under_way(self.scene.world_position(node)?) } else { follow })
     }
@@ -85,25 +85,25 @@ impl Loader<'_> {
         let Some(path) = found else { return };
         let closing = path[path.len() - 1];
         let cycle: Vec<_> = path.iter().skip_while(|name| **name != closing).map(|name| format!("{name:?}")).collect();
-        let spot = self.targets.iter().find(|target| target.text() == closing).map(Word::spot).unwrap_or_default();
-        self.report.refuse::<()>(spot, format_args!("targets form a cycle: {}", cycle.join(" shows ")));
+        let pos = self.targets.iter().find(|target| target.text() == closing).map(Word::pos).unwrap_or_default();
+        self.report.refuse::<()>(pos, format_args!("targets form a cycle: {}", cycle.join(" shows ")));
     }
 
     /// For each target, those that its camera shows. A camera skips a sprite that shows its own target.
     fn targets_needed(&self) -> FxHashMap<String, Vec<String>> {
-        let mut showings = FxHashMap::<Vec<&str>, Layers>::default();
+        let mut shown_on = FxHashMap::<Vec<&str>, Layers>::default();
         for id in self.scene.nodes() {
             let Some(sprite) = &self.scene[id].sprite else { continue };
             let own = if let Art::Target(name) = &sprite.art { Some(&**name) } else { None };
             let shown: Vec<_> = own.into_iter().chain(sprite.material.iter().flat_map(Material::targets)).collect();
             if !shown.is_empty() {
-                *showings.entry(shown).or_default() |= self.scene.layers_of(id);
+                *shown_on.entry(shown).or_default() |= self.scene.layers_of(id);
             }
         }
         let needs = |camera: &Camera| {
             let own = camera.target.as_deref()?;
             let sees = camera.outlines().fold(camera.layers, |all, outline| all | outline.layers);
-            let drawn = showings.iter().filter(|(shown, layers)| layers.intersects(sees) && !shown.contains(&own));
+            let drawn = shown_on.iter().filter(|(shown, layers)| layers.intersects(sees) && !shown.contains(&own));
             let on_sprites = drawn.flat_map(|(shown, _)| shown.iter().copied());
             let mut all: Vec<_> = on_sprites.chain(camera.materials().flat_map(Material::targets)).collect();
             all.sort_unstable();
@@ -114,7 +114,7 @@ impl Loader<'_> {
     }
 }
 
-/// If so, `path` is left running from `target` to the first name that comes twice.
+/// Whether a cycle can be reached from `target`. If so, `path` is left running from `target` to the first name that comes twice.
 fn leads_to_cycle<'a>(
     target: &'a str,
     needs: &'a FxHashMap<String, Vec<String>>,

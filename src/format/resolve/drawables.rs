@@ -32,10 +32,10 @@ impl Loader<'_> {
 
     fn points<'p>(&mut self, desc: &ShapeDesc, points: &'p Located<Listed<Vec2>>, least: usize) -> Option<&'p [Vec2]> {
         match points.value.len() {
-            count if count >= least || desc.head.flawed => Some(&points.value),
-            count => self
-                .report
-                .refuse(points.spot, format_args!("this shape needs {least} points or more, and has {count}")),
+            count if count >= least || desc.head.has_errors => Some(&points.value),
+            count => {
+                self.report.refuse(points.pos, format_args!("this shape needs {least} points or more, and has {count}"))
+            }
         }
     }
 

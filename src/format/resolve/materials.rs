@@ -24,15 +24,15 @@ impl Loader<'_> {
                 InputDesc::Image(file) => self.asset(file, Assets::image).map(Input::Image),
                 InputDesc::Target(name) => self.target(name).map(|name| Input::Target(name.to_owned())),
             };
-            input.and_then(|input| self.report.check(sampler.spot(), material.set_texture(sampler.text(), input)));
+            input.and_then(|input| self.report.check(sampler.pos(), material.set_texture(sampler.text(), input)));
         }
         Some(material)
     }
 
     pub(super) fn with_uniforms(&mut self, mut material: Material, uniforms: &[(Word, Uniform)]) -> Material {
         for (name, value) in uniforms {
-            if !self.report.has_enough() {
-                self.report.check(name.spot(), material.set(name.text(), *value));
+            if !self.report.is_full() {
+                self.report.check(name.pos(), material.set(name.text(), *value));
             }
         }
         material
@@ -42,7 +42,7 @@ impl Loader<'_> {
     pub(super) fn material(&mut self, name: &Word) -> Option<Material> {
         match self.material_names.contains(name.text()) {
             true => self.scene.materials.get(name.text()).cloned(),
-            false => self.report.check(name.spot(), self.scene.material(name.text())),
+            false => self.report.check(name.pos(), self.scene.material(name.text())),
         }
     }
 }

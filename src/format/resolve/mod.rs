@@ -13,10 +13,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use self::nodes::Expansion;
-use self::sprites::Shared;
+use self::sprites::SpriteCache;
 use super::report::Report;
 use super::schema::SceneDesc;
-use super::source::Spot;
+use super::source::SourcePos;
 use super::syntax::{self, Head, Listed, Word};
 use super::tilemap;
 use super::warnings::with_likely_file;
@@ -31,16 +31,16 @@ pub(super) struct Loader<'a> {
     pub assets: Assets<'a>,
     pub report: Report,
     /// Where each file was first named.
-    pub named_files: BTreeMap<PathBuf, Spot>,
+    pub named_files: BTreeMap<PathBuf, SourcePos>,
     pub maps: tilemap::Expanded,
     /// The cameras' targets.
     targets: Vec<Word>,
     /// Every name in `materials`, even those that failed to load.
     material_names: FxHashSet<Arc<str>>,
-    /// Whether the node at hand is a prefab, which may leave it to its instances to complete it.
+    /// Whether the node being resolved is a prefab, whose instances may supply the fields that it lacks.
     may_be_partial: bool,
     expansion: Expansion,
-    shared: Shared,
+    sprite_cache: SpriteCache,
 }
 
 impl<'a> Loader<'a> {
@@ -56,20 +56,20 @@ impl<'a> Loader<'a> {
             material_names: FxHashSet::default(),
             may_be_partial: false,
             expansion: Expansion::default(),
-            shared: Shared::default(),
+            sprite_cache: SpriteCache::default(),
         };
         let source = loader.report.sources.add(path, text);
         if let Some(desc) = syntax::read::<SceneDesc>(source, &mut loader.report) {
             loader.resolve(desc);
         }
         loader.scene.baseline = Baseline::of(&loader.scene);
-        loader.report.verdict().map(|()| loader)
+        loader.report.finish().map(|()| loader)
     }
 
     fn resolve(&mut self, desc: SceneDesc) {
         if let Some(size) = desc.size {
             let within_limits = Image::check_size(size.value.x as u32, size.value.y as u32);
-            self.report.check(size.spot, within_limits.map_err(Error::Argument));
+            self.report.check(size.pos, within_limits.map_err(Error::Argument));
             self.scene = Scene::new(size.value);
         }
         self.scene = desc.apply(std::mem::take(&mut self.scene));
@@ -79,7 +79,7 @@ impl<'a> Loader<'a> {
         }
         self.refuse_repeats("layer", each(&desc.layers));
         for name in each(&desc.layers) {
-            self.report.check(name.spot(), self.scene.add_layer(name.text()));
+            self.report.check(name.pos(), self.scene.add_layer(name.text()));
         }
 
         let cameras = each(&desc.cameras);
@@ -95,36 +95,36 @@ impl<'a> Loader<'a> {
 
     /// Reads the file that `word` names.
     pub fn asset<T>(&mut self, word: &Word, read: impl FnOnce(&mut Assets<'a>, &Path) -> Result<T>) -> Option<T> {
-        if self.report.has_enough() {
+        if self.report.is_full() {
             return None;
         }
         let path = self.path(word);
         let known_files = self.assets.files.requested().len();
         let result = read(&mut self.assets, &path).map_err(with_likely_file);
         if self.assets.files.requested().len() > known_files {
-            self.named_files.insert(path, word.spot());
+            self.named_files.insert(path, word.pos());
         }
-        self.report.check(word.spot(), result)
+        self.report.check(word.pos(), result)
     }
 
     pub fn path(&self, word: &Word) -> PathBuf {
-        beside(self.report.sources.path(word.spot()), word.text())
+        beside(self.report.sources.path(word.pos()), word.text())
     }
 
     fn layer(&mut self, name: &Word) -> Option<Layers> {
-        if self.report.has_enough() {
+        if self.report.is_full() {
             return None;
         }
         let layer = self.scene.layer(name.text()).map_err(|error| match error {
             Error::Unknown { nearest: None, .. } => error.belonging("declare it in the scene's `layers`"),
             misspelt => misspelt,
         });
-        self.report.check(name.spot(), layer)
+        self.report.check(name.pos(), layer)
     }
 
     fn layers(&mut self, names: &Option<Listed<Word>>) -> Option<Layers> {
         if let Some(extra) = each(names).get(limits::LAYERS) {
-            return self.report.refuse(extra.spot(), format_args!("the limit is {} layers", limits::LAYERS));
+            return self.report.refuse(extra.pos(), format_args!("the limit is {} layers", limits::LAYERS));
         }
         Some(names.as_ref()?.iter().filter_map(|name| self.layer(name)).fold(Layers::NONE, |all, layer| all | layer))
     }
@@ -134,19 +134,19 @@ impl<'a> Loader<'a> {
         if known.clone().any(|known| known == name.text()) {
             return Some(name.text());
         }
-        self.report.refuse(name.spot(), Error::unknown("target", name.text(), known))
+        self.report.refuse(name.pos(), Error::unknown("target", name.text(), known))
     }
 
     fn refuse_repeats<'w>(&mut self, kind: &str, names: impl IntoIterator<Item = &'w Word>) {
         let mut seen = FxHashSet::default();
         for name in names.into_iter().filter(|name| !seen.insert(name.text())) {
-            self.report.refuse::<()>(name.spot(), format_args!("the {kind} name {name} is repeated"));
+            self.report.refuse::<()>(name.pos(), format_args!("the {kind} name {name} is repeated"));
         }
     }
 
-    /// Reports that a description is incomplete, unless that may be the doing of a mistake that is already known.
+    /// Reports that a description is incomplete, unless an error that is already reported may be the cause.
     pub fn lacks<T>(&mut self, head: Head, message: &str) -> Option<T> {
-        if self.may_be_partial || head.flawed { None } else { self.report.refuse(head.spot, message) }
+        if self.may_be_partial || head.has_errors { None } else { self.report.refuse(head.pos, message) }
     }
 }
 

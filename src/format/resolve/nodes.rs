@@ -11,7 +11,7 @@ use super::{Loader, each};
 use crate::assets::tidy;
 use crate::error::Error;
 use crate::format::schema::{NodeDesc, PoseDesc, TweenDesc};
-use crate::format::source::Spot;
+use crate::format::source::SourcePos;
 use crate::format::syntax::{self, Description, Listed, Word};
 use crate::limits;
 use crate::scene::{Extent, Family, Node, NodeId, NodeOutline, Notes, Pose, Template, Tween};
@@ -24,13 +24,13 @@ pub(super) struct Expansion {
     resolved: FxHashMap<Key, Option<Rc<Prefab>>>,
     /// The prefabs being resolved, outermost first.
     open: Vec<(Key, Word)>,
-    /// Prefabs and lists of children being resolved.
+    /// How many prefabs and lists of children are being resolved, one inside another.
     depth: usize,
     /// The bytes that prefabs hold, which count against the limit by themselves.
     kept_bytes: usize,
-    /// Of all that is in the tree.
+    /// The extent of all the nodes that are in the tree so far.
     planted: Extent,
-    /// Whether a limit was passed, or there are mistakes enough, so that some nodes are missing.
+    /// Whether a limit was passed, or the report is full, so that some nodes are missing.
     pub gave_up: bool,
 }
 
@@ -41,7 +41,7 @@ enum Key {
 }
 
 pub struct Prefab {
-    /// With all that it takes from its own prefab.
+    /// Includes the fields that it inherits from its own prefab.
     desc: NodeDesc,
     pub template: Template,
 }
@@ -50,10 +50,10 @@ impl Loader<'_> {
     pub(super) fn add_nodes(&mut self, nodes: Listed<NodeDesc>, prefabs: &[(Word, NodeDesc)]) {
         self.expansion.declared = prefabs.iter().map(|(name, desc)| (name.shared(), Rc::new(desc.clone()))).collect();
         self.plant(nodes, self.scene.tree.root, 0);
-        // Prefabs come last, so that a mistake in one is told with the place where it is used.
+        // Prefabs come last, so that a mistake in one is reported with the place where it is used.
         for (name, _) in prefabs {
             if let Some(prefab) = self.resolved(Key::Declared(name.shared()), name)
-                && self.fits(name.spot(), prefab.template.extent())
+                && self.fits(name.pos(), prefab.template.extent())
             {
                 self.scene.prefabs.named.insert(name.text().to_owned(), prefab.template.clone());
             }
@@ -70,7 +70,7 @@ impl Loader<'_> {
             let (_, template) = self.instance(&desc, false);
             let extent = template.extent();
             self.expansion.planted = self.expansion.planted.beside(Extent { levels: level + extent.levels, ..extent });
-            if !self.fits(desc.head.spot, self.expansion.planted) {
+            if !self.fits(desc.head.pos, self.expansion.planted) {
                 return;
             }
             let id = self.scene.prefabs.plant(template, &mut self.scene.tree, parent, true);
@@ -81,8 +81,8 @@ impl Loader<'_> {
     }
 
     /// Whether the load should go on with something of this extent.
-    fn fits(&mut self, spot: Spot, extent: Extent) -> bool {
-        self.expansion.gave_up |= self.report.has_enough();
+    fn fits(&mut self, pos: SourcePos, extent: Extent) -> bool {
+        self.expansion.gave_up |= self.report.is_full();
         let limit = match extent {
             _ if self.expansion.gave_up => return false,
             Extent { nodes, .. } if nodes > limits::NODES => format!("{} nodes", limits::NODES),
@@ -92,8 +92,7 @@ impl Loader<'_> {
             }
             _ => return true,
         };
-        self.report
-            .refuse::<()>(spot, format_args!("with its prefabs expanded, the scene passes the limit of {limit}"));
+        self.report.refuse::<()>(pos, format_args!("with its prefabs expanded, the scene passes the limit of {limit}"));
         self.expansion.gave_up = true;
         false
     }
@@ -112,7 +111,7 @@ impl Loader<'_> {
         } else {
             return self
                 .report
-                .refuse(name.spot(), Error::unknown("prefab", name.text(), self.expansion.declared.keys()));
+                .refuse(name.pos(), Error::unknown("prefab", name.text(), self.expansion.declared.keys()));
         };
         if let Some(known) = self.expansion.resolved.get(&key) {
             return known.clone();
@@ -121,7 +120,7 @@ impl Loader<'_> {
             let cycle: Vec<_> = self.expansion.open[first..].iter().map(|(_, name)| name.to_string()).collect();
             return self
                 .report
-                .refuse(name.spot(), format_args!("prefabs form a cycle: {} uses {name}", cycle.join(" uses ")));
+                .refuse(name.pos(), format_args!("prefabs form a cycle: {} uses {name}", cycle.join(" uses ")));
         }
         if let Key::File(_) = key {
             // A file that is not there is the mistake of the place that names it, so that is not yet in the chain.
@@ -130,7 +129,7 @@ impl Loader<'_> {
             };
             self.report.sources.add(&self.path(name), text);
         }
-        self.report.through.push(name.spot());
+        self.report.through.push(name.pos());
         let prefab = self.resolved(key, name);
         self.report.through.pop();
         prefab
@@ -157,7 +156,7 @@ impl Loader<'_> {
     fn whole(&mut self, desc: &NodeDesc, partial: bool) -> Option<(NodeDesc, Template)> {
         // A level of nodes takes two steps when it goes through a prefab.
         let so_far = Extent { nodes: 0, levels: self.expansion.depth.div_ceil(2), bytes: self.expansion.kept_bytes };
-        if !self.fits(desc.head.spot, so_far) {
+        if !self.fits(desc.head.pos, so_far) {
             return None;
         }
         self.expansion.depth += 1;
@@ -218,11 +217,11 @@ impl Loader<'_> {
     fn notes(&mut self, desc: &NodeDesc) -> Notes {
         let mut notes = Notes::default();
         notes.name = desc.name.as_ref().map(Word::shared);
-        notes.origin = Some(self.report.sources.origin(desc.head.spot));
+        notes.origin = Some(self.report.sources.origin(desc.head.pos));
         if desc.tags.is_some() || desc.tweens.is_some() || desc.data.is_some() {
             let rare = notes.rare_mut();
             rare.tags = each(&desc.tags).iter().map(|tag| tag.text().to_owned()).collect();
-            rare.data = desc.data.as_ref().map(|data| (data.shared(), Some(self.report.sources.origin(data.spot()))));
+            rare.data = desc.data.as_ref().map(|data| (data.shared(), Some(self.report.sources.origin(data.pos()))));
             rare.tweens = each(&desc.tweens).iter().filter_map(|tween| self.tween(tween)).collect();
         }
         notes

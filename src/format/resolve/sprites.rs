@@ -6,26 +6,26 @@ use rustc_hash::FxHashMap;
 use super::{Loader, each};
 use crate::assets::{Animation, Assets, Image, Region, Sheet};
 use crate::format::schema::{AnimationDesc, Axes, FrameChoice, SpriteDesc};
-use crate::format::source::Spot;
+use crate::format::source::SourcePos;
 use crate::format::syntax::{Entries, Located, Word};
 use crate::scene::{Art, Layout, Material, Playback, Sprite, Stroke};
 
-/// What many sprites would otherwise each build for themselves. A map is known by the place of its first entry.
+/// Caches what many sprites would each build. A RON map's key here is the position of its first entry.
 #[derive(Default)]
-pub(super) struct Shared {
+pub(super) struct SpriteCache {
     /// By image, cell size and `animations`.
-    grids: FxHashMap<(usize, [u16; 2], Option<Spot>), Option<Sheet>>,
+    grids: FxHashMap<(usize, [u16; 2], Option<SourcePos>), Option<Sheet>>,
     /// By the places of `material` and `uniforms`. Sharing one lets a prefab's instances batch.
-    materials: FxHashMap<(Spot, Option<Spot>), Option<Material>>,
+    materials: FxHashMap<(SourcePos, Option<SourcePos>), Option<Material>>,
 }
 
-fn first_entry<T>(map: &Option<Entries<T>>) -> Option<Spot> {
-    each(map).first().map(|(name, _)| name.spot())
+fn first_entry<T>(map: &Option<Entries<T>>) -> Option<SourcePos> {
+    each(map).first().map(|(name, _)| name.pos())
 }
 
 impl Loader<'_> {
     pub(super) fn sprite(&mut self, desc: &SpriteDesc) -> Option<Sprite> {
-        self.refuse_strays(desc);
+        self.refuse_unusable_fields(desc);
         let material = desc.material.as_ref().and_then(|name| self.sprite_material(name, desc));
         let art = self.art(desc)?;
         let region = match (&art, desc.region) {
@@ -42,23 +42,23 @@ impl Loader<'_> {
     }
 
     /// Refuses fields that would do nothing, or that cannot be drawn together.
-    fn refuse_strays(&mut self, desc: &SpriteDesc) {
+    fn refuse_unusable_fields(&mut self, desc: &SpriteDesc) {
         let has_sheet = desc.atlas.is_some() || desc.grid.is_some();
-        let strays = [
+        let unusable = [
             (desc.frame.is_some() && !has_sheet, "`frame` needs an `atlas` or a `grid`"),
             (desc.animation.is_some() && !has_sheet, "`animation` needs an `atlas` or a `grid`"),
             (desc.animations.is_some() && desc.grid.is_none(), "`animations` needs a `grid`"),
             (desc.slice.is_some() && desc.size.is_none(), "`slice` needs a `size` to stretch to"),
             (desc.uniforms.is_some() && desc.material.is_none(), "`uniforms` needs a `material`"),
         ];
-        if let Some((_, message)) = strays.iter().find(|(stray, _)| *stray) {
+        if let Some((_, message)) = unusable.iter().find(|(applies, _)| *applies) {
             self.lacks::<()>(desc.head, message);
         }
         if let Some(stroke) = desc.stroke.as_ref().filter(|_| desc.material.is_some() || desc.target.is_some()) {
             let other = if desc.material.is_some() { "material" } else { "target" };
             let message =
                 format_args!("a sprite cannot have both a `stroke` and a `{other}`; use the node's `outline`");
-            self.report.refuse::<()>(stroke.head.spot, message);
+            self.report.refuse::<()>(stroke.head.pos, message);
         }
     }
 
@@ -74,8 +74,8 @@ impl Loader<'_> {
         if let Some(frame) = &desc.frame {
             playback.frame = self.frame(&playback.sheet, frame)?;
         }
-        if let Some(name) = desc.animation.as_ref().filter(|_| !desc.head.flawed) {
-            playback.animation = Some(self.report.check(name.spot(), playback.sheet.find_animation(name.text()))?);
+        if let Some(name) = desc.animation.as_ref().filter(|_| !desc.head.has_errors) {
+            playback.animation = Some(self.report.check(name.pos(), playback.sheet.find_animation(name.text()))?);
         }
         playback.once = desc.once.unwrap_or(playback.once);
         playback.speed = desc.speed.map_or(playback.speed, f64::from);
@@ -90,16 +90,16 @@ impl Loader<'_> {
         }
         let fault = if w == 0 || h == 0 { "has no texels of" } else { "reaches outside" };
         self.report
-            .refuse(region.spot, format_args!("the region ({x}, {y}, {w}, {h}) {fault} the {width}x{height} image"))
+            .refuse(region.pos, format_args!("the region ({x}, {y}, {w}, {h}) {fault} the {width}x{height} image"))
     }
 
     fn frame(&mut self, sheet: &Sheet, choice: &Located<FrameChoice>) -> Option<usize> {
         let last = sheet.frames().len() - 1;
         match &choice.value {
-            FrameChoice::Named(name) => self.report.check(choice.spot, sheet.find_frame(name.text())),
+            FrameChoice::Named(name) => self.report.check(choice.pos, sheet.find_frame(name.text())),
             FrameChoice::Index(index) if *index as usize <= last => Some(*index as usize),
             FrameChoice::Index(index) => {
-                self.report.refuse(choice.spot, format_args!("there is no frame {index}; the last is {last}"))
+                self.report.refuse(choice.pos, format_args!("there is no frame {index}; the last is {last}"))
             }
         }
     }
@@ -112,24 +112,24 @@ impl Loader<'_> {
     ) -> Option<Sheet> {
         let image = self.asset(file, Assets::image)?;
         let key = (image.identity(), cell.value, first_entry(animations));
-        if !self.shared.grids.contains_key(&key) {
+        if !self.sprite_cache.grids.contains_key(&key) {
             let animations =
                 each(animations).iter().map(|(name, desc)| self.animation(name, desc)).collect::<Option<_>>();
             let sheet = animations.map(|animations| Sheet::grid(&image, cell.value[0], cell.value[1], animations));
-            self.shared.grids.insert(key, sheet.and_then(|sheet| self.report.check(cell.spot, sheet)));
+            self.sprite_cache.grids.insert(key, sheet.and_then(|sheet| self.report.check(cell.pos, sheet)));
         }
-        self.shared.grids[&key].clone()
+        self.sprite_cache.grids[&key].clone()
     }
 
     fn animation(&mut self, name: &Word, desc: &AnimationDesc) -> Option<Animation> {
         const FPS: f32 = 10.0;
         let frames = each(&desc.frames).iter().map(|&frame| frame as usize);
-        match desc.seconds.as_deref().filter(|_| !desc.head.flawed) {
-            None => (!desc.head.flawed).then(|| Animation::new(name.text(), frames, desc.fps.unwrap_or(FPS))),
+        match desc.seconds.as_deref().filter(|_| !desc.head.has_errors) {
+            None => (!desc.head.has_errors).then(|| Animation::new(name.text(), frames, desc.fps.unwrap_or(FPS))),
             Some(seconds) if seconds.len() == frames.len() && seconds.iter().all(|&seconds| seconds > 0.0) => {
                 Some(Animation { name: name.text().to_owned(), steps: frames.zip(seconds.iter().copied()).collect() })
             }
-            Some(_) => self.report.refuse(desc.head.spot, "`seconds` needs one number above 0 for each of `frames`"),
+            Some(_) => self.report.refuse(desc.head.pos, "`seconds` needs one number above 0 for each of `frames`"),
         }
     }
 
@@ -152,12 +152,12 @@ impl Loader<'_> {
 
     fn sprite_material(&mut self, name: &Word, desc: &SpriteDesc) -> Option<Material> {
         let Some(uniforms) = &desc.uniforms else { return self.material(name) };
-        let key = (name.spot(), first_entry(&desc.uniforms));
-        if !self.shared.materials.contains_key(&key) {
+        let key = (name.pos(), first_entry(&desc.uniforms));
+        if !self.sprite_cache.materials.contains_key(&key) {
             let material = self.material(name).map(|material| self.with_uniforms(material, uniforms));
-            self.shared.materials.insert(key, material);
+            self.sprite_cache.materials.insert(key, material);
         }
-        self.shared.materials[&key].clone()
+        self.sprite_cache.materials[&key].clone()
     }
 }
 

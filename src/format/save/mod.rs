@@ -41,7 +41,7 @@ impl Scene {
     }
 }
 
-/// Writes a draft and renames it. A link stays a link, and a file keeps its permissions.
+/// Writes a temporary file and renames it. A link stays a link, and a file keeps its permissions.
 fn replace(path: &Path, text: &str) -> std::io::Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let draft = path.with_added_extension("saving");
@@ -122,7 +122,7 @@ impl<'a> Saver<'a> {
     fn file(&mut self, path: &'a Path) -> Result<Word> {
         if !self.files.contains_key(path) {
             let folder = full_path(path.parent().unwrap_or(Path::new("")));
-            let relative = way(&self.folder, &folder).join(path.file_name().unwrap_or_default());
+            let relative = relative_path(&self.folder, &folder).join(path.file_name().unwrap_or_default());
             let text = relative.to_str().ok_or_else(|| unsavable(format_args!("the path {path:?} is not Unicode")))?;
             self.files.insert(path, text.replace('\\', "/").as_str().into());
         }
@@ -150,7 +150,7 @@ fn full_path(folder: &Path) -> PathBuf {
 }
 
 /// The path that leads from one folder to another.
-fn way(from: &Path, to: &Path) -> PathBuf {
+fn relative_path(from: &Path, to: &Path) -> PathBuf {
     let common = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     from.components().skip(common).map(|_| Component::ParentDir).chain(to.components().skip(common)).collect()
 }

@@ -7,19 +7,20 @@ use std::rc::Rc;
 use serde::de::value::{Error as PlainError, StrDeserializer};
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
 
+use super::trivia::inside_brackets;
 use super::words::Identifier;
 use super::{Outcome, Reader, Syntax, Writer};
 use crate::error::Error;
-use crate::format::source::Spot;
+use crate::format::source::SourcePos;
 
-/// What a description knows besides its fields' values.
+/// A description's metadata: all but the values of its fields.
 #[derive(Clone, Copy, Default)]
 pub struct Head {
-    pub spot: Spot,
-    /// A bit for each field that a prefab has no say in: it is written, perhaps as `None`, or a rival of it is.
-    pub settled: u32,
+    pub pos: SourcePos,
+    /// A bit for each field that is not inherited: it is written, perhaps as `None`, or a field that excludes it is.
+    pub overridden: u32,
     /// Whether a mistake was reported in it, which may be why a field is missing.
-    pub flawed: bool,
+    pub has_errors: bool,
 }
 
 /// Implemented by [`description!`].
@@ -28,9 +29,9 @@ pub trait Description: Clone + Default {
     const NAME: &str;
     const FIELDS: &[&str];
     /// For each field, the fields of its value.
-    const BELOW: &[&[&str]];
+    const INNER_FIELDS: &[&[&str]];
     /// Sets of fields, as bits, of which only one may be given.
-    const RIVALS: &[u32];
+    const EXCLUSIVE: &[u32];
 
     fn head_mut(&mut self) -> &mut Head;
     fn read_field<'de, D: Deserializer<'de>>(&mut self, input: D, reader: &mut Reader) -> Result<(), D::Error>;
@@ -40,40 +41,41 @@ pub trait Description: Clone + Default {
 
 /// Declares a description: each field's name and [`Syntax`], in the order in which they are saved.
 ///
-/// Fields under `mirrors` have a twin in that type. `apply` copies them there, and `of` copies them back.
+/// Fields under `mirrors` have a field of the same name in that runtime type. `apply` copies them there, and `of`
+/// copies them back. Of each set under `exclusive`, a file may give only one field.
 macro_rules! description {
     (
         $name:ident, $written:literal { $($field:ident: $syntax:ty,)* }
-        mirrors $twin:ty { $($mirrored:ident: $mirrored_syntax:ty,)* }
+        mirrors $runtime:ty { $($mirrored:ident: $mirrored_syntax:ty,)* }
         $(then { $($later:ident: $later_syntax:ty,)* })?
-        $(rivals $([$($rival:ident),*]),*)?
+        $(exclusive $([$($member:ident),*]),*)?
     ) => {
         description! {
             $name, $written { $($field: $syntax,)* $($mirrored: $mirrored_syntax,)* $($($later: $later_syntax,)*)? }
-            $(rivals $([$($rival),*]),*)?
+            $(exclusive $([$($member),*]),*)?
         }
 
-        #[allow(clippy::useless_conversion, reason = "some twins are `Option`s")]
+        #[allow(clippy::useless_conversion, reason = "some runtime fields are `Option`s")]
         impl $name {
-            /// `twin`, with the mirrored fields that are given here.
-            pub fn apply(&self, mut twin: $twin) -> $twin {
-                $(if let Some(value) = self.$mirrored {
-                    twin.$mirrored = value.into();
+            /// `value`, with the mirrored fields that are given here.
+            pub fn apply(&self, mut value: $runtime) -> $runtime {
+                $(if let Some(given) = self.$mirrored {
+                    value.$mirrored = given.into();
                 })*
-                twin
+                value
             }
 
-            /// Gives the mirrored fields in which `twin` differs from `default`.
-            pub fn of(twin: &$twin, default: &$twin) -> Self {
+            /// Gives the mirrored fields in which `value` differs from `default`.
+            pub fn of(value: &$runtime, default: &$runtime) -> Self {
                 let mut changes = Self::default();
-                $(if twin.$mirrored != default.$mirrored {
-                    changes.$mirrored = twin.$mirrored.into();
+                $(if value.$mirrored != default.$mirrored {
+                    changes.$mirrored = value.$mirrored.into();
                 })*
                 changes
             }
         }
     };
-    ($name:ident, $written:literal { $($field:ident: $syntax:ty,)* } $(rivals $([$($rival:ident),*]),*)?) => {
+    ($name:ident, $written:literal { $($field:ident: $syntax:ty,)* } $(exclusive $([$($member:ident),*]),*)?) => {
         #[derive(Clone, Default)]
         pub struct $name {
             pub head: Head,
@@ -87,8 +89,8 @@ macro_rules! description {
             impl Description for $name {
                 const NAME: &str = $written;
                 const FIELDS: &[&str] = &[$(stringify!($field)),*];
-                const BELOW: &[&[&str]] = &[$(<$syntax as Syntax>::INNER),*];
-                const RIVALS: &[u32] = &[$($($(1 << Bit::$rival as u32)|*),*)?];
+                const INNER_FIELDS: &[&[&str]] = &[$(<$syntax as Syntax>::INNER),*];
+                const EXCLUSIVE: &[u32] = &[$($($(1 << Bit::$member as u32)|*),*)?];
 
                 fn head_mut(&mut self) -> &mut Head {
                     &mut self.head
@@ -112,10 +114,10 @@ macro_rules! description {
                 }
 
                 fn inherit_fields(&mut self, prefab: &Self) {
-                    self.head.flawed |= prefab.head.flawed;
+                    self.head.has_errors |= prefab.head.has_errors;
                     $(match (&mut self.$field, &prefab.$field) {
                         (Some(own), Some(theirs)) => <$syntax>::inherit(own, theirs),
-                        (own, theirs) if self.head.settled & 1 << Bit::$field as u32 == 0 => own.clone_from(theirs),
+                        (own, theirs) if self.head.overridden & 1 << Bit::$field as u32 == 0 => own.clone_from(theirs),
                         _ => {}
                     })*
                 }
@@ -128,7 +130,7 @@ pub(crate) use description;
 
 impl<T: Description> Syntax for T {
     type Value = Self;
-    const BULKY: bool = true;
+    const MULTILINE: bool = true;
     const INNER: &[&str] = T::FIELDS;
 
     fn expected() -> String {
@@ -144,6 +146,10 @@ impl<T: Description> Syntax for T {
     }
 
     fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Self, D::Error> {
+        // Asked for a struct, `ron` takes the brackets of `Some(..)` for the struct's own, and refuses a second pair.
+        if reader.inside_some().and_then(inside_brackets).is_some() {
+            return input.deserialize_any(reader.visitor::<Self>());
+        }
         input.deserialize_struct(T::NAME, T::FIELDS, reader.visitor::<Self>())
     }
 
@@ -151,10 +157,10 @@ impl<T: Description> Syntax for T {
         let (mut description, outer_field, mistakes_before) = (T::default(), reader.field, reader.mistakes());
         let (mut start, mut written, mut given) = (None, 0_u32, 0_u32);
         while let Some(name) = fields.next_key_seed(Identifier)? {
-            reader.go_on()?;
+            reader.check_error_limit()?;
             reader.move_to(name);
             start.get_or_insert_with(|| reader.opened_by('('));
-            let Some(index) = place_of::<T>(name, written, given, reader) else {
+            let Some(index) = field_index::<T>(name, written, given, reader) else {
                 fields.next_value::<IgnoredAny>()?;
                 continue;
             };
@@ -164,40 +170,40 @@ impl<T: Description> Syntax for T {
             given |= u32::from(fields.next_value_seed(Field(&mut description, reader))?) << index;
         }
         reader.field = outer_field;
-        let settled = written | rivals_of::<T>(given);
-        let flawed = reader.mistakes() > mistakes_before;
-        *description.head_mut() = Head { spot: start.unwrap_or(reader.spot), settled, flawed };
+        let overridden = written | excluded_by::<T>(given);
+        let has_errors = reader.mistakes() > mistakes_before;
+        *description.head_mut() = Head { pos: start.unwrap_or(reader.pos), overridden, has_errors };
         Ok(Some(description))
     }
 }
 
 /// The index of the field `name`, if it may follow the fields so far.
-fn place_of<T: Description>(name: &str, written: u32, given: u32, reader: &mut Reader) -> Option<usize> {
+fn field_index<T: Description>(name: &str, written: u32, given: u32, reader: &mut Reader) -> Option<usize> {
     let Some(index) = T::FIELDS.iter().position(|known| *known == name) else {
         return reader.refuse(unknown_field::<T>(name));
     };
     if written & 1 << index != 0 {
         return reader.refuse(format_args!("the field `{name}` is repeated"));
     }
-    match rivals_of::<T>(1 << index) & given {
+    match excluded_by::<T>(1 << index) & given {
         0 => Some(index),
         _ if reader.value_is_none(name) => Some(index),
-        rivals => {
-            let rival = T::FIELDS[rivals.trailing_zeros() as usize];
-            reader.refuse(format_args!("`{name}` cannot be given together with `{rival}`"))
+        conflicts => {
+            let other = T::FIELDS[conflicts.trailing_zeros() as usize];
+            reader.refuse(format_args!("`{name}` cannot be given together with `{other}`"))
         }
     }
 }
 
 fn unknown_field<T: Description>(name: &str) -> Error {
     let unknown = Error::unknown("field", name, T::FIELDS);
-    let holders = T::FIELDS.iter().zip(T::BELOW).filter(|(_, inner)| inner.contains(&name));
+    let holders = T::FIELDS.iter().zip(T::INNER_FIELDS).filter(|(_, inner)| inner.contains(&name));
     let holders: Vec<_> = holders.map(|(field, _)| format!("`{field}`")).collect();
     if holders.is_empty() { unknown } else { unknown.belonging(format_args!("it belongs in {}", holders.join(" or "))) }
 }
 
-fn rivals_of<T: Description>(fields: u32) -> u32 {
-    T::RIVALS.iter().filter(|&set| set & fields != 0).fold(0, |all, set| all | set)
+fn excluded_by<T: Description>(fields: u32) -> u32 {
+    T::EXCLUSIVE.iter().filter(|&set| set & fields != 0).fold(0, |all, set| all | set)
 }
 
 /// Reads the reader's current field into a description. Gives whether it was anything but `None`.
@@ -249,7 +255,7 @@ impl<S: Syntax> Syntax for Rc<S> {
     }
 }
 
-/// A description for whose first field a lone string may stand: `follow: "hero"`.
+/// A description that may be shortened to a string, which is the value of its first field: `follow: "hero"`.
 pub struct Short<T>(PhantomData<T>);
 
 impl<T: Description> Syntax for Short<T> {
@@ -270,8 +276,7 @@ impl<T: Description> Syntax for Short<T> {
 
     fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<T, D::Error> {
         // Asked for any value, `ron` scans ahead to tell a struct from a tuple, and lets a wrong name before it pass.
-        let rest = reader.rest();
-        let is_struct = !rest.starts_with("Some") && rest.trim_start_matches(char::is_alphabetic).starts_with('(');
+        let is_struct = reader.inside_some().is_none() && inside_brackets(reader.rest()).is_some();
         if is_struct { T::read(input, reader) } else { input.deserialize_any(reader.visitor::<Self>()) }
     }
 
@@ -279,8 +284,8 @@ impl<T: Description> Syntax for Short<T> {
         let (mut description, mistakes_before) = (T::default(), reader.mistakes());
         reader.field = T::FIELDS[0];
         description.read_field(StrDeserializer::<PlainError>::new(text), reader).ok()?;
-        let (settled, flawed) = (1 | rivals_of::<T>(1), reader.mistakes() > mistakes_before);
-        *description.head_mut() = Head { spot: reader.spot, settled, flawed };
+        let (overridden, has_errors) = (1 | excluded_by::<T>(1), reader.mistakes() > mistakes_before);
+        *description.head_mut() = Head { pos: reader.pos, overridden, has_errors };
         Some(description)
     }
 

@@ -24,7 +24,7 @@ impl<S: Syntax> Syntax for List<S> {
     }
 
     fn write(list: &Self::Value, out: &mut Writer) -> fmt::Result {
-        out.group(['[', ']'], S::BULKY, |out| list.iter().try_for_each(|item| S::write(item, out.entry())))
+        out.group(['[', ']'], S::MULTILINE, |out| list.iter().try_for_each(|item| S::write(item, out.entry())))
     }
 
     fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Self::Value, D::Error> {
@@ -100,7 +100,7 @@ impl<S: Syntax> Syntax for Map<S> {
     }
 
     fn write(entries: &Self::Value, out: &mut Writer) -> fmt::Result {
-        out.group(['{', '}'], S::BULKY, |out| {
+        out.group(['{', '}'], S::MULTILINE, |out| {
             entries.iter().try_for_each(|(name, value)| {
                 Name::write(name, out.entry())?;
                 out.write_str(": ")?;

@@ -1,10 +1,11 @@
 //! How values are written in a scene file. `ron` does the parsing; this adds what `Deserialize` cannot: a place for
 //! each value, and carrying on after a wrong one.
 
-mod complaint;
 mod description;
+mod explain;
 mod lists;
 mod reader;
+mod trivia;
 mod values;
 mod words;
 mod writer;
@@ -14,8 +15,8 @@ use std::fmt;
 use ron::extensions::Extensions;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, VariantAccess, Visitor};
 
-pub(super) use self::complaint::complaint;
 pub(super) use self::description::{Description, Head, Short, description};
+pub(super) use self::explain::explain;
 pub(super) use self::lists::{Entries, List, Listed, Map, Nodes};
 pub(super) use self::reader::{Reader, read};
 pub(super) use self::values::*;
@@ -29,8 +30,8 @@ pub type Outcome<T, E> = Result<Option<T>, E>;
 /// One way of writing a value. It overrides the methods for the forms that it accepts.
 pub trait Syntax: Sized {
     type Value: Clone;
-    /// Whether it is a description, of which a list has one to a line.
-    const BULKY: bool = false;
+    /// Whether a list of these is written with one to a line, as descriptions are.
+    const MULTILINE: bool = false;
     /// The names of its fields, if it is a description.
     const INNER: &[&str] = &[];
 

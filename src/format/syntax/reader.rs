@@ -5,21 +5,22 @@ use std::marker::PhantomData;
 
 use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, Visitor};
 
-use super::complaint::{complaint, token};
+use super::explain::{explain, token};
+use super::trivia::{inside_brackets, skip_token};
 use super::words::Identifier;
 use super::{Outcome, Syntax, options};
 use crate::error::shorten;
 use crate::format::report::Report;
-use crate::format::source::Spot;
+use crate::format::source::SourcePos;
 use crate::limits;
 
 /// Reads the whole of one of the report's sources. Wrong values are reported and left out; bad RON gives `None`.
 pub fn read<S: Syntax>(source: u32, report: &mut Report) -> Option<S::Value> {
     let text = report.sources.text(source);
-    let mut reader = Reader { text, spot: Spot { source, offset: 0 }, ..Reader::default() };
+    let mut reader = Reader { text, pos: SourcePos { source, offset: 0 }, ..Reader::default() };
     let value = reader.whole::<S>();
-    for (spot, message) in reader.mistakes {
-        report.refuse::<()>(spot, message);
+    for (pos, message) in reader.mistakes {
+        report.refuse::<()>(pos, message);
     }
     value
 }
@@ -28,7 +29,7 @@ pub fn read<S: Syntax>(source: u32, report: &mut Report) -> Option<S::Value> {
 pub struct Reader<'a> {
     text: &'a str,
     /// Where the value being read starts. `ron` gives no place for numbers, so in a list that of the list serves.
-    pub spot: Spot,
+    pub pos: SourcePos,
     /// The field that the value belongs to.
     pub field: &'static str,
     /// Levels of nodes round the value.
@@ -37,9 +38,9 @@ pub struct Reader<'a> {
     pub nodes: usize,
     /// Read so far, of lists and maps.
     pub entries: usize,
-    /// While the name of a variant is due, the ways to write one.
+    /// Set while a variant's name is expected: lists the variants, for an error message.
     pub variants: Option<fn() -> String>,
-    mistakes: Vec<(Spot, String)>,
+    mistakes: Vec<(SourcePos, String)>,
 }
 
 impl<'a> Reader<'a> {
@@ -59,38 +60,43 @@ impl<'a> Reader<'a> {
             self.move_to(stopped_at);
         }
         if let ron::Error::ExpectedDifferentStructName { found, .. } = &error {
-            self.spot.offset -= found.len() as u32;
+            self.pos.offset -= found.len() as u32;
         }
         self.refuse(match self.variants.filter(|_| self.rest().starts_with(['(', '"'])) {
             Some(expected) => format!("expected {}, found {}", expected(), token(self.rest())),
-            None => complaint(&error, self.rest()),
+            None => explain(&error, self.rest()),
         })
     }
 
     /// The text from the current place on.
     pub fn rest(&self) -> &'a str {
-        self.text.get(self.spot.offset as usize..).unwrap_or_default()
+        self.text.get(self.pos.offset as usize..).unwrap_or_default()
     }
 
-    /// Where `part` starts, if `ron` lent it straight from the text.
+    /// Where `part` starts, if it is a slice of the text.
     fn offset_of(&self, part: &str) -> Option<usize> {
         part.as_ptr().addr().checked_sub(self.text.as_ptr().addr()).filter(|&offset| offset <= self.text.len())
     }
 
     /// Moves to where `part` starts.
     pub fn move_to(&mut self, part: &str) {
-        self.spot.offset = self.offset_of(part).map_or(self.spot.offset, |offset| offset as u32);
+        self.pos.offset = self.offset_of(part).map_or(self.pos.offset, |offset| offset as u32);
     }
 
-    /// The place of `opener` if only space parts it from the current place; otherwise the current place.
-    pub fn opened_by(&self, opener: char) -> Spot {
-        let before = self.text[..self.spot.offset as usize].trim_end().strip_suffix(opener);
-        before.map_or(self.spot, |before| Spot { offset: before.len() as u32, ..self.spot })
+    /// The position of `opener`, if only white space lies between it and the current position; else the current one.
+    pub fn opened_by(&self, opener: char) -> SourcePos {
+        let before = self.text[..self.pos.offset as usize].trim_end().strip_suffix(opener);
+        before.map_or(self.pos, |before| SourcePos { offset: before.len() as u32, ..self.pos })
     }
 
     /// The text from the value on, if the reader is at its `name`.
     fn value_of(&self, name: &str) -> Option<&'a str> {
-        Some(self.rest().strip_prefix(name)?.trim_start().strip_prefix(':')?.trim_start())
+        skip_token(skip_token(self.rest(), name)?, ":")
+    }
+
+    /// If the value is written `Some(..)`, the text inside the brackets.
+    pub fn inside_some(&self) -> Option<&'a str> {
+        skip_token(skip_token(self.rest(), "Some")?, "(")
     }
 
     pub fn value_is_none(&self, name: &str) -> bool {
@@ -109,7 +115,7 @@ impl<'a> Reader<'a> {
 
     /// Reports a mistake in the current value. Always `None`, for the caller to return.
     pub fn refuse<T>(&mut self, message: impl Display) -> Option<T> {
-        self.mistakes.push((self.spot, message.to_string()));
+        self.mistakes.push((self.pos, message.to_string()));
         None
     }
 
@@ -119,7 +125,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Ends the reading once there are as many mistakes as will be shown.
-    pub fn go_on<E: de::Error>(&self) -> Result<(), E> {
+    pub fn check_error_limit<E: de::Error>(&self) -> Result<(), E> {
         if self.mistakes.len() < limits::DIAGNOSTICS { Ok(()) } else { Err(E::custom("too many mistakes")) }
     }
 
@@ -135,7 +141,7 @@ impl<'de, S: Syntax> DeserializeSeed<'de> for Visit<'_, '_, S> {
     type Value = Option<S::Value>;
 
     fn deserialize<D: Deserializer<'de>>(self, input: D) -> Outcome<S::Value, D::Error> {
-        self.0.go_on()?;
+        self.0.check_error_limit()?;
         S::read(input, self.0)
     }
 }
@@ -165,7 +171,7 @@ impl<'de, S: Syntax> Visitor<'de> for Visit<'_, '_, S> {
 
     fn visit_borrowed_str<E: de::Error>(self, text: &'de str) -> Outcome<S::Value, E> {
         self.0.move_to(text);
-        self.0.spot = self.0.opened_by('"');
+        self.0.pos = self.0.opened_by('"');
         self.visit_str(text)
     }
 
@@ -187,8 +193,8 @@ impl<'de, S: Syntax> Visitor<'de> for Visit<'_, '_, S> {
 
     /// `ron` gives both `()` and a bare word as a unit.
     fn visit_unit<E: de::Error>(self) -> Outcome<S::Value, E> {
-        let rest = self.0.rest();
-        if rest.starts_with("()") {
+        let rest = self.0.inside_some().unwrap_or(self.0.rest());
+        if inside_brackets(rest).is_some_and(|inside| inside.starts_with(')')) {
             return self.visit_map(de::value::MapDeserializer::new(std::iter::empty::<((), ())>()));
         }
         let found = if rest.starts_with(char::is_alphabetic) { token(rest) } else { "a bare word".to_owned() };

@@ -68,19 +68,19 @@ numbers! {
     Count: u32, true, 0, limits::PARTICLES, "{WHOLE} 0 to the limit of {}", limits::PARTICLES;
 }
 
-/// Up to four parts and how many there were, or `None` if one was wrong.
+/// Reads a tuple: up to four parts and how many there were, or `None` if one was wrong.
 fn parts<'de, S, A>(mut items: A, reader: &mut Reader) -> Outcome<([S::Value; 4], usize), A::Error>
 where
     S: Syntax<Value: Copy + Default>,
     A: SeqAccess<'de>,
 {
-    let (mut parts, mut count, mut sound) = ([S::Value::default(); 4], 0, true);
+    let (mut parts, mut count, mut valid) = ([S::Value::default(); 4], 0, true);
     while let Some(part) = items.next_element_seed(reader.visitor::<S>())? {
-        sound &= part.is_some();
+        valid &= part.is_some();
         parts[count % 4] = part.unwrap_or_default();
         count += 1;
     }
-    Ok(sound.then_some((parts, count)))
+    Ok(valid.then_some((parts, count)))
 }
 
 fn write_parts<S: Syntax>(parts: &[S::Value], out: &mut Writer) -> fmt::Result {

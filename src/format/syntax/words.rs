@@ -11,19 +11,19 @@ use serde::de::{Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, Vi
 
 use super::{Outcome, Reader, Syntax, Writer};
 use crate::error::{Error, shorten};
-use crate::format::source::Spot;
+use crate::format::source::SourcePos;
 
 /// A value and where it is written.
 #[derive(Clone, Copy)]
 pub struct Located<T> {
-    pub spot: Spot,
+    pub pos: SourcePos,
     pub value: T,
 }
 
 /// For a value that comes from a scene and not from a file.
 impl<T> From<T> for Located<T> {
     fn from(value: T) -> Self {
-        Self { spot: Spot::default(), value }
+        Self { pos: SourcePos::default(), value }
     }
 }
 
@@ -42,8 +42,8 @@ impl<S: Syntax> Syntax for At<S> {
     }
 
     fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Self::Value, D::Error> {
-        let spot = reader.spot;
-        Ok(S::read(input, reader)?.map(|value| Located { spot, value }))
+        let pos = reader.pos;
+        Ok(S::read(input, reader)?.map(|value| Located { pos, value }))
     }
 }
 
@@ -52,12 +52,12 @@ impl<S: Syntax> Syntax for At<S> {
 pub struct Word(Rc<Located<Arc<str>>>);
 
 impl Word {
-    pub fn new(spot: Spot, text: &str) -> Self {
-        Self(Rc::new(Located { spot, value: text.into() }))
+    pub fn new(pos: SourcePos, text: &str) -> Self {
+        Self(Rc::new(Located { pos, value: text.into() }))
     }
 
-    pub fn spot(&self) -> Spot {
-        self.0.spot
+    pub fn pos(&self) -> SourcePos {
+        self.0.pos
     }
 
     pub fn text(&self) -> &str {
@@ -71,7 +71,7 @@ impl Word {
 
 impl From<&str> for Word {
     fn from(text: &str) -> Self {
-        Self::new(Spot::default(), text)
+        Self::new(SourcePos::default(), text)
     }
 }
 
@@ -97,7 +97,7 @@ impl Syntax for Name {
     }
 
     fn string(text: &str, reader: &mut Reader) -> Option<Word> {
-        Some(Word::new(reader.spot, text))
+        Some(Word::new(reader.pos, text))
     }
 }
 
@@ -116,7 +116,7 @@ impl Syntax for File {
     }
 
     fn string(text: &str, reader: &mut Reader) -> Option<Word> {
-        let word = Word::new(reader.spot, text);
+        let word = Word::new(reader.pos, text);
         // `"art\new.png"` is valid RON, with a line break in it.
         if text.contains(char::is_control) {
             return reader
@@ -143,7 +143,7 @@ impl Syntax for Data {
     fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Word, D::Error> {
         let text = <&RawValue>::deserialize(input)?.get_ron();
         reader.move_to(text);
-        Ok(Some(Word::new(reader.spot, text)))
+        Ok(Some(Word::new(reader.pos, text)))
     }
 }
 

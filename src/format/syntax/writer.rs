@@ -59,7 +59,7 @@ impl Writer {
     /// `Name(value)`, in which a description's own brackets serve as the variant's.
     pub fn variant<S: Syntax>(&mut self, name: &str, value: &S::Value) -> fmt::Result {
         self.text.push_str(name);
-        if S::BULKY { S::write(value, self) } else { self.group(['(', ')'], false, |out| S::write(value, out)) }
+        if S::MULTILINE { S::write(value, self) } else { self.group(['(', ')'], false, |out| S::write(value, out)) }
     }
 
     fn new_line(&mut self) {

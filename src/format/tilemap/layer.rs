@@ -20,11 +20,11 @@ impl Loader<'_> {
             Some(index) if (index.value as usize) < map.layers.len() => TileLayer::of(&map, index.value as usize),
             Some(index) => {
                 let message = format_args!("{file} has {} tile layers, counted from 0", map.layers.len());
-                return self.report.refuse(index.spot, message);
+                return self.report.refuse(index.pos, message);
             }
         };
         for run in desc.cells.iter().flat_map(|runs| runs.iter()) {
-            self.report.check(run.spot(), paint(&mut layer, run.text()))?;
+            self.report.check(run.pos(), paint(&mut layer, run.text()))?;
         }
         Some(desc.apply(layer))
     }

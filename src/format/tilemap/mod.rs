@@ -51,19 +51,19 @@ impl Loader<'_> {
 
     fn expand(&mut self, map: &Map, file: &Word) -> Option<Template> {
         let Some(root) = &map.root else {
-            return self.report.refuse(file.spot(), format_args!("{file} is a tileset, not a map"));
+            return self.report.refuse(file.pos(), format_args!("{file} is a tileset, not a map"));
         };
         let mut by_class = BTreeMap::new();
         for class in object_classes(root) {
             if self.declares(class) {
-                by_class.insert(class, self.prefab(&Word::new(file.spot(), class))?.template.clone());
+                by_class.insert(class, self.prefab(&Word::new(file.pos(), class))?.template.clone());
             }
         }
-        let origin = self.report.sources.origin(file.spot());
+        let origin = self.report.sources.origin(file.pos());
         let whole = Expander { map, by_class, origin, prefabs: &mut self.scene.prefabs, copied: 0 }.template(root);
         let megabytes = limits::CONTENT_BYTES >> 20;
         whole.or_else(|| {
-            self.report.refuse(file.spot(), format_args!("its objects' prefabs pass the limit of {megabytes} MiB"))
+            self.report.refuse(file.pos(), format_args!("its objects' prefabs pass the limit of {megabytes} MiB"))
         })
     }
 }

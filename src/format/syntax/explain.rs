@@ -5,7 +5,7 @@ use ron::Error as Ron;
 use crate::error::{Error, shorten};
 
 /// What is wrong, given the text from the place of the error on.
-pub fn complaint(error: &Ron, rest: &str) -> String {
+pub fn explain(error: &Ron, rest: &str) -> String {
     let expected = match error {
         Ron::NoSuchStructField { expected, found, .. } => return Error::unknown("field", found, *expected).to_string(),
         Ron::NoSuchEnumVariant { expected, found, .. } => return Error::unknown("name", found, *expected).to_string(),
