@@ -17,6 +17,8 @@ use crate::limits;
 pub struct Files {
     /// Embedded or already fetched.
     held: BTreeMap<PathBuf, Result<Cow<'static, [u8]>>>,
+    /// Files below these never come from the disk, which players will not have.
+    embedded_folders: Vec<PathBuf>,
     requested: BTreeSet<PathBuf>,
     /// Those that came from the disk.
     pub(crate) watch: Watch,
@@ -24,7 +26,8 @@ pub struct Files {
 
 /// Puts whole folders into the program, and gives them as [`Files`] for [`Scene::read`](crate::Scene::read).
 ///
-/// The folders are relative to the root of the Cargo workspace.
+/// The folders are relative to the root of the Cargo workspace. A path within them is never looked for on the disk,
+/// so one that would fail for a player fails for you too.
 ///
 /// ```
 /// let mut files = limn2d::embed!("scenes", "assets/forest");
@@ -49,11 +52,13 @@ impl Files {
 
     /// For [`embed!`](crate::embed).
     #[doc(hidden)]
-    pub fn insert_folder(&mut self, path: &str, folder: &include_dir::Dir<'static>) {
-        for file in folder.files() {
-            self.insert(Path::new(path).join(file.path()), file.contents());
+    pub fn insert_folder(&mut self, path: &str, folder: &'static include_dir::Dir) {
+        self.embedded_folders.push(tidy(path.as_ref()));
+        let mut pending = vec![folder];
+        while let Some(folder) = pending.pop() {
+            folder.files().for_each(|file| self.insert(Path::new(path).join(file.path()), file.contents()));
+            pending.extend(folder.dirs());
         }
-        folder.dirs().for_each(|inner| self.insert_folder(path, inner));
     }
 
     /// Every path that a load has asked for, whether or not it was there.
@@ -71,19 +76,34 @@ impl Files {
         self.requested.extend(paths);
     }
 
-    pub(crate) fn read(&mut self, path: &Path) -> Result<Cow<'static, [u8]>> {
+    /// The file's bytes.
+    pub fn read(&mut self, path: &Path) -> Result<Cow<'static, [u8]>> {
         self.requested.insert(path.to_owned());
-        match self.held.get(&tidy(path)) {
-            Some(held) => held.clone(),
-            None => {
-                self.watch.add(path);
-                read_from_disk(path).map(Cow::Owned).map_err(|cause| Error::file(path, cause))
-            }
+        let tidied = tidy(path);
+        if let Some(held) = self.held.get(&tidied) {
+            return held.clone();
         }
+        if let Some(cause) = self.why_not_embedded(&tidied) {
+            return Err(Error::file(path, cause));
+        }
+        self.watch.add(path);
+        read_from_disk(path).map(Cow::Owned).map_err(|cause| Error::file(path, cause))
+    }
+
+    /// For a path that is not held: why not, if it lies in an embedded folder in any letter case.
+    fn why_not_embedded(&self, path: &Path) -> Option<String> {
+        let lower_case = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
+        self.embedded_folders
+            .iter()
+            .find(|folder| path.is_relative() && lower_case(path).starts_with(lower_case(folder)))?;
+        Some(match self.held.keys().find(|held| lower_case(held) == lower_case(path)) {
+            Some(held) => format!("the embedded file is {}, and letter case matters", held.display()),
+            None => "no such file is embedded; after adding one, touch the code that calls `embed!`".to_owned(),
+        })
     }
 
     /// The file as text: UTF-8, or UTF-16 with a byte-order mark. Its lines end in `\n`, whatever saved it.
-    pub(crate) fn read_text(&mut self, path: &Path) -> Result<String> {
+    pub fn read_text(&mut self, path: &Path) -> Result<String> {
         let bytes = self.read(path)?;
         let (text, malformed) = decode(&bytes);
         if malformed {
@@ -106,8 +126,11 @@ impl Files {
             if !cfg!(target_arch = "wasm32") {
                 return result;
             }
-            let lacking: BTreeSet<_> =
-                self.requested().map(tidy).filter(|path| !self.held.contains_key(path)).collect();
+            let lacking: BTreeSet<_> = self
+                .requested()
+                .map(tidy)
+                .filter(|path| !self.held.contains_key(path) && self.why_not_embedded(path).is_none())
+                .collect();
             if lacking.is_empty() {
                 return result;
             }

@@ -151,6 +151,40 @@ fn render_never_overwrites_what_the_scene_reads() {
 }
 
 #[test]
+fn render_replaces_only_a_picture() {
+    let project = project(MOVING);
+    for (output, contents) in [("other.ron", MOVING), ("notes.png", "GIFs to make"), ("Makefile", "a")] {
+        project.write(output, contents);
+        let run = run(&project, &format!("render -o {output} s.ron"));
+        assert!(run.status == 1 && run.err.contains("only a picture is replaced"), "{output}: {}", run.err);
+        assert_eq!(project.read(output), contents.as_bytes());
+    }
+    project.write("empty", "");
+    for output in ["dot.png", "empty", "twice.gif", "twice.gif"] {
+        succeed(&project, &format!("render s.ron -o {output}"));
+    }
+    assert_eq!(project.read("dot.png"), project.read("empty"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_gl_check_does_not_pass_a_shader() {
+    let project = project(r#"(materials: {"m": (fragment: "wave.frag")})"#);
+    project.write("plain.ron", "()");
+    let check = |scene| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_limn2d"));
+        command
+            .args(["check", scene])
+            .current_dir(project.folder())
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY");
+        let output = command.env("__EGL_VENDOR_LIBRARY_FILENAMES", "none.json").output().unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap().contains("shaders cannot be checked"))
+    };
+    assert_eq!([check("s.ron"), check("plain.ron")], [(Some(1), true), (Some(0), false)]);
+}
+
+#[test]
 fn bad_usage_is_status_2() {
     let project = project("()");
     let render = ["--size 0x5", "--size 99999x1", "--size 12", "--time NaN", "--time=-1", "--fps 10", "--seconds inf"];

@@ -7,6 +7,9 @@ use limn2d::{Files, Scene};
 
 use crate::project::Project;
 
+#[cfg(unix)]
+mod site;
+
 fn limn2d(project: &Project, arguments: &[&str]) -> Output {
     Command::new(env!("CARGO_BIN_EXE_limn2d")).args(arguments).current_dir(project.folder()).output().unwrap()
 }
@@ -53,6 +56,15 @@ fn a_folder_with_files_in_it_is_left_alone() {
 }
 
 #[test]
+fn what_a_file_manager_leaves_in_a_folder_does_not_count() {
+    let project = Project::new();
+    project.write("game/.DS_Store", "x");
+    project.write("game/Desktop.ini", "x");
+    assert!(limn2d(&project, &["new", "game"]).status.success());
+    assert_eq!(project.read("game/.DS_Store"), b"x");
+}
+
+#[test]
 fn what_could_not_load_in_a_browser_is_not_published() {
     let project = Project::new();
     project.write("missing.ron", r#"(nodes: [(sprite: (image: "dit.png"))])"#);
@@ -74,4 +86,15 @@ fn embedded_folders_are_read_without_the_disk() {
     let scene = Path::new("absent/scene.ron");
     files.insert(scene, br#"(nodes: [(sprite: (atlas: "../assets/woodland/hero.json"))])"#);
     assert!(Scene::read(scene, &mut files).is_ok());
+}
+
+#[test]
+fn a_path_in_an_embedded_folder_never_falls_back_on_the_disk() {
+    let mut files = limn2d::embed!("assets/woodland");
+    let mut error = |path: &str| files.read(path.as_ref()).unwrap_err().to_string();
+    for misspelt in ["assets/woodland/Hero.PNG", "Assets/woodland/hero.png"] {
+        assert!(error(misspelt).contains("the embedded file is assets/woodland/hero.png"));
+    }
+    assert!(error("assets/woodland/new.png").contains("no such file is embedded"));
+    assert!(files.read("Cargo.toml".as_ref()).is_ok());
 }

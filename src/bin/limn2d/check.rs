@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use limn2d::{Diagnostic, Error, Files, Headless, Scene};
+use limn2d::{Diagnostic, Error, Files, Scene};
 use serde_json::json;
 
-use crate::{Result, conclude, tell};
+use crate::{Result, conclude, gl, tell};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -20,11 +20,21 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result {
-        let mut compiler = Compiler::default();
+        let loads: Vec<_> = self.scenes.iter().map(|path| load(path)).collect();
+        if !loads.iter().any(|load| matches!(load, Ok((Some(_), _)))) {
+            return self.report(loads, |_| Ok(()));
+        }
+        gl::with_context(move |gl| match gl {
+            Ok(mut gl) => self.report(loads, |scene| gl.check(scene)),
+            Err(cause) => self.report(loads, |_| Err(Error::Gl(format!("shaders cannot be checked: {cause}")))),
+        })
+    }
+
+    fn report(&self, loads: Vec<Load>, mut compile: impl FnMut(&Scene) -> limn2d::Result<()>) -> Result {
         let (mut listed, mut failed) = (Vec::new(), 0);
-        for path in &self.scenes {
-            let (warnings, outcome) = match Scene::read_with_warnings(path, &mut Files::default()) {
-                Ok((scene, warnings)) => (warnings, compiler.compile(&scene)),
+        for (path, load) in self.scenes.iter().zip(loads) {
+            let (warnings, outcome) = match load {
+                Ok((scene, warnings)) => (warnings, scene.as_ref().map_or(Ok(()), &mut compile)),
                 Err(error) => (Vec::new(), Err(error)),
             };
             failed += usize::from(outcome.is_err());
@@ -43,25 +53,19 @@ impl Check {
         }
         match (failed, self.scenes.len()) {
             (0, _) => Ok(()),
-            (_, 1) => Err("the scene has mistakes".into()),
-            (failed, all) => Err(format!("there are mistakes in {failed} of {all} scenes").into()),
+            (_, 1) => Err("the scene did not pass".into()),
+            (failed, all) => Err(format!("{failed} of {all} scenes did not pass").into()),
         }
     }
 }
 
-/// Compiles scenes' shaders, starting OpenGL only once a scene has any.
-#[derive(Default)]
-struct Compiler(Option<Option<Headless>>);
+/// The scene if it has shaders to compile, and its warnings.
+type Load = limn2d::Result<(Option<Scene>, Vec<Diagnostic>)>;
 
-impl Compiler {
-    fn compile(&mut self, scene: &Scene) -> limn2d::Result<()> {
-        if scene.materials().next().is_none() {
-            return Ok(());
-        }
-        let start =
-            || Headless::new().inspect_err(|cause| tell(format_args!("note: shaders are not compiled: {cause}"))).ok();
-        self.0.get_or_insert_with(start).as_mut().map_or(Ok(()), |gl| gl.check(scene))
-    }
+fn load(path: &Path) -> Load {
+    let (scene, warnings) = Scene::read_with_warnings(path, &mut Files::default())?;
+    let has_shaders = scene.materials().next().is_some();
+    Ok((has_shaders.then_some(scene), warnings))
 }
 
 fn as_json(diagnostic: &Diagnostic) -> serde_json::Value {

@@ -5,6 +5,7 @@ mod arguments;
 mod bench;
 mod check;
 mod gif_file;
+mod gl;
 mod hover;
 mod navigation;
 mod new;

@@ -1,7 +1,7 @@
 //! Writes an output file whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use limn2d::Files;
@@ -36,12 +36,25 @@ impl Output {
     /// Fills the file with what `produce` writes. Nothing appears in its folder until that has succeeded.
     pub fn write(&self, produce: impl FnOnce(&mut dyn Write) -> Result) -> Result {
         const MOST_IN_MEMORY: usize = 256 << 20;
+        if !self.is_replaceable().map_err(|cause| self.failure(cause))? {
+            return Err(self.failure("it exists and is not a PNG or a GIF; only a picture is replaced"));
+        }
         let mut spool = BufWriter::new(tempfile::spooled_tempfile(MOST_IN_MEMORY));
         produce(&mut spool)?;
         spool.rewind().and_then(|()| self.replace(spool.get_mut())).map_err(|cause| self.failure(cause))
     }
 
-    fn replace(&self, contents: &mut impl io::Read) -> io::Result<()> {
+    /// Whether nothing but a picture would be lost. It goes by the file's first bytes, whatever its name.
+    fn is_replaceable(&self) -> io::Result<bool> {
+        const SIGNATURES: [&[u8]; 3] = [b"\x89PNG\r\n", b"GIF87a", b"GIF89a"];
+        let mut start = Vec::new();
+        if self.real.is_file() {
+            File::open(&self.real)?.take(6).read_to_end(&mut start)?;
+        }
+        Ok(start.is_empty() || SIGNATURES.contains(&start.as_slice()))
+    }
+
+    fn replace(&self, contents: &mut impl Read) -> io::Result<()> {
         let old = fs::metadata(&self.real).ok();
         // A pipe or a device must be written to, not replaced.
         if old.as_ref().is_some_and(|old| !old.is_file()) {

@@ -49,6 +49,15 @@ impl Folder {
         self.0.contains_key(path.as_ref())
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.keys().map(PathBuf::as_path)
+    }
+
+    /// Each file's path, and its size in bytes.
+    pub fn sizes(&self) -> impl Iterator<Item = (&Path, u64)> {
+        self.0.iter().map(|(path, contents)| (path.as_path(), contents.len() as u64))
+    }
+
     /// Leaves alone a file that is already right, so that Cargo does not build it again.
     pub fn write(&self, place: &Path) -> Result {
         for (path, contents) in &self.0 {
@@ -70,10 +79,13 @@ fn library_manifest() -> String {
     manifest.to_string()
 }
 
-/// Whether `place` is an empty folder, or nothing yet.
+/// Whether `place` is nothing yet, or a folder that a file manager shows as empty.
 pub fn is_vacant(place: &Path) -> Result<bool> {
+    const LEFT_BY_FILE_MANAGERS: [&str; 5] = [".DS_Store", ".localized", "Thumbs.db", "desktop.ini", ".directory"];
+    let is_clutter =
+        |entry: fs::DirEntry| LEFT_BY_FILE_MANAGERS.iter().any(|name| entry.file_name().eq_ignore_ascii_case(name));
     match fs::read_dir(place) {
-        Ok(mut entries) => Ok(entries.next().is_none()),
+        Ok(mut entries) => Ok(entries.all(|entry| entry.is_ok_and(is_clutter))),
         Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(true),
         Err(cause) => Err(failure("write", place, cause)),
     }

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use limn2d::macroquad::color::BLANK;
-use limn2d::{Files, Headless, Image, Scene, Stage};
+use limn2d::{Files, Scene};
 
+use crate::Result;
 use crate::animation::{Encoder, Format};
 use crate::arguments::{Size, seconds};
+use crate::gl::{self, Gl};
 use crate::output::Output;
-use crate::{Result, window};
 
 #[derive(clap::Args)]
 pub struct Render {
@@ -41,9 +42,6 @@ fn known_format(path: PathBuf) -> Result<PathBuf, &'static str> {
     Format::of(&path).map(|_| path).ok_or("only PNG and GIF can be written; end the name in .png or .gif")
 }
 
-/// Draws a scene at a size.
-type Painter<'a> = &'a mut dyn FnMut(&mut Scene, Size) -> limn2d::Result<Image>;
-
 impl Render {
     /// The first moment of `scene`, at its own size.
     pub fn still(scene: &Path, output: &Path) -> Self {
@@ -57,30 +55,14 @@ impl Render {
         if let Some(name) = &self.camera {
             show_alone(&mut scene, name)?;
         }
-        let no_egl = match Headless::new() {
-            Ok(mut gl) => {
-                gl.check(&scene)?;
-                let paint: Painter = &mut |scene, size| gl.render(scene, size.width, size.height);
-                return output.write(|file| self.draw(scene, paint, file));
-            }
-            Err(cause) => cause,
-        };
-        // Windows and macOS have no EGL, so there a window lends its context.
-        let no_window = window::open("limn2d render", Size { width: 320, height: 64 }, async move {
-            let mut stage = Stage::new(Scene::default());
-            stage.check(&scene)?;
-            let paint: Painter = &mut |scene, size| {
-                std::mem::swap(scene, &mut stage.scene);
-                let picture = stage.render(size.width, size.height);
-                std::mem::swap(scene, &mut stage.scene);
-                picture
-            };
-            output.write(|file| self.draw(scene, paint, file))
-        });
-        no_window.map_err(|no_window| format!("{no_egl}; and {no_window}").into())
+        gl::with_context(move |gl| {
+            let mut gl = gl?;
+            gl.check(&scene)?;
+            output.write(|file| self.draw(scene, &mut gl, file))
+        })
     }
 
-    fn draw(&self, mut scene: Scene, paint: Painter, file: &mut dyn Write) -> Result {
+    fn draw(&self, mut scene: Scene, gl: &mut Gl, file: &mut dyn Write) -> Result {
         let (size, start) = (self.size.unwrap_or(Size::of(&scene)), scene.time() + self.time);
         let format = Format::of(&self.output).expect("the name was checked with the arguments");
         let fps = self.fps.min(format.most_fps());
@@ -91,7 +73,7 @@ impl Render {
         let mut encoder = Encoder::new(format, file, size, frames, fps)?;
         for frame in progress.wrap_iter(0..frames) {
             run_until(&mut scene, start + f64::from(frame) / f64::from(fps));
-            encoder.add(paint(&mut scene, size)?)?;
+            encoder.add(gl.render(&mut scene, size)?)?;
         }
         encoder.finish()
     }

@@ -11,7 +11,8 @@ fn main() {
 }
 
 async fn show() -> Result<(), Box<dyn std::error::Error>> {
-    let mut stage = Stage::load(load_string("scene.txt").await?).await?;
+    let path = load_string("scene.txt").await.map_err(|_| "scene.txt: the server did not send this file")?;
+    let mut stage = Stage::load(path).await?;
     let mut navigation = navigation::Navigation::default();
     loop {
         stage.update(get_frame_time());

@@ -29,9 +29,6 @@ pub struct Program {
 
 impl Package {
     pub fn open(folder: &Path) -> Result<Self> {
-        if !folder.join("Cargo.toml").is_file() {
-            return Err(failure("build", folder, "it has no Cargo.toml; give a game's folder or a scene file"));
-        }
         let for_the_web = ["--filter-platform", TARGET].map(String::from);
         let metadata = MetadataCommand::new().current_dir(folder).other_options(for_the_web).exec()?;
         Ok(Self { folder: folder.to_owned(), metadata })
@@ -45,6 +42,8 @@ impl Package {
         cargo.arg(example.map_or_else(|| format!("--bin={}", bin.unwrap_or("*")), |name| format!("--example={name}")));
         // quad-snd does not say which module its imports come from, which the linker otherwise refuses.
         cargo.args(["--", "-Clink-arg=--allow-undefined"]);
+        // The deepest scene takes more than the usual 1 MiB of stack to load.
+        cargo.arg(format!("-Clink-arg=-zstack-size={}", 8 << 20));
 
         let mut running = cargo.spawn()?;
         let messages = Message::parse_stream(BufReader::new(running.stdout.take().expect("it is piped")));

@@ -1,75 +1,201 @@
-//! Finds the files that a scene or a game will ask the server for.
+//! Chooses the files that a scene or a game will ask the server for, and refuses what a host could not serve.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use limn2d::{Files, Scene};
 use walkdir::WalkDir;
 
+use super::scenes::{self, Loaded, relative};
+use super::site::is_site;
 use crate::Result;
 use crate::project::{CONTENT_FEATURES, Folder, absolute, failure};
 
 const USUAL_FOLDERS: [&str; 3] = ["scenes", "assets", "shaders"];
+/// The extensions of the files that limn2d can load.
+const KINDS: &[&str] = &[
+    "ron", "png", "jpg", "jpeg", "ase", "aseprite", "json", "tmx", "tsx", "tx", "ldtk", "ldtkl", "ttf", "otf", "ttc",
+    "frag", "vert", "glsl", "wav", "ogg", "mp3", "flac",
+];
 
-/// The scene and all that it refers to, laid out as under the deepest folder that holds them all; and the
-/// features to show it with. A scene that needs none gets a far smaller viewer.
-pub fn of_scene(scene: &Path) -> Result<(Folder, &'static [&'static str])> {
-    let (loaded, used) = load(scene)?;
-    let has_text = loaded.nodes().any(|id| loaded[id].text.is_some());
-    let is_plain = !has_text && used.iter().all(|path| has_extension(path, &["ron", "png", "jpg", "jpeg", "frag"]));
-    let scene = absolute(scene)?;
-    let holds_all = |folder: &&Path| used.iter().all(|path| path.starts_with(folder));
-    let root = scene.ancestors().skip(1).find(holds_all).ok_or("the scene's files are on several drives")?;
-    let mut folder = gather(root, &used)?;
-    let parts: Vec<_> = scene.strip_prefix(root)?.iter().map(|part| part.to_string_lossy()).collect();
-    folder.add("scene.txt", parts.join("/").into_bytes());
-    Ok((folder, if is_plain { &[] } else { CONTENT_FEATURES }))
+pub struct Content {
+    /// The folder that the site mirrors.
+    root: PathBuf,
+    /// Where the project really is. No file comes from outside it.
+    project: PathBuf,
+    /// Each file's path in the site, and where it really is.
+    shipped: BTreeMap<PathBuf, PathBuf>,
+    /// Likewise, for the files of no kind that a game is known to load.
+    other_kinds: BTreeMap<PathBuf, PathBuf>,
+    /// The links that were not followed, and why.
+    skipped_links: Vec<(PathBuf, &'static str)>,
 }
 
-/// What is in `listed`, less hidden files, and all that the scenes among it refer to.
-pub fn of_game(game: &Path, listed: &[PathBuf]) -> Result<Folder> {
-    let root = absolute(game)?;
-    let usual = USUAL_FOLDERS.iter().map(PathBuf::from).filter(|folder| root.join(folder).is_dir());
-    let listed = if listed.is_empty() { usual.collect() } else { listed.to_vec() };
-    let mut used = Vec::new();
-    for top in listed {
-        let walk = WalkDir::new(absolute(&root.join(top))?).follow_links(true).into_iter();
-        for entry in
-            walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
-        {
-            let path = entry?.into_path();
-            // A RON file that is no scene is a prefab, or the game's own data.
-            if has_extension(&path, &["ron"]) && Scene::read(&path, &mut Files::default()).is_ok() {
-                used.extend(load(&path)?.1);
-            } else if path.is_file() {
-                used.push(path);
+impl Content {
+    fn new(root: PathBuf, project: &Path) -> Result<Self> {
+        let (shipped, other_kinds, skipped_links) = Default::default();
+        Ok(Self { project: project.canonicalize()?, root, shipped, other_kinds, skipped_links })
+    }
+
+    /// The scene and all that it refers to, laid out as under the deepest folder that holds them all; and the
+    /// features to show it with. A scene that needs none gets a far smaller viewer.
+    pub fn of_scene(path: &Path) -> Result<(Self, &'static [&'static str])> {
+        let loaded = Loaded::read(path)?;
+        let mut root = loaded.folder_around(&loaded.path)?;
+        for file in &loaded.reads {
+            root = root.min(loaded.folder_around(file)?);
+        }
+        let project = root.ancestors().find(|folder| folder.join("Cargo.toml").is_file()).unwrap_or(&root);
+        let mut content = Self::new(root.clone(), project)?;
+        content.add_scene(&loaded)?;
+
+        let Loaded { scene, path, reads } = loaded;
+        scenes::compile_shaders(scene.materials().next().map(|_| path).as_slice())?;
+        let has_text = scene.nodes().any(|id| scene[id].text.is_some());
+        let is_plain =
+            !has_text && reads.iter().all(|path| has_extension(path, &["ron", "png", "jpg", "jpeg", "frag"]));
+        Ok((content, if is_plain { &[] } else { CONTENT_FEATURES }))
+    }
+
+    /// The files in `listed` that are of a known kind or of `more_kinds`, and all that the scenes among them refer to.
+    pub fn of_game(game: &Path, listed: &[PathBuf], more_kinds: &[String]) -> Result<Self> {
+        let mut content = Self::new(absolute(game)?, game)?;
+        let usual = USUAL_FOLDERS.iter().map(PathBuf::from).filter(|folder| game.join(folder).is_dir());
+        let listed = if listed.is_empty() { usual.collect() } else { listed.to_vec() };
+        let more_kinds = more_kinds.iter().map(|kind| kind.trim_start_matches(['*', '.']));
+        let kinds: Vec<_> = KINDS.iter().copied().chain(more_kinds).collect();
+        for top in listed {
+            let top = content.root.join(top);
+            if top.is_dir() { content.add_folder(&top, &kinds)? } else { content.add_file(&top)? }
+        }
+        let ron_files = content.shipped.keys().filter(|path| has_extension(path, &["ron"]));
+        let ron_files: Vec<_> = ron_files.map(|path| content.root.join(path)).collect();
+        scenes::load_each(&ron_files, |loaded| content.add_scene(loaded))?;
+        Ok(content)
+    }
+
+    fn add_scene(&mut self, loaded: &Loaded) -> Result {
+        for file in &loaded.reads {
+            if !loaded.folder_around(file)?.starts_with(&self.root) {
+                return Err(failure("publish", file, "its path leads outside the game's folder"));
+            }
+            self.add_file(file)?;
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, path: &Path) -> Result {
+        let place = self.place_of(path)?;
+        let real = path.canonicalize().map_err(|cause| failure("read", path, cause))?;
+        if !real.starts_with(&self.project) {
+            return Err(failure("publish", path, "a link leads from it out of the project; copy the file in"));
+        }
+        self.shipped.insert(place, real);
+        Ok(())
+    }
+
+    /// Passes over hidden files, sites from earlier runs, and caches such as Cargo's `target`.
+    fn add_folder(&mut self, top: &Path, kinds: &[&str]) -> Result {
+        let mut walk = WalkDir::new(absolute(top)?).follow_links(true).sort_by_file_name().into_iter();
+        while let Some(entry) = walk.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    let Some(link) = error.path().filter(|path| path.is_symlink()) else { return Err(error.into()) };
+                    self.skipped_links.push((self.place_of(link)?, "a link that is broken or leads in a circle"));
+                    continue;
+                }
+            };
+            let (path, place) = (entry.path(), self.place_of(entry.path())?);
+            let real = path.canonicalize().map_err(|cause| failure("read", path, cause))?;
+            let is_hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+            let leaves_the_project = !real.starts_with(&self.project);
+            if leaves_the_project && !is_hidden {
+                self.skipped_links.push((place.clone(), "a link out of the project"));
+            }
+            let is_unwanted = is_hidden || leaves_the_project;
+            if entry.file_type().is_dir() {
+                if is_unwanted || is_site(path) || path.join("CACHEDIR.TAG").is_file() {
+                    walk.skip_current_dir();
+                }
+            } else if entry.file_type().is_file() && !is_unwanted {
+                let is_known = has_extension(path, kinds) && has_extension(&real, kinds);
+                let list = if is_known { &mut self.shipped } else { &mut self.other_kinds };
+                list.insert(place, real);
             }
         }
+        Ok(())
     }
-    gather(&root, &used)
+
+    /// Where a file goes in the site.
+    pub fn place_of(&self, path: &Path) -> Result<PathBuf> {
+        let place = absolute(path)?.strip_prefix(&self.root).map(Path::to_owned);
+        place.map_err(|_| failure("publish", path, "it is outside the game's folder"))
+    }
+
+    /// Fails if writing to the folder `output` could replace or remove one of the game's own files.
+    pub fn keep_apart_from(&self, output: &Path) -> Result {
+        let Ok(real_output) = output.canonicalize() else { return Ok(()) };
+        match self.shipped.iter().find(|(_, real)| real.starts_with(&real_output)) {
+            Some((place, _)) => Err(failure(
+                "publish",
+                &relative(&self.root.join(place))?,
+                "it is in the output folder; choose another",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Goes by the paths that stand as text in the game's compiled `program`. It takes each such file, whatever its
+    /// kind, and fails if one is spelt in another letter case, which only Windows and macOS forgive.
+    pub fn add_what_is_named_in(&mut self, program: &[u8]) -> Result {
+        let text = String::from_utf8_lossy(program);
+        let lower_case = text.to_lowercase();
+        // A bare name could match by chance.
+        for place in self.shipped.keys().chain(self.other_kinds.keys()).filter(|place| place.iter().count() > 1) {
+            let written = with_slashes(place);
+            if lower_case.contains(&written.to_lowercase()) && !text.contains(&written) {
+                return Err(failure("publish", place, "the game's code names it in another letter case"));
+            }
+        }
+        self.shipped.extend(self.other_kinds.extract_if(.., |place, _| text.contains(&with_slashes(place))));
+        Ok(())
+    }
+
+    /// The paths that were found and are not shipped, each with the reason.
+    pub fn left_out(&self) -> impl Iterator<Item = (&PathBuf, &'static str)> {
+        let other_kinds = self.other_kinds.keys().filter(|place| !self.shipped.contains_key(*place));
+        let other_kinds = other_kinds.map(|place| (place, "not a kind that games load; --kind adds one"));
+        other_kinds.chain(self.skipped_links.iter().map(|(place, reason)| (place, *reason)))
+    }
+
+    /// Fails on names that a host could not serve. Two that differ only in letter case are one file on Windows and
+    /// macOS, so there they mean that a scene has misspelt it.
+    pub fn check_names(&self) -> Result {
+        let mut spellings = BTreeMap::new();
+        for place in self.shipped.keys().flat_map(|place| place.ancestors()) {
+            let name = place.to_str().ok_or_else(|| failure("publish", place, "its name is not Unicode"))?;
+            if let Some(other) = spellings.insert(name.to_lowercase(), name).filter(|other| *other != name) {
+                return Err(failure("publish", place, format_args!("it differs from {other} only in letter case")));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn read(&self) -> Result<Folder> {
+        let mut folder = Folder::default();
+        for (place, real) in &self.shipped {
+            folder.add(place, fs::read(real).map_err(|cause| failure("read", real, cause))?);
+        }
+        Ok(folder)
+    }
 }
 
-/// The scene, and the absolute path of each file that it reads. Fails if it names one by an absolute path.
-fn load(scene: &Path) -> Result<(Scene, Vec<PathBuf>)> {
-    let mut files = Files::default();
-    let relative = pathdiff::diff_paths(absolute(scene)?, std::env::current_dir()?).unwrap_or(scene.into());
-    let loaded = Scene::read(relative, &mut files)?;
-    if let Some(path) = files.requested().find(|path| path.is_absolute()) {
-        return Err(failure("publish", path, format_args!("{} must name it by a relative path", scene.display())));
-    }
-    Ok((loaded, files.requested().filter(|path| path.is_file()).map(absolute).collect::<Result<_>>()?))
+/// A relative path as a URL or a game's code has it, on any system.
+pub fn with_slashes(path: &Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 fn has_extension(path: &Path, any_of: &[&str]) -> bool {
     path.extension().is_some_and(|its| any_of.iter().any(|extension| its.eq_ignore_ascii_case(extension)))
-}
-
-fn gather(root: &Path, paths: &[PathBuf]) -> Result<Folder> {
-    let mut folder = Folder::default();
-    for path in paths {
-        let within =
-            path.strip_prefix(root).map_err(|_| failure("publish", path, "it is outside the game's folder"))?;
-        folder.add(within, fs::read(path).map_err(|cause| failure("read", path, cause))?);
-    }
-    Ok(folder)
 }

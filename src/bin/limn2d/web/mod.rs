@@ -2,18 +2,21 @@
 
 mod cargo;
 mod content;
+mod scenes;
+mod site;
 
+use indicatif::DecimalBytes;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
 use self::cargo::Package;
-use crate::project::{Folder, absolute, failure, is_vacant};
+use self::content::{Content, with_slashes};
+use self::site::{LOADER_NAME, Site};
+use crate::project::{Folder, failure};
 use crate::{Result, tell};
 
 const PAGE: &str = include_str!("../../../../web/page/index.html");
 const LOADER: &[u8] = include_bytes!("../../../../web/page/limn2d.js");
-/// Marks a folder as one that this command wrote.
-const LOADER_NAME: &str = "limn2d.js";
 
 #[derive(clap::Args)]
 pub struct Web {
@@ -35,45 +38,79 @@ pub struct Web {
     /// A file or folder that the game loads, relative to its own; may be repeated [default: scenes, assets, shaders]
     #[arg(long, value_name = "PATH")]
     with: Vec<PathBuf>,
+    /// Also ship the files with this extension, such as txt; may be repeated
+    #[arg(long, value_name = "EXTENSION")]
+    kind: Vec<String>,
 }
 
 impl Web {
     pub fn run(self) -> Result {
-        let place = absolute(&self.output)?;
-        if !is_vacant(&place)? && !place.join(LOADER_NAME).is_file() {
-            return Err(failure("write", &self.output, "it has files that `limn2d web` did not write"));
-        }
-        let (mut site, package, name) = if self.source.is_dir() { self.game()? } else { self.scene()? };
+        let site = Site::at(&self.output)?;
+        let (mut content, scene_features) = self.content()?;
+        content.keep_apart_from(&site.folder)?;
+        content.check_names()?;
+
+        let package = scene_features.map_or_else(|| Package::open(&self.source), viewer)?;
         let program = package.build(self.example.as_deref(), self.bin.as_deref())?;
-        let title = self.title.as_ref().or(name.as_ref()).unwrap_or(&program.name);
-        let own_files = [
-            ("index.html", page(title, program.wasm.len()).into_bytes()),
+        let mut own_files = Vec::new();
+        let mut name = program.name;
+        if scene_features.is_some() {
+            own_files.push(("scene.txt", with_slashes(&content.place_of(&self.source)?).into_bytes()));
+            name = self.source.file_stem().unwrap_or_default().display().to_string();
+        } else {
+            content.add_what_is_named_in(&program.wasm)?;
+        }
+        own_files.extend([
+            ("index.html", page(self.title.as_ref().unwrap_or(&name), program.wasm.len()).into_bytes()),
             ("miniquad.js", package.glue()?),
             ("game.wasm", program.wasm),
             (LOADER_NAME, LOADER.to_vec()),
-        ];
+        ]);
+
+        let mut files = content.read()?;
         for (path, contents) in own_files {
-            if site.has(path) {
+            if files.has(path) {
                 return Err(failure("publish", Path::new(path), "the page needs this name for a file of its own"));
             }
-            site.add(path, contents);
+            files.add(path, contents);
         }
-        site.write(&place)?;
-        tell(format_args!("Wrote {}. To try it, run `python3 -m http.server` there.", self.output.display()));
+        let removed = site.replace_with(&files)?;
+        self.report(&files, &content, &removed);
         Ok(())
     }
 
-    fn game(&self) -> Result<(Folder, Package, Option<String>)> {
-        Ok((content::of_game(&self.source, &self.with)?, Package::open(&self.source)?, None))
+    /// What to ship and, for a scene, the features that its viewer needs.
+    fn content(&self) -> Result<(Content, Option<&'static [&'static str]>)> {
+        if self.source.is_dir() {
+            if !self.source.join("Cargo.toml").is_file() {
+                return Err(failure(
+                    "build",
+                    &self.source,
+                    "it has no Cargo.toml; give a game's folder or a scene file",
+                ));
+            }
+            return Ok((Content::of_game(&self.source, &self.with, &self.kind)?, None));
+        }
+        if self.example.is_some() || self.bin.is_some() || !self.with.is_empty() || !self.kind.is_empty() {
+            return Err("--example, --bin, --with and --kind are for a game's folder, not a scene".into());
+        }
+        let (content, features) = Content::of_scene(&self.source)?;
+        Ok((content, Some(features)))
     }
 
-    fn scene(&self) -> Result<(Folder, Package, Option<String>)> {
-        if self.example.is_some() || self.bin.is_some() || !self.with.is_empty() {
-            return Err("--example, --bin and --with are for a game's folder, not a scene".into());
+    fn report(&self, files: &Folder, content: &Content, removed: &[PathBuf]) {
+        for (path, bytes) in files.sizes() {
+            tell(format_args!(" shipped {} ({})", path.display(), DecimalBytes(bytes)));
         }
-        let name = self.source.file_stem().map(|stem| stem.display().to_string());
-        let (site, features) = content::of_scene(&self.source)?;
-        Ok((site, viewer(features)?, name))
+        for (path, reason) in content.left_out() {
+            tell(format_args!("left out {} ({reason})", path.display()));
+        }
+        for path in removed {
+            tell(format_args!(" removed {}", path.display()));
+        }
+        let (count, total) = (files.paths().count(), DecimalBytes(files.sizes().map(|(_, bytes)| bytes).sum()));
+        let output = self.output.display();
+        tell(format_args!("Wrote {count} files, {total}, to {output}. To try it, run `python3 -m http.server` there."));
     }
 }
 
