@@ -2,6 +2,10 @@
 
 use macroquad::math::{Affine2, IVec2, Rect, Vec2, ivec2, vec2};
 
+/// Adding this to a number rounds it, and leaves the result in the lowest bits. `round` would be a function call on
+/// most processors.
+const NO_FRACTION: f32 = 12_582_912.0;
+
 /// A quadrilateral's corners: those that were top left, top right, bottom right and bottom left before any transform.
 pub(crate) type Corners = [Vec2; 4];
 
@@ -218,9 +222,26 @@ pub(crate) fn stretch(transform: &Affine2) -> Vec2 {
 /// The nearest whole point. Halves always go the same way, so that moving by a whole step never changes the rounding.
 #[inline]
 pub(crate) fn snap(point: Vec2) -> Vec2 {
-    // Adding this leaves no bits for a fraction. `floor` would be a function call on most processors.
-    const NO_FRACTION: f32 = 12_582_912.0;
     point + 1.0 / 512.0 + NO_FRACTION - NO_FRACTION
+}
+
+/// The unit vector `degrees` clockwise from the right. Exact at right angles, so that turned art stays on the grid.
+///
+/// Every turned node needs one in every frame, and the standard sine and cosine would be a third of its time.
+#[inline]
+pub(crate) fn direction(degrees: f32) -> Vec2 {
+    // Past this, subtracting whole right angles is no longer exact.
+    const LARGEST_EXACT: f32 = 1e6;
+    let degrees = if degrees.abs() < LARGEST_EXACT { degrees } else { degrees % 360.0 };
+    let right_angles = degrees * (1.0 / 90.0) + NO_FRACTION;
+    let x = (degrees - (right_angles - NO_FRACTION) * 90.0).to_radians();
+    // Taylor series, which are good to the last bit within 45 degrees.
+    let square = x * x;
+    let series = |terms: [f32; 4]| terms.iter().rev().fold(0.0, |sum, term| (sum + term) * square) + 1.0;
+    let cos = series([-1.0 / 2.0, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0]);
+    let sin = series([-1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0]) * x;
+    const QUADRANTS: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+    QUADRANTS[right_angles.to_bits() as usize % 4].rotate(vec2(cos, sin))
 }
 
 /// Whether a transform keeps boxes upright, as it does at right angles.
@@ -237,4 +258,20 @@ pub(crate) fn coarsened(pair: Vec2, digits: u32) -> Vec2 {
         pair.to_array()
             .map(|part| f32::from_bits(part.to_bits().wrapping_add(1 << (dropped - 1)) >> dropped << dropped)),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_direction_agrees_with_the_sine_and_cosine_and_is_exact_at_right_angles() {
+        let random = &mut fastrand::Rng::with_seed(1);
+        for _ in 0..10_000 {
+            let degrees = (random.f32() - 0.5) * 10.0_f32.powi(random.i32(0..10));
+            let (sin, cos) = (f64::from(degrees) % 360.0).to_radians().sin_cos();
+            assert!(direction(degrees).distance(vec2(cos as f32, sin as f32)) < 3e-7, "{degrees}");
+        }
+        assert_eq!([90.0, -180.0, 990.0, 0.0].map(direction), [Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y, Vec2::X]);
+    }
 }

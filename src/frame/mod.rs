@@ -6,7 +6,6 @@ mod likeness;
 mod list;
 mod lister;
 mod outline;
-mod overlap;
 mod paint;
 mod patch;
 mod picture;

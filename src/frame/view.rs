@@ -2,9 +2,9 @@
 
 use macroquad::math::{Affine2, IVec2, Mat2, Vec2};
 
-use crate::geometry::{Area, Bounds, snap};
+use crate::geometry::{Area, Bounds, direction, snap};
 use crate::limits;
-use crate::scene::{Camera, Fit, Layers, Scene, direction};
+use crate::scene::{Camera, Fit, Layers, Scene};
 
 /// Where a scene's picture lies in an output.
 #[derive(Clone, Copy, Debug)]

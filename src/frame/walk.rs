@@ -162,7 +162,7 @@ impl Walker {
             let y = if slot.node.y_sort { sort_key(tree.slots[id].node.position.y) } else { 0 };
             (u64::from(y) << 32 | index as u64, id)
         };
-        let roster = tree.rosters.get(&id).filter(|roster| roster.is_useful() && is_usable(&own.transform));
+        let roster = tree.indices.get(&id).filter(|roster| roster.is_useful() && is_usable(&own.transform));
         let siblings = match roster.filter(|roster| !roster.mixes_layers || view.camera.parallax.is_empty()) {
             None if !slot.node.y_sort => Siblings::From(tree.links[id].first_child),
             roster => {

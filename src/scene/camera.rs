@@ -4,6 +4,7 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::{Follow, Layers, Material, Outline};
+use crate::geometry::Bounds;
 
 /// One view of the scene.
 #[derive(Clone, Debug)]
@@ -70,6 +71,11 @@ impl Camera {
     /// Shakes the view by up to `strength` design pixels, dying away over `seconds`. `position` stays as it is.
     pub fn shake(&mut self, strength: f32, seconds: f32) {
         self.shake = Shake { strength, seconds, elapsed: 0.0 };
+    }
+
+    /// The part of `viewport` that lies in the picture.
+    pub(crate) fn viewport_fractions(&self) -> Bounds {
+        Bounds::from(self.viewport).intersection(Bounds::UNIT)
     }
 
     /// Its outline effects, in order.

@@ -168,11 +168,7 @@ impl Scene {
         let (old, value) = (self.material(material)?, value.into());
         let mut new = old.clone();
         new.set(uniform, value)?;
-        let nodes = self.tree.slots.values_mut().map(|slot| &mut slot.node).chain(self.prefabs.nodes_mut());
-        let on_sprites =
-            nodes.filter_map(|node| node.sprite.as_mut().filter(|sprite| sprite.material.is_some())?.material.as_mut());
-        let on_cameras = self.cameras.iter_mut().flat_map(Camera::materials_mut);
-        for used in on_sprites.chain(on_cameras).chain(self.materials.values_mut()) {
+        for used in self.materials_in_use_mut() {
             if used.is(&old) {
                 used.clone_from(&new);
             } else if Arc::ptr_eq(&used.0.shader, &old.0.shader) {
@@ -180,5 +176,20 @@ impl Scene {
             }
         }
         Ok(())
+    }
+
+    /// Every material in the scene: declared, on a camera, or on a sprite of a node or a prefab.
+    pub(crate) fn materials_in_use(&self) -> impl Iterator<Item = &Material> {
+        let nodes = self.tree.slots.values().map(|slot| &slot.node).chain(self.prefabs.nodes());
+        let on_sprites = nodes.filter_map(|node| node.sprite.as_ref()?.material.as_ref());
+        self.materials.values().chain(self.cameras.iter().flat_map(Camera::materials)).chain(on_sprites)
+    }
+
+    fn materials_in_use_mut(&mut self) -> impl Iterator<Item = &mut Material> {
+        let nodes = self.tree.slots.values_mut().map(|slot| &mut slot.node).chain(self.prefabs.nodes_mut());
+        // Sprites without a material stay shared.
+        let on_sprites =
+            nodes.filter_map(|node| node.sprite.as_mut().filter(|sprite| sprite.material.is_some())?.material.as_mut());
+        self.materials.values_mut().chain(self.cameras.iter_mut().flat_map(Camera::materials_mut)).chain(on_sprites)
     }
 }

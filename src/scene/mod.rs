@@ -1,23 +1,18 @@
 //! The scene as plain data: nodes under generational ids, layers and cameras. Knows nothing of RON or GL.
 
-mod buckets;
+mod bounds;
 mod camera;
+mod drawable;
 mod follow;
 mod layers;
 mod material;
-mod merge;
 mod node;
 mod notes;
 mod outline;
-mod particles;
-mod player;
 mod prefab;
-mod roster;
-mod shape;
+mod reload;
 mod shared;
-mod sprite;
-mod text;
-mod tiles;
+mod spatial;
 mod tree;
 mod tween;
 
@@ -28,23 +23,16 @@ use macroquad::math::{Affine2, Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
 pub use self::camera::{Camera, Effect};
+pub use self::drawable::*;
 pub use self::follow::Follow;
 pub use self::layers::Layers;
 pub use self::material::{Input, Material, Uniform};
-pub(crate) use self::merge::Baseline;
 pub use self::node::Node;
-pub(crate) use self::node::direction;
 pub(crate) use self::notes::{Notes, Origin};
 pub use self::outline::{Align, Corners, NodeOutline, Outline, OutlineUnits, Overlap, Show, Stroke, StrokeUnits};
-pub use self::particles::Particles;
-pub use self::player::{Playback, Player};
 pub(crate) use self::prefab::{Extent, Family, Prefabs, Template};
-pub(crate) use self::shape::Form;
-pub use self::shape::Shape;
+pub(crate) use self::reload::Baseline;
 pub use self::shared::Shared;
-pub use self::sprite::{Art, Blend, Filter, Layout, Sprite};
-pub use self::text::{Text, TextAlign};
-pub use self::tiles::*;
 pub use self::tree::NodeId;
 pub(crate) use self::tree::{Slot, Tree};
 pub use self::tween::{Ease, Pose, Repeat, Tween};
@@ -120,9 +108,9 @@ impl Scene {
     pub fn update(&mut self, seconds: f32) {
         let seconds = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
         self.tree.time += f64::from(seconds);
-        self.tree.remove_doomed();
+        self.tree.remove_due();
         self.tree.run_tweens();
-        self.tree.update_rosters();
+        self.tree.update_indices();
         self.move_cameras(seconds);
     }
 
@@ -159,7 +147,7 @@ impl Scene {
 
     /// Has [`Self::update`] despawn a node once `seconds` have passed, as for a burst of sparks. This is not saved.
     pub fn despawn_after(&mut self, id: NodeId, seconds: f32) {
-        self.tree.doomed.push((self.time() + f64::from(seconds.max(0.0)), id));
+        self.tree.pending_despawns.push((self.time() + f64::from(seconds.max(0.0)), id));
     }
 
     /// Makes a node the last child of `parent`, or the last top-level node. Its own fields stay as they are.

@@ -4,6 +4,7 @@ use macroquad::color::Color;
 use macroquad::math::{Affine2, Vec2, vec2};
 
 use super::{Layers, NodeOutline, Particles, Shape, Shared, Sprite, Text, TileLayer};
+use crate::geometry::direction;
 
 /// One node of a [`Scene`](crate::Scene). Its fields are those of the scene file.
 ///
@@ -90,30 +91,6 @@ impl Node {
         self.text.get_or_insert_default().string = string.into();
     }
 
-    /// The tint of its sprite, else the colour of its text, shape or particles.
-    pub fn tint(&self) -> Option<Color> {
-        let sprite = self.sprite.as_ref().map(|sprite| sprite.tint);
-        let text = self.text.as_ref().map(|text| text.color);
-        let shape = self.shape.as_ref().map(|shape| shape.color);
-        sprite.or(text).or(shape).or(self.particles.as_ref().map(|particles| particles.tint))
-    }
-
-    /// Sets what [`Self::tint`] gives.
-    pub fn set_tint(&mut self, tint: Color) {
-        let sprite = self.sprite.as_mut().map(|sprite| &mut sprite.tint);
-        let text = self.text.as_mut().map(|text| &mut text.color);
-        let shape = self.shape.as_mut().map(|shape| &mut shape.color);
-        if let Some(color) = sprite.or(text).or(shape).or(self.particles.as_mut().map(|particles| &mut particles.tint))
-        {
-            *color = tint;
-        }
-    }
-
-    /// Whether it has anything of its own to draw.
-    pub fn draws(&self) -> bool {
-        self.tint().is_some() || self.tiles.is_some()
-    }
-
     /// From its own space to its parent's.
     #[inline]
     pub fn transform(&self) -> Affine2 {
@@ -121,17 +98,17 @@ impl Node {
         Affine2::from_cols(along * self.scale.x, along.perp() * self.scale.y, self.position)
     }
 
+    /// From its own space to wherever `parent` takes its parent's.
+    #[inline]
+    pub(crate) fn transform_under(&self, parent: &Affine2) -> Affine2 {
+        *parent * self.transform()
+    }
+
     /// Its layers, given its parent's.
     #[inline]
     pub(crate) fn mask(&self, inherited: Layers) -> Layers {
         self.layers.unwrap_or(inherited) | if self.outline.is_some() { Layers::OUTLINE } else { Layers::NONE }
     }
-}
-
-/// The unit vector `degrees` clockwise from the right. Exact at right angles, so that turned art stays on the grid.
-pub(crate) fn direction(degrees: f32) -> Vec2 {
-    let direction = Vec2::from_angle((degrees % 360.0).to_radians());
-    if degrees % 90.0 == 0.0 { direction.round() } else { direction }
 }
 
 impl From<Sprite> for Node {

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::shape::Form;
-use super::{Node, NodeId, Notes, Tree};
+use super::{Drawable, Form, Node, NodeId, Notes, Shape, Tree};
 
 /// A node and what lies below it, outside any tree.
 #[derive(Clone, Debug, Default)]
@@ -54,15 +53,16 @@ impl Template {
     pub fn own_bytes(&self) -> usize {
         // About what one character, point or particle takes by the time it is drawn.
         const PIECE: usize = 32;
-        let Node { text, shape, particles, .. } = &self.node;
-        let points = match shape.as_ref().map(|shape| &shape.form) {
-            Some(Form::Polygon { points, .. } | Form::Line { points, .. }) => points.len(),
-            _ => 0,
+        let pieces = |drawable| match drawable {
+            Drawable::Shape(Shape { form: Form::Polygon { points, .. } | Form::Line { points, .. }, .. }) => {
+                points.len()
+            }
+            Drawable::Text(text) => text.string.len(),
+            Drawable::Particles(particles) => particles.count as usize,
+            Drawable::Shape(_) | Drawable::Sprite(_) | Drawable::Tiles(_) => 0,
         };
-        let characters = text.as_ref().map_or(0, |text| text.string.len());
-        let particles = particles.as_ref().map_or(0, |particles| particles.count as usize);
         let tags: usize = self.notes.tags().iter().map(|tag| PIECE + tag.len()).sum();
-        let pieces = (points + characters + particles).saturating_mul(PIECE);
+        let pieces = self.node.drawables().map(pieces).sum::<usize>().saturating_mul(PIECE);
         pieces.saturating_add(tags + size_of_val(self.notes.tweens()))
     }
 }

@@ -1,4 +1,4 @@
-//! A copy-on-write box, which keeps nodes small and lets a crowd share one sprite.
+//! A copy-on-write box, which keeps nodes small and lets many share one sprite.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 use slotmap::{Key, SecondaryMap, SlotMap};
 
-use super::roster::Roster;
+use super::spatial::SpatialIndex;
 use super::{Art, Node, Notes, Shared, Sprite};
 use crate::error::{Error, Result};
 
@@ -17,12 +17,12 @@ slotmap::new_key_type! {
     pub struct NodeId;
 }
 
-/// A node, with the little else that every frame reads. A crowd is drawn only as fast as its slots come from memory.
+/// A node, with the little else that every frame reads. It is kept small, as memory bandwidth limits a large scene.
 #[derive(Clone, Debug, Default)]
 #[repr(C)]
 pub(crate) struct Slot {
-    /// Whether a roster may rely on the node staying as it is.
-    pub(super) is_measured: bool,
+    /// Whether the spatial index may rely on the node staying as it is.
+    pub(super) is_indexed: bool,
     pub has_children: bool,
     pub node: Node,
     /// Its next sibling, or a null id.
@@ -39,7 +39,7 @@ pub(crate) struct Links {
     previous: NodeId,
     last_child: NodeId,
     pub(super) child_count: u32,
-    /// In its parent's roster.
+    /// In its parent's spatial index.
     pub(super) place: u32,
 }
 
@@ -59,12 +59,12 @@ pub(crate) struct Tree {
     /// Every node with a tween, and perhaps some that have lost theirs.
     pub tweened: BTreeSet<NodeId>,
     /// Nodes to remove, each with its time.
-    pub doomed: Vec<(f64, NodeId)>,
+    pub pending_despawns: Vec<(f64, NodeId)>,
     /// For the nodes that have many children.
-    pub rosters: BTreeMap<NodeId, Roster>,
-    /// Those whose rosters are to be made again.
-    pub(super) outgrown: Vec<NodeId>,
-    /// Under a hash of each still picture, the last node that was added with it.
+    pub indices: BTreeMap<NodeId, SpatialIndex>,
+    /// The nodes whose indices were dropped, and may be needed again.
+    pub(super) indices_to_rebuild: Vec<NodeId>,
+    /// Under a hash of each still image, the last node that was added with it. New nodes may share its sprite.
     last_to_show: Vec<NodeId>,
 }
 
@@ -74,9 +74,21 @@ impl Default for Tree {
         let root = slots.insert(Slot::default());
         let (links, notes) = ([(root, Links::default())], [(root, Notes::default())]);
         let (links, notes) = (links.into_iter().collect(), notes.into_iter().collect());
-        let (named, tweened, doomed, rosters, outgrown) = Default::default();
+        let (named, tweened, pending_despawns, indices, indices_to_rebuild) = Default::default();
         let last_to_show = vec![NodeId::null(); RECENT_SPRITES];
-        Self { slots, links, notes, root, time: 0.0, named, tweened, doomed, rosters, outgrown, last_to_show }
+        Self {
+            slots,
+            links,
+            notes,
+            root,
+            time: 0.0,
+            named,
+            tweened,
+            pending_despawns,
+            indices,
+            indices_to_rebuild,
+            last_to_show,
+        }
     }
 }
 
@@ -91,8 +103,8 @@ impl Tree {
 
     #[inline]
     pub fn slot_mut(&mut self, id: NodeId) -> Option<&mut Slot> {
-        if self.slots.get(id)?.is_measured {
-            self.forget(id);
+        if self.slots.get(id)?.is_indexed {
+            self.mark_stale(id);
         }
         self.slots.get_mut(id)
     }
@@ -118,19 +130,19 @@ impl Tree {
         self.notes.insert(id, notes);
         self.links.insert(id, Links::default());
         self.link(id, parent);
-        if let Some(twin) = self.twin_sprite(id) {
-            self.slots[id].node.sprite = Some(twin);
+        if let Some(equal) = self.equal_sprite(id) {
+            self.slots[id].node.sprite = Some(equal);
         }
         id
     }
 
     /// An earlier node's sprite that equals that of this new one.
-    fn twin_sprite(&mut self, id: NodeId) -> Option<Shared<Sprite>> {
+    fn equal_sprite(&mut self, id: NodeId) -> Option<Shared<Sprite>> {
         let own = self.slots[id].node.sprite.as_ref()?;
         let Art::Image(image) = &own.art else { return None };
         let hash = FxBuildHasher.hash_one((image.identity(), own.region)) as usize;
         let last = std::mem::replace(&mut self.last_to_show[hash % RECENT_SPRITES], id);
-        self.slots.get(last)?.node.sprite.as_ref().filter(|other| other.is_plain_twin_of(own)).cloned()
+        self.slots.get(last)?.node.sprite.as_ref().filter(|other| other.can_share_with(own)).cloned()
     }
 
     pub fn remove(&mut self, top: NodeId) -> bool {
@@ -147,8 +159,8 @@ impl Tree {
         true
     }
 
-    pub fn remove_doomed(&mut self) {
-        let due: Vec<_> = self.doomed.extract_if(.., |(time, _)| *time <= self.time).collect();
+    pub fn remove_due(&mut self) {
+        let due: Vec<_> = self.pending_despawns.extract_if(.., |(time, _)| *time <= self.time).collect();
         for (_, id) in due {
             self.remove(id);
         }
@@ -176,12 +188,12 @@ impl Tree {
         self.links[id].parent = parent;
         self.join(parent, self.links[parent].last_child, id);
         self.join(parent, id, NodeId::null());
-        self.enrol(id, parent);
+        self.add_to_index(id, parent);
     }
 
     fn unlink(&mut self, id: NodeId) {
         let Links { parent, previous, .. } = self.links[id];
-        self.strike_off(id, parent);
+        self.remove_from_index(id, parent);
         self.join(parent, previous, self.slots[id].next);
     }
 

@@ -118,7 +118,10 @@ impl Tween {
         node.rotation = between(&mut from.rotation, to.rotation, node.rotation, t);
         node.scale = between(&mut from.scale, to.scale, node.scale, t);
         node.opacity = between(&mut from.opacity, to.opacity, node.opacity, t);
-        node.set_tint(between(&mut from.tint, to.tint, node.tint().unwrap_or(WHITE), t));
+        // Setting a tint gives the node its own copy of a shared sprite.
+        if to.tint.is_some() {
+            node.set_tint(between(&mut from.tint, to.tint, node.tint().unwrap_or(WHITE), t));
+        }
         // A node without a ring grows one from nothing.
         let unset_width = if node.outline.is_some() { Outline::default().width } else { 0.0 };
         if let Some(color) = to.outline_color {
@@ -209,7 +212,7 @@ impl Tree {
     pub(super) fn run_tweens(&mut self) {
         let (time, mut tweened) = (self.time, std::mem::take(&mut self.tweened));
         tweened.retain(|&id| {
-            self.forget(id);
+            self.mark_stale(id);
             let Some(slot) = self.slots.get_mut(id) else { return false };
             let tweens = &mut self.notes[id].rare_mut().tweens;
             tweens.retain_mut(|tween| tween.apply(&mut slot.node, time - slot.born));

@@ -52,14 +52,7 @@ impl Renderer {
 
     /// Compiles every material that the scene has.
     pub fn check(&mut self, gl: Gl, scene: &Scene) -> Result<()> {
-        let on_sprites = scene.tree.slots.values().filter_map(|slot| slot.node.sprite.as_ref()?.material.as_ref());
-        let on_cameras = scene.cameras.iter().flat_map(Camera::materials);
-        scene
-            .materials
-            .values()
-            .chain(on_cameras)
-            .chain(on_sprites)
-            .try_for_each(|material| self.gpu.check(gl, material))
+        scene.materials_in_use().try_for_each(|material| self.gpu.check(gl, material))
     }
 
     pub fn release(&mut self, gl: Gl) {

@@ -54,19 +54,35 @@ impl<'a> Saver<'a> {
     /// One node without its children. `siblings` has the names of those before it.
     #[inline(never)] // Keeps its large frame out of the recursion.
     fn node(&mut self, node: &'a Node, notes: &'a Notes, siblings: &mut FxHashSet<&'a str>) -> Result<NodeDesc> {
+        // No `..`: a new field must be saved here, or be listed as one that `NodeDesc::of` copies.
+        let Node {
+            position: _,
+            scale: _,
+            rotation: _,
+            opacity: _,
+            z: _,
+            visible: _,
+            y_sort: _,
+            hotspot: _,
+            parallax: _,
+            layers,
+            outline,
+            tiles,
+            shape,
+            sprite,
+            particles,
+            text,
+        } = node;
         let mut desc = NodeDesc {
-            layers: node.layers.map(|mask| self.layers(mask)),
-            outline: node
-                .outline
-                .as_ref()
-                .map(|outline| Rc::new(NodeOutlineDesc::of(outline, &NodeOutline::default()))),
+            layers: layers.map(|mask| self.layers(mask)),
+            outline: outline.as_ref().map(|outline| Rc::new(NodeOutlineDesc::of(outline, &NodeOutline::default()))),
             tags: listed(notes.tags().iter().map(|tag| tag.as_str().into()).collect()),
             data: notes.data().map(|(text, _)| Word::from(&**text)),
-            sprite: node.sprite.as_ref().map(|sprite| self.sprite(sprite)).transpose()?.map(Rc::new),
-            text: node.text.as_ref().map(|text| self.text(text)).transpose()?.map(Rc::new),
-            shape: node.shape.as_deref().and_then(drawables::shape).map(Rc::new),
-            particles: node.particles.as_ref().map(|particles| self.particles(particles)).transpose()?.map(Rc::new),
-            tiles: node.tiles.as_deref().map(|tiles| self.tiles(tiles)).transpose()?.map(Rc::new),
+            sprite: sprite.as_ref().map(|sprite| self.sprite(sprite)).transpose()?.map(Rc::new),
+            text: text.as_ref().map(|text| self.text(text)).transpose()?.map(Rc::new),
+            shape: shape.as_deref().and_then(drawables::shape).map(Rc::new),
+            particles: particles.as_ref().map(|particles| self.particles(particles)).transpose()?.map(Rc::new),
+            tiles: tiles.as_deref().map(|tiles| self.tiles(tiles)).transpose()?.map(Rc::new),
             tweens: listed(notes.tweens().iter().map(tween).collect()),
             ..NodeDesc::of(node, &Node::default())
         };

@@ -1,8 +1,9 @@
 //! Frame animation. The frame shown is a function of the node's age, so playing costs nothing between draws.
 
-use super::{Art, NodeId, Scene, Sprite};
+use super::{Art, Sprite};
 use crate::assets::{Animation, Frame, Sheet};
 use crate::error::{Error, Result};
+use crate::scene::{NodeId, Scene};
 
 /// A sheet, and which of its frames or animations a sprite shows.
 #[derive(Clone, Debug)]

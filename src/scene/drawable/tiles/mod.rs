@@ -6,11 +6,11 @@ use macroquad::color::{Color, WHITE};
 use macroquad::math::{IVec2, Rect, Vec2};
 
 pub use self::collide::Moved;
-use super::{Node, NodeId, Scene};
 use crate::assets::{Cells, Image, Map, Place, Property, Region, Tile, Tileset};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Corners};
 use crate::limits;
+use crate::scene::{Node, NodeId, Scene};
 
 /// One layer of a tile map. Cells are counted as in Tiled, and positions are in the node's space.
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::scene::{Node, NodeId, Notes, Tree};
+use crate::scene::{Drawable, Node, NodeId, Notes, Tree};
 
 /// What two nodes must share to be the same one. Several that do are paired in order.
 #[derive(PartialEq, Eq, Hash)]
@@ -14,7 +14,7 @@ enum Likeness {
     /// A name that repeats, under the same named ancestor.
     Within(Option<NodeId>, Arc<str>),
     /// No name, but the same parent, the same kinds of things to draw and the same tags.
-    Unnamed(NodeId, [bool; 5], Vec<String>),
+    Unnamed(NodeId, Vec<&'static str>, Vec<String>),
 }
 
 /// The running scene's nodes that no fresh one has claimed yet.
@@ -49,8 +49,7 @@ impl Candidates {
     }
 
     fn likeness(&self, running: &Tree, parent: NodeId, node: &Node, notes: &Notes) -> Likeness {
-        let Node { tiles, shape, particles, text, sprite, .. } = node;
-        let draws = [tiles.is_some(), shape.is_some(), particles.is_some(), text.is_some(), sprite.is_some()];
+        let draws = node.drawables().map(Drawable::kind).collect();
         let is_named = |&id: &NodeId| running.notes[id].name.is_some();
         match notes.name.clone() {
             Some(name) if self.uses[&name] == [1, 1] => Likeness::Unique(name),

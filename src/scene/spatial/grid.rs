@@ -1,4 +1,4 @@
-//! Sorts numbered squares into grids, to find those near a box without looking at the rest.
+//! A loose grid with a level for each size of thing. It finds the numbered squares near a box without looking at the rest.
 
 use macroquad::math::{IVec2, Vec2, ivec2};
 use rustc_hash::FxHashMap;
@@ -19,10 +19,10 @@ struct Square {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Buckets {
+pub(super) struct LooseGrid {
     buckets: FxHashMap<Bucket, Vec<Square>>,
     /// For each number, its square's bucket and its index there.
-    homes: Vec<Option<(Bucket, u32)>>,
+    places: Vec<Option<(Bucket, u32)>>,
     /// A bit for each level that has been used.
     levels: u64,
 }
@@ -35,21 +35,21 @@ fn cell_of(point: Vec2, level: u32) -> IVec2 {
     (point / (most_reach(level) * REACHES_A_SIDE)).floor().as_ivec2()
 }
 
-impl Buckets {
+impl LooseGrid {
     /// Adds the square with this number, or moves it. It must be finite.
     pub fn put(&mut self, number: usize, centre: Vec2, reach: f32) {
         let level = ((reach.log2() / 2.0).ceil() as u32).min(u64::BITS - 1);
         let (bucket, square) = ((level, cell_of(centre, level)), Square { number: number as u32, centre, reach });
-        self.homes.resize(self.homes.len().max(number + 1), None);
-        let home = self.homes[number];
+        self.places.resize(self.places.len().max(number + 1), None);
+        let place = self.places[number];
         let squares = self.buckets.entry(bucket).or_default();
-        match home {
+        match place {
             Some((old, index)) if old == bucket => squares[index as usize] = square,
             _ => {
-                self.homes[number] = Some((bucket, squares.len() as u32));
+                self.places[number] = Some((bucket, squares.len() as u32));
                 squares.push(square);
                 self.levels |= 1 << level;
-                if let Some((old, index)) = home {
+                if let Some((old, index)) = place {
                     self.remove(old, index);
                 }
             }
@@ -60,7 +60,7 @@ impl Buckets {
         let squares = self.buckets.get_mut(&bucket).expect("a square's bucket is kept until it is empty");
         squares.swap_remove(index as usize);
         if let Some(moved) = squares.get(index as usize) {
-            self.homes[moved.number as usize] = Some((bucket, index));
+            self.places[moved.number as usize] = Some((bucket, index));
         } else if squares.is_empty() {
             self.buckets.remove(&bucket);
         }
@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn squares_of_any_size_are_found_where_they_last_moved_to() {
-        let (random, mut buckets) = (&mut fastrand::Rng::with_seed(1), Buckets::default());
+        let (random, mut buckets) = (&mut fastrand::Rng::with_seed(1), LooseGrid::default());
         let point = |random: &mut fastrand::Rng| vec2(random.i32(-900..900) as f32, random.i32(-900..900) as f32);
         let mut squares = std::collections::BTreeMap::new();
         for _ in 0..2000 {

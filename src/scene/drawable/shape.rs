@@ -5,6 +5,7 @@ use macroquad::math::Vec2;
 
 use super::Blend;
 use crate::assets::Figure;
+use crate::geometry::Bounds;
 
 /// A filled shape or a line, in its node's space.
 #[derive(Clone, Debug)]
@@ -57,6 +58,14 @@ impl Shape {
 
     fn new(form: Form, color: Color) -> Self {
         Self { form, color, anchor: Vec2::splat(0.5), blend: Blend::Normal }
+    }
+
+    /// The box round it, in its node's space.
+    pub(crate) fn bounds(&self) -> Bounds {
+        match &self.form {
+            Form::Rect { size, .. } => Bounds::anchored(*size, self.anchor),
+            Form::Polygon { figure, .. } | Form::Line { figure, .. } => figure.bounds,
+        }
     }
 
     /// Resizes a rectangle, as for a health bar. Other shapes stay as they are.

@@ -4,8 +4,10 @@ use macroquad::color::{Color, WHITE};
 use macroquad::math::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Material, Playback, Stroke};
-use crate::assets::{Image, Region, Sheet};
+use super::Playback;
+use crate::assets::{Frame, Image, Region, Sheet};
+use crate::geometry::Bounds;
+use crate::scene::{Material, Scene, Stroke};
 
 /// A picture drawn at a node, one texel to a world unit.
 #[derive(Clone, Debug)]
@@ -52,6 +54,57 @@ impl Sprite {
         }
     }
 
+    /// The rectangle that it fills in its node's space, if its art has this size and pivot.
+    #[inline(always)]
+    pub(crate) fn rectangle(&self, art_size: Vec2, pivot: Option<Vec2>) -> Bounds {
+        let anchor = self.anchor.or(pivot).unwrap_or(Vec2::splat(0.5));
+        match self.layout.as_deref() {
+            None => Bounds::anchored(art_size, anchor),
+            Some(Layout::Sliced { size, .. }) => Bounds::anchored(*size, anchor),
+            Some(Layout::Tiled(size)) => {
+                let (endless, finite) = (size.cmpeq(Vec2::INFINITY), Bounds::anchored(*size, anchor));
+                Bounds::new(
+                    Vec2::select(endless, Bounds::HUGE.min, finite.min),
+                    Vec2::select(endless, Bounds::HUGE.max, finite.max),
+                )
+            }
+        }
+    }
+
+    /// The part of `image` that it shows. `None` if its `region` reaches outside the image.
+    #[inline(always)]
+    pub(crate) fn region_of(&self, image: &Image) -> Option<Region> {
+        self.region.map_or(Some(image.whole()), |region| region.fits(image).then_some(region))
+    }
+
+    pub(super) fn bounds(&self, scene: &Scene, age: f64) -> Bounds {
+        match &self.art {
+            Art::Image(image) => self.image_bounds(image),
+            Art::Sheet(playback) => self.frame_bounds(playback.frame_at(age)),
+            Art::Target(name) => scene.target_index(name).map_or(Bounds::EMPTY, |camera| {
+                self.rectangle(scene.cameras[camera].viewport_fractions().size() * scene.size, None)
+            }),
+        }
+    }
+
+    pub(super) fn lasting_bounds(&self) -> Option<Bounds> {
+        match &self.art {
+            // A stroke's width may be in screen pixels.
+            _ if self.stroke.is_some() => None,
+            Art::Image(image) => Some(self.image_bounds(image)),
+            Art::Sheet(playback) => playback.frames().map(|frame| self.frame_bounds(frame)).reduce(Bounds::union),
+            Art::Target(_) => None,
+        }
+    }
+
+    fn image_bounds(&self, image: &Image) -> Bounds {
+        self.region_of(image).map_or(Bounds::EMPTY, |region| self.rectangle(region.size(), None))
+    }
+
+    fn frame_bounds(&self, frame: &Frame) -> Bounds {
+        self.rectangle(frame.region.size() / frame.scale, frame.pivot)
+    }
+
     /// Whether it has no layout, stroke or material, and so is drawn as one plain quad.
     #[inline]
     pub(crate) fn is_plain(&self) -> bool {
@@ -77,7 +130,7 @@ impl Sprite {
     }
 
     /// Whether both are plain, and show the same still image in the same way.
-    pub(crate) fn is_plain_twin_of(&self, other: &Self) -> bool {
+    pub(crate) fn can_share_with(&self, other: &Self) -> bool {
         let same_image =
             matches!((&self.art, &other.art), (Art::Image(a), Art::Image(b)) if a.identity() == b.identity());
         same_image && self.is_plain() && other.is_plain() && self.settings() == other.settings()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::assets::{Font, Image, Sheet};
-use crate::scene::{Art, Material, Node, Playback, Scene};
+use crate::scene::{Art, Drawable, DrawableMut, Material, Node, Playback, Scene, Sprite};
 
 /// A scene's assets, by the files that they came from.
 pub(super) struct FreshArt<'a> {
@@ -20,38 +20,57 @@ impl<'a> FreshArt<'a> {
     pub fn of(scene: &'a Scene) -> Self {
         let (images, atlases, fonts) = Default::default();
         let mut art = Self { scene, images, atlases, fonts };
-        for node in scene.tree.slots.values().map(|slot| &slot.node).chain(scene.prefabs.nodes()) {
-            let image = match node.sprite.as_ref().map(|sprite| &sprite.art) {
-                Some(Art::Image(image)) => Some(image),
-                Some(Art::Sheet(playback)) => {
-                    art.atlases.extend(playback.sheet.path().zip(Some(&playback.sheet)));
-                    Some(&playback.sheet.frames()[0].image)
-                }
-                _ => None,
-            };
-            let images = image.into_iter().chain(node.particles.iter().flat_map(|particles| &particles.image));
-            art.images.extend(images.filter_map(|image| Some((image.path()?, image))));
-            let fonts = node.text.iter().flat_map(|text| &text.font);
-            art.fonts.extend(fonts.filter_map(|font| Some((font.path()?, font))));
-        }
+        let nodes = scene.tree.slots.values().map(|slot| &slot.node).chain(scene.prefabs.nodes());
+        nodes.flat_map(Node::drawables).for_each(|drawable| art.add(drawable));
         art
+    }
+
+    fn add(&mut self, drawable: Drawable<'a>) {
+        match drawable {
+            Drawable::Sprite(sprite) => match &sprite.art {
+                Art::Image(image) => self.add_image(image),
+                Art::Sheet(playback) => {
+                    self.atlases.extend(playback.sheet.path().zip(Some(&playback.sheet)));
+                    self.add_image(&playback.sheet.frames()[0].image);
+                }
+                Art::Target(_) => {}
+            },
+            Drawable::Particles(particles) => particles.image.iter().for_each(|image| self.add_image(image)),
+            Drawable::Text(text) => self.fonts.extend(text.font.iter().filter_map(|font| Some((font.path()?, font)))),
+            Drawable::Shape(_) | Drawable::Tiles(_) => {}
+        }
+    }
+
+    fn add_image(&mut self, image: &'a Image) {
+        self.images.extend(image.path().zip(Some(image)));
     }
 
     /// What has no counterpart in the fresh scene, or no longer fits it, stays as it is.
     pub fn renew(&self, node: &mut Node) {
-        if let Some(sprite) = &mut node.sprite {
-            match &mut sprite.art {
-                Art::Image(image) => self.renew_image(image),
-                Art::Sheet(playback) => **playback = self.playback(playback).unwrap_or_else(|| (**playback).clone()),
-                Art::Target(_) => {}
+        for drawable in node.drawables_mut() {
+            match drawable {
+                DrawableMut::Sprite(sprite) => self.renew_sprite(sprite),
+                DrawableMut::Particles(particles) => {
+                    particles.image.iter_mut().for_each(|image| self.renew_image(image))
+                }
+                DrawableMut::Text(text) => text.font.iter_mut().for_each(|font| self.renew_font(font)),
+                DrawableMut::Shape(_) | DrawableMut::Tiles(_) => {}
             }
-            sprite.material.iter_mut().for_each(|material| self.renew_material(material));
         }
-        node.particles.iter_mut().flat_map(|particles| &mut particles.image).for_each(|image| self.renew_image(image));
-        for font in node.text.iter_mut().flat_map(|text| &mut text.font) {
-            if let Some(&fresh) = font.path().and_then(|path| self.fonts.get(path)) {
-                font.clone_from(fresh);
-            }
+    }
+
+    fn renew_sprite(&self, sprite: &mut Sprite) {
+        match &mut sprite.art {
+            Art::Image(image) => self.renew_image(image),
+            Art::Sheet(playback) => **playback = self.playback(playback).unwrap_or_else(|| (**playback).clone()),
+            Art::Target(_) => {}
+        }
+        sprite.material.iter_mut().for_each(|material| self.renew_material(material));
+    }
+
+    fn renew_font(&self, font: &mut Font) {
+        if let Some(&fresh) = font.path().and_then(|path| self.fonts.get(path)) {
+            font.clone_from(fresh);
         }
     }
 

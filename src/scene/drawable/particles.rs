@@ -3,10 +3,11 @@
 use macroquad::color::{Color, WHITE};
 use macroquad::math::{Vec2, vec2};
 
-use super::tween::Mix;
-use super::{Blend, direction};
+use super::Blend;
 use crate::assets::Image;
+use crate::geometry::{Bounds, direction};
 use crate::limits;
+use crate::scene::tween::Mix;
 
 /// An emitter, whose particles live in its node's space. Each particle draws its own value from every `(least, most)`.
 #[derive(Clone, Debug)]
@@ -89,6 +90,13 @@ impl Particles {
         (travel, most(self.scale) * self.grow.abs().max(1.0))
     }
 
+    /// A box that holds every particle at any age.
+    pub(crate) fn lasting_bounds(&self) -> Bounds {
+        let (travel, largest) = self.extremes();
+        let size = self.image.as_ref().map_or(Vec2::splat(2.0), |image| image.whole().size());
+        Bounds::new(-travel, travel).grown(size.length() * largest)
+    }
+
     fn particle(&self, index: u32, age: f64) -> Option<Particle> {
         let mut slot = fastrand::Rng::with_seed(u64::from(self.seed) << 32 | u64::from(index));
         let lifetime = self.lifetime.0.mix(self.lifetime.1, slot.f32());
@@ -103,7 +111,7 @@ impl Particles {
         let seconds = lived * lifetime;
 
         let start = self.area * vec2(draw((-0.5, 0.5)), draw((-0.5, 0.5)));
-        let velocity = Vec2::from_angle(draw(self.angle).to_radians()) * draw(self.speed);
+        let velocity = direction(draw(self.angle)) * draw(self.speed);
         let scale = draw(self.scale) * 1.0.mix(self.grow, lived);
         let turned = draw(self.spin) * seconds;
         let mut color = self.end_tint.map_or(self.tint, |end| self.tint.mix(end, lived));

@@ -2,10 +2,8 @@
 
 use macroquad::math::Rect;
 
-use super::patch::Cutter;
-use super::view::Framing;
+use super::{NodeId, Scene};
 use crate::geometry::{Bounds, Corners, quads_overlap};
-use crate::scene::{NodeId, Scene};
 
 impl Scene {
     /// The upright world box round the art of a node and its visible subtree. `None` if it has none.
@@ -24,17 +22,19 @@ impl Scene {
         others.into_iter().filter(|&other| other != id && any_overlap(&own, &self.rectangles(other))).collect()
     }
 
+    /// The world rectangle of each visible node in a subtree.
     fn rectangles(&self, top: NodeId) -> Vec<Corners> {
-        let framing = Framing::new(self, self.size.as_ivec2());
-        let cutter = Cutter { scene: self, framing, window: Bounds::HUGE, with_particles: false };
         let mut found = Vec::new();
         let mut waiting = Vec::from_iter(self.world_transform(top).map(|transform| (top, transform)));
         while let Some((id, transform)) = waiting.pop() {
-            let extent = cutter.extent(&self[id], self.age(id).unwrap_or_default());
-            if self[id].visible {
-                found.extend((extent.area() > 0.0 && transform.is_finite()).then(|| extent.transformed(&transform)));
-                waiting.extend(self.children(id).map(|child| (child, transform * self[child].transform())));
+            if !self[id].visible {
+                continue;
             }
+            let bounds = self[id].bounds(self, self.age(id).unwrap_or_default());
+            if bounds.area() > 0.0 && transform.is_finite() {
+                found.push(bounds.transformed(&transform));
+            }
+            waiting.extend(self.children(id).map(|child| (child, self[child].transform_under(&transform))));
         }
         found
     }
