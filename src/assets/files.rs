@@ -16,11 +16,11 @@ use crate::limits;
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     /// Embedded or already fetched.
-    held: BTreeMap<PathBuf, Result<Cow<'static, [u8]>>>,
+    in_memory: BTreeMap<PathBuf, Result<Cow<'static, [u8]>>>,
     /// Files below these never come from the disk, which players will not have.
     embedded_folders: Vec<PathBuf>,
     requested: BTreeSet<PathBuf>,
-    /// Those that came from the disk.
+    /// Watches the files that came from the disk.
     pub(crate) watch: Watch,
 }
 
@@ -47,7 +47,7 @@ macro_rules! embed {
 impl Files {
     /// Makes `path` read as `bytes`, whatever is on the disk. With `include_bytes!`, this embeds a file in a game.
     pub fn insert(&mut self, path: impl AsRef<Path>, bytes: impl Into<Cow<'static, [u8]>>) {
-        self.held.insert(tidy(path.as_ref()), Ok(bytes.into()));
+        self.in_memory.insert(tidy(path.as_ref()), Ok(bytes.into()));
     }
 
     /// For [`embed!`](crate::embed).
@@ -80,8 +80,8 @@ impl Files {
     pub fn read(&mut self, path: &Path) -> Result<Cow<'static, [u8]>> {
         self.requested.insert(path.to_owned());
         let tidied = tidy(path);
-        if let Some(held) = self.held.get(&tidied) {
-            return held.clone();
+        if let Some(bytes) = self.in_memory.get(&tidied) {
+            return bytes.clone();
         }
         if let Some(cause) = self.why_not_embedded(&tidied) {
             return Err(Error::file(path, cause));
@@ -90,14 +90,14 @@ impl Files {
         read_from_disk(path).map(Cow::Owned).map_err(|cause| Error::file(path, cause))
     }
 
-    /// For a path that is not held: why not, if it lies in an embedded folder in any letter case.
+    /// For a path that is not in memory: why not, if it lies in an embedded folder in any letter case.
     fn why_not_embedded(&self, path: &Path) -> Option<String> {
         let lower_case = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
         self.embedded_folders
             .iter()
             .find(|folder| path.is_relative() && lower_case(path).starts_with(lower_case(folder)))?;
-        Some(match self.held.keys().find(|held| lower_case(held) == lower_case(path)) {
-            Some(held) => format!("the embedded file is {}, and letter case matters", held.display()),
+        Some(match self.in_memory.keys().find(|embedded| lower_case(embedded) == lower_case(path)) {
+            Some(embedded) => format!("the embedded file is {}, and letter case matters", embedded.display()),
             None => "no such file is embedded; after adding one, touch the code that calls `embed!`".to_owned(),
         })
     }
@@ -119,26 +119,26 @@ impl Files {
         Self::default().fetching(|files| read(files, &path)).await
     }
 
-    /// Runs `load`. A browser cannot wait for a file, so there it runs again each time the files it lacked arrive.
+    /// Runs `load`. A browser cannot wait for a file, so there it runs again each time the missing files arrive.
     pub(crate) async fn fetching<T>(&mut self, mut load: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
         loop {
             let result = load(self);
             if !cfg!(target_arch = "wasm32") {
                 return result;
             }
-            let lacking: BTreeSet<_> = self
+            let missing: BTreeSet<_> = self
                 .requested()
                 .map(tidy)
-                .filter(|path| !self.held.contains_key(path) && self.why_not_embedded(path).is_none())
+                .filter(|path| !self.in_memory.contains_key(path) && self.why_not_embedded(path).is_none())
                 .collect();
-            if lacking.is_empty() {
+            if missing.is_empty() {
                 return result;
             }
-            self.fetch(lacking).await;
+            self.fetch(missing).await;
         }
     }
 
-    /// Asks for all of `paths` side by side.
+    /// Requests all of `paths` in parallel.
     async fn fetch(&mut self, paths: BTreeSet<PathBuf>) {
         let arrived = Rc::new(RefCell::new(Vec::new()));
         for path in &paths {
@@ -152,7 +152,7 @@ impl Files {
         while arrived.borrow().len() < paths.len() {
             macroquad::window::next_frame().await;
         }
-        self.held.extend(arrived.take());
+        self.in_memory.extend(arrived.take());
     }
 }
 
@@ -174,7 +174,8 @@ pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     }
 }
 
-/// Where a game's file is: beside the program once it is shipped, and before that in the working folder or the project.
+/// Finds a game's file. It looks beside the program, in the working folder, in the Cargo package, and then in the
+/// folders above the program.
 fn locate(path: &Path) -> PathBuf {
     let program = std::env::current_exe().unwrap_or_default();
     let mut above_the_program = program.ancestors().skip(1).map(Path::to_owned);

@@ -31,7 +31,7 @@ pub use self::map::{Flips, Properties, Property, Tile, Tileset};
 pub(crate) use self::resample::{Pixels, unpremultiply};
 pub(crate) use self::shader::{Shader, UniformKind};
 pub use self::sheet::{Animation, Frame, Sheet, Slice};
-pub(crate) use self::watch::Home;
+pub(crate) use self::watch::SceneFile;
 use crate::error::Result;
 
 /// Decodes each file once, however many nodes name it.

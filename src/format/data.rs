@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::syntax::{explain, options};
-use crate::error::{Diagnostic, Error, Location, Result};
+use crate::error::{Diagnostic, Error, Location, Result, Traced};
 use crate::scene::{NodeId, Origin, Scene};
 
 impl Scene {
@@ -22,15 +22,20 @@ impl Scene {
     /// assert_eq!(scene.data::<Enemy>(scene.find("bat")?)?.health, 3);
     /// # Ok::<(), limn2d::Error>(())
     /// ```
+    #[track_caller]
     pub fn data<T: DeserializeOwned>(&self, id: NodeId) -> Result<T> {
-        let Some((text, origin)) = self.tree.notes.get(id).ok_or(Error::StaleNode)?.data() else {
+        let Some((text, origin)) = self.tree.notes.get(id).ok_or(Error::StaleNode).traced()?.data() else {
             let place = self.source(id).map(|place| format!(" at {place}")).unwrap_or_default();
-            return options().from_str("None").map_err(|_| Error::Argument(format!("the node{place} has no `data`")));
+            return options()
+                .from_str("None")
+                .map_err(|_| Error::Argument(format!("the node{place} has no `data`")))
+                .traced();
         };
-        options().from_str(text).map_err(|error| located(&error, text, origin.as_ref()))
+        options().from_str(text).map_err(|error| located(&error, text, origin.as_ref())).traced()
     }
 
     /// Replaces the node's `data`. It is saved with the scene.
+    #[track_caller]
     pub fn set_data(&mut self, id: NodeId, value: &impl Serialize) -> Result<()> {
         let text = options().to_string(value).map_err(|error| Error::Argument(error.to_string()))?;
         self.notes_mut(id)?.rare_mut().data = Some((text.into(), None));

@@ -35,7 +35,7 @@ impl Scene {
     pub fn read(path: impl AsRef<Path>, files: &mut Files) -> Result<Self> {
         let path = path.as_ref();
         let scene = on_a_deep_stack(|| Loader::load(path, files).map(|loader| loader.scene))?;
-        Ok(scene.at_home(path, files))
+        Ok(scene.with_file(path, files))
     }
 
     /// Reads a scene from text. Paths in it are relative to the working folder.
@@ -57,7 +57,7 @@ impl Scene {
         let path = path.as_ref();
         let load = || Loader::load(path, files).map(|loader| (loader.warnings(), loader.scene));
         let (warnings, scene) = on_a_deep_stack(load)?;
-        Ok((scene.at_home(path, files), warnings))
+        Ok((scene.with_file(path, files), warnings))
     }
 }
 

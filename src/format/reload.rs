@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::time::Instant;
 
-use crate::assets::{Files, Home};
+use crate::assets::{Files, SceneFile};
 use crate::error::{Error, Result};
 use crate::scene::Scene;
 
-/// As a constant, it also keeps the merge and the error notice out of a web build.
+/// As a constant, it also keeps the merge out of a web build.
 const WATCHES: bool = !cfg!(target_arch = "wasm32");
 
 impl Scene {
@@ -17,27 +17,27 @@ impl Scene {
     /// If the files do not load, or `check` refuses the new scene, this one stays as it is and
     /// [`Self::reload_error`] says why. [`Stage::reload_if_changed`](crate::Stage::reload_if_changed) checks shaders.
     pub fn reload_if_changed(&mut self, check: impl FnOnce(&Self) -> Result<()>) -> bool {
-        let Some(home) = self.home.as_mut().filter(|_| WATCHES) else { return false };
-        if !home.files.watch.is_due(Instant::now()) {
+        let Some(file) = self.file.as_mut().filter(|_| WATCHES) else { return false };
+        if !file.files.watch.should_reload(Instant::now()) {
             return false;
         }
-        // Only what this load asks for can mend it, or change it.
-        home.files.forget_requests();
-        match Self::read(&home.path, &mut home.files).and_then(|fresh| check(&fresh).map(|()| fresh)) {
+        // Only what this load asks for can fix it, or change it.
+        file.files.forget_requests();
+        match Self::read(&file.path, &mut file.files).and_then(|fresh| check(&fresh).map(|()| fresh)) {
             Ok(fresh) => self.merge(fresh),
-            Err(error) => home.error = Some(error),
+            Err(error) => file.error = Some(error),
         }
         self.reload_error().is_none()
     }
 
-    /// Why the files as last saved could not be loaded, until they are mended.
+    /// Why the files as last saved could not be loaded, until they are fixed.
     pub fn reload_error(&self) -> Option<&Error> {
-        self.home.as_ref().filter(|_| WATCHES)?.error.as_ref()
+        self.file.as_ref().filter(|_| WATCHES)?.error.as_ref()
     }
 
-    /// Notes where the scene came from.
-    pub(super) fn at_home(self, path: &Path, files: &Files) -> Self {
-        let home = || Box::new(Home { path: path.to_owned(), files: files.clone(), error: None });
-        Self { home: WATCHES.then(home), ..self }
+    /// Records the file that the scene came from, and all that it read, so that they can be watched.
+    pub(super) fn with_file(self, path: &Path, files: &Files) -> Self {
+        let file = || Box::new(SceneFile { path: path.to_owned(), files: files.clone(), error: None });
+        Self { file: WATCHES.then(file), ..self }
     }
 }

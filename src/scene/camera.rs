@@ -35,7 +35,9 @@ pub struct Camera {
     pub follow: Option<Follow>,
     /// The part of the world that the view stays inside.
     pub bounds: Option<Rect>,
-    pub(crate) shake: Shake,
+    /// Opaque. It is public only so that `..` can fill it in.
+    #[doc(hidden)]
+    pub shake: Shake,
 }
 
 /// Something that a camera does to its picture.
@@ -112,15 +114,15 @@ impl Camera {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Shake {
+pub struct Shake {
     strength: f32,
     seconds: f32,
-    pub elapsed: f32,
+    pub(crate) elapsed: f32,
 }
 
 impl Shake {
     /// In design pixels.
-    pub fn offset(self) -> Vec2 {
+    pub(crate) fn offset(self) -> Vec2 {
         let left = (1.0 - self.elapsed / self.seconds).max(0.0);
         // Unrelated frequencies, so that the path does not visibly repeat.
         let swing = vec2((self.elapsed * 83.0).sin(), (self.elapsed * 67.0).cos());

@@ -16,6 +16,13 @@ pub struct Follow {
     pub dead_zone: Vec2,
     /// Added to the node's position.
     pub offset: Vec2,
+    /// Opaque. It is public only so that `..` can fill it in.
+    #[doc(hidden)]
+    pub state: FollowState,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct FollowState {
     /// Where the node was at the last update. `None` makes the camera jump to it.
     last_seen: Option<Vec2>,
     steady: Option<Steady>,
@@ -50,19 +57,19 @@ impl Steady {
 impl Follow {
     /// Locked on to `node`. The camera jumps there at the next update.
     pub fn new(node: NodeId) -> Self {
-        Self { node, smoothing: 0.0, dead_zone: Vec2::ZERO, offset: Vec2::ZERO, last_seen: None, steady: None }
+        Self { node, smoothing: 0.0, dead_zone: Vec2::ZERO, offset: Vec2::ZERO, state: FollowState::default() }
     }
 
     /// The same, as if it had been tracking a node at `position` all along, so that the camera does not jump.
     pub(crate) fn under_way(self, position: Vec2) -> Self {
-        Self { last_seen: Some(position + self.offset), ..self }
+        Self { state: FollowState { last_seen: Some(position + self.offset), ..self.state }, ..self }
     }
 
     /// Where a camera at `position` is `seconds` later, if the node has gone straight to `now`.
     fn chase(&mut self, mut position: Vec2, now: Vec2, seconds: f32) -> Vec2 {
         const STEPS_A_SECOND: f32 = 960.0;
         let goal = now + self.offset;
-        let Some(before) = self.last_seen.replace(goal).filter(|_| position.is_finite()) else { return goal };
+        let Some(before) = self.state.last_seen.replace(goal).filter(|_| position.is_finite()) else { return goal };
         let slack = self.dead_zone.abs() / 2.0;
         let steps = (seconds * STEPS_A_SECOND).ceil().clamp(1.0, 2000.0);
         let closed = if self.smoothing > 0.0 { 1.0 - (-seconds / steps / self.smoothing).exp() } else { 1.0 };
@@ -75,7 +82,7 @@ impl Follow {
 
     /// The camera's `position`, moved by up to a pixel so that the node holds still on a grid of whole pixels.
     pub(crate) fn steadied(&self, position: Vec2, pixels_per_unit: f32) -> Vec2 {
-        let current = self.steady.filter(|steady| steady.exact == position);
+        let current = self.state.steady.filter(|steady| steady.exact == position);
         current.map_or(position, |steady| steady.in_pixels(pixels_per_unit) / pixels_per_unit)
     }
 }
@@ -89,7 +96,7 @@ impl Scene {
             if let (Some(follow), Some(seen)) = (&mut camera.follow, seen.filter(|seen| seen.is_finite())) {
                 camera.position = follow.chase(camera.position, seen, seconds);
                 let next = Steady { node: seen, lag: seen - camera.position, exact: camera.position };
-                follow.steady = Some(follow.steady.map_or(next, |last| last.towards(next, camera.zoom)));
+                follow.state.steady = Some(follow.state.steady.map_or(next, |last| last.towards(next, camera.zoom)));
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::{BitOr, BitOrAssign, Sub, SubAssign};
 
 use super::{NodeId, Scene};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Traced};
 use crate::limits;
 
 /// A set of layers. A camera or an effect takes the nodes that share a layer with it.
@@ -71,16 +71,18 @@ impl Scene {
     }
 
     /// The layer with this name.
+    #[track_caller]
     pub fn layer(&self, name: &str) -> Result<Layers> {
         let found = self.layers().find(|(known, _)| *known == name);
-        found.map(|(_, layer)| layer).ok_or_else(|| Error::unknown("layer", name, &self.layer_names))
+        found.map(|(_, layer)| layer).ok_or_else(|| Error::unknown("layer", name, &self.layer_names)).traced()
     }
 
     /// The layer with this name, declared first if it is new. Fails past [`limits::LAYERS`].
+    #[track_caller]
     pub fn add_layer(&mut self, name: &str) -> Result<Layers> {
         if !self.layer_names.iter().any(|known| known == name) {
             if self.layer_names.len() == limits::LAYERS {
-                return Err(Error::Argument(format!("the limit is {} layers", limits::LAYERS)));
+                return Err(Error::Argument(format!("the limit is {} layers", limits::LAYERS))).traced();
             }
             self.layer_names.push(name.to_owned());
         }

@@ -8,7 +8,7 @@ use macroquad::math::{Vec2, Vec3, Vec4};
 
 use super::{Camera, Scene};
 use crate::assets::{Image, Shader, UniformKind};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Traced};
 
 /// A fragment shader with its settings, for a sprite or an [`Effect::Shader`](crate::Effect::Shader).
 ///
@@ -69,10 +69,11 @@ impl Material {
     }
 
     /// Sets a uniform. Fails if the shader has none of that name, or the value is of another type.
+    #[track_caller]
     pub fn set(&mut self, name: &str, value: impl Into<Uniform>) -> Result<()> {
         let uniforms = &self.0.shader.uniforms;
         let unknown = || Error::unknown("uniform", name, uniforms.iter().map(|(name, _)| name));
-        let index = uniforms.iter().position(|(known, _)| known == name).ok_or_else(unknown)?;
+        let index = uniforms.iter().position(|(known, _)| known == name).ok_or_else(unknown).traced()?;
         let kind = uniforms[index].1;
         let (parts, given) = match value.into() {
             Uniform::Number(x) => (1, Vec4::X * x),
@@ -99,10 +100,11 @@ impl Material {
     }
 
     /// Sets a sampler. Fails if the shader has none of that name.
+    #[track_caller]
     pub fn set_texture(&mut self, name: &str, input: Input) -> Result<()> {
         let textures = &self.0.shader.textures;
         let index = textures.iter().position(|known| known == name);
-        let index = index.ok_or_else(|| Error::unknown("texture", name, textures))?;
+        let index = index.ok_or_else(|| Error::unknown("texture", name, textures)).traced()?;
         Arc::make_mut(&mut self.0).inputs[index] = Some(input);
         Ok(())
     }
@@ -157,13 +159,19 @@ impl Scene {
     }
 
     /// One of the scene's `materials`, to put on a sprite or a camera.
+    #[track_caller]
     pub fn material(&self, name: &str) -> Result<Material> {
-        self.materials.get(name).cloned().ok_or_else(|| Error::unknown("material", name, self.materials.keys()))
+        self.materials
+            .get(name)
+            .cloned()
+            .ok_or_else(|| Error::unknown("material", name, self.materials.keys()))
+            .traced()
     }
 
     /// Sets a uniform on every sprite and camera that uses one of the scene's `materials`. Looks at each node.
     ///
     /// For one node alone, use [`Material::set`] on its sprite's `material`.
+    #[track_caller]
     pub fn set_uniform(&mut self, material: &str, uniform: &str, value: impl Into<Uniform>) -> Result<()> {
         let (old, value) = (self.material(material)?, value.into());
         let mut new = old.clone();

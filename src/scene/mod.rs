@@ -1,5 +1,6 @@
 //! The scene as plain data: nodes under generational ids, layers and cameras. Knows nothing of RON or GL.
 
+mod attachment;
 mod bounds;
 mod camera;
 mod drawable;
@@ -12,7 +13,9 @@ mod outline;
 mod prefab;
 mod reload;
 mod shared;
+mod slots;
 mod spatial;
+mod tags;
 mod tree;
 mod tween;
 
@@ -22,6 +25,7 @@ use std::ops::{Index, IndexMut};
 use macroquad::math::{Affine2, Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
+pub use self::attachment::Attachment;
 pub use self::camera::{Camera, Effect};
 pub use self::drawable::*;
 pub use self::follow::Follow;
@@ -33,11 +37,12 @@ pub use self::outline::{Align, Corners, NodeOutline, Outline, OutlineUnits, Over
 pub(crate) use self::prefab::{Extent, Family, Prefabs, Template};
 pub(crate) use self::reload::Baseline;
 pub use self::shared::Shared;
-pub use self::tree::NodeId;
-pub(crate) use self::tree::{Slot, Tree};
+pub use self::slots::NodeId;
+pub(crate) use self::slots::Slot;
+pub(crate) use self::tree::Tree;
 pub use self::tween::{Ease, Pose, Repeat, Tween};
-use crate::assets::{Figure, Font, Home};
-use crate::error::{Error, Result};
+use crate::assets::{Figure, Font, SceneFile};
+use crate::error::{Error, Result, Traced};
 
 /// How a scene's design size meets a window of another size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -74,7 +79,7 @@ pub struct Scene {
     pub(crate) corner_figures: [Figure; 2],
     pub(crate) baseline: Baseline,
     /// `None` if it cannot be reloaded.
-    pub(crate) home: Option<Box<Home>>,
+    pub(crate) file: Option<Box<SceneFile>>,
 }
 
 impl Default for Scene {
@@ -100,7 +105,7 @@ impl Scene {
             prefabs: Prefabs::default(),
             corner_figures: [false, true].map(Figure::corner),
             baseline: Baseline::default(),
-            home: None,
+            file: None,
         }
     }
 
@@ -125,15 +130,17 @@ impl Scene {
     }
 
     /// Adds a node as the last child of `parent`.
+    #[track_caller]
     pub fn spawn_in(&mut self, parent: NodeId, node: impl Into<Node>) -> Result<NodeId> {
         self.tree.slot(parent)?;
         Ok(self.tree.insert(parent, node.into()))
     }
 
     /// Adds a copy of one of the scene's `prefabs` at `position`, under `parent` or at the top level.
+    #[track_caller]
     pub fn spawn_prefab(&mut self, name: &str, parent: impl Into<Option<NodeId>>, position: Vec2) -> Result<NodeId> {
         let named = &self.prefabs.named;
-        let prefab = named.get(name).ok_or_else(|| Error::unknown("prefab", name, named.keys()))?;
+        let prefab = named.get(name).ok_or_else(|| Error::unknown("prefab", name, named.keys())).traced()?;
         let parent = self.tree.parent_or_root(parent.into())?;
         let id = self.prefabs.plant(prefab.clone(), &mut self.tree, parent, false);
         self[id].position = position;
@@ -152,11 +159,12 @@ impl Scene {
 
     /// Makes a node the last child of `parent`, or the last top-level node. Its own fields stay as they are.
     /// Fails if that would put it inside itself.
+    #[track_caller]
     pub fn reparent(&mut self, id: NodeId, parent: impl Into<Option<NodeId>>) -> Result<()> {
         self.tree.slot(id)?;
         let parent = self.tree.parent_or_root(parent.into())?;
         if self.tree.lineage(parent).any(|ancestor| ancestor == id) {
-            return Err(Error::Argument("a node cannot be moved into its own subtree".to_owned()));
+            return Err(Error::Argument("a node cannot be moved into its own subtree".to_owned())).traced();
         }
         self.tree.move_under(id, parent);
         Ok(())
@@ -205,19 +213,22 @@ impl Scene {
     }
 
     /// The first camera with this name.
+    #[track_caller]
     pub fn camera(&self, name: &str) -> Result<&Camera> {
         Ok(&self.cameras[self.camera_index(name)?])
     }
 
     /// The first camera with this name.
+    #[track_caller]
     pub fn camera_mut(&mut self, name: &str) -> Result<&mut Camera> {
         let index = self.camera_index(name)?;
         Ok(&mut self.cameras[index])
     }
 
+    #[track_caller]
     pub(crate) fn camera_index(&self, name: &str) -> Result<usize> {
         let names = self.cameras.iter().map(|camera| &camera.name);
-        names.clone().position(|known| known == name).ok_or_else(|| Error::unknown("camera", name, names))
+        names.clone().position(|known| known == name).ok_or_else(|| Error::unknown("camera", name, names)).traced()
     }
 
     /// The index of the camera that draws this target.
@@ -231,7 +242,8 @@ impl Scene {
     }
 }
 
-const STALE: &str = "the node has been despawned; `Scene::get` returns `None` for such an id";
+const STALE: &str =
+    "the node has been despawned, or belongs to another scene; `Scene::get` returns `None` for such an id";
 
 impl Index<NodeId> for Scene {
     type Output = Node;

@@ -9,7 +9,7 @@ use crate::geometry::direction;
 /// One node of a [`Scene`](crate::Scene). Its fields are those of the scene file.
 ///
 /// It draws its tiles, shape, sprite, particles and text in that order, and then its children.
-/// One whose transform is zero or not finite draws nothing.
+/// One whose transform is zero or not finite draws nothing. [`Node::set`] fills any of the boxed fields.
 #[derive(Clone, Debug)]
 #[repr(C)] // What games change most comes first, to share a cache line with the check of its id.
 pub struct Node {
@@ -43,7 +43,7 @@ pub struct Node {
     pub particles: Option<Box<Particles>>,
     /// Text.
     pub text: Option<Box<Text>>,
-    /// A picture. Set one with `Some(sprite.into())`.
+    /// A picture.
     pub sprite: Option<Shared<Sprite>>,
 }
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Node, NodeId, Scene, Tween};
-use crate::error::{Error, Location, Result};
+use super::{Node, NodeId, NodeOutline, Scene, Tween};
+use crate::error::{Error, Location, Result, Traced};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Notes {
@@ -23,6 +23,16 @@ pub(crate) struct Rare {
     pub tweens: Vec<Tween>,
     /// The game's own value as RON, and where it starts.
     pub data: Option<(Arc<str>, Option<Origin>)>,
+    pub highlight: Option<Highlight>,
+}
+
+/// Kept while [`Scene::move_outline`] outlines a node.
+#[derive(Clone, Debug)]
+pub(crate) struct Highlight {
+    /// The outline to put back.
+    pub covered: Option<Box<NodeOutline>>,
+    /// How many highlights are on the node.
+    pub count: usize,
 }
 
 /// A [`Location`] that shares its path.
@@ -52,6 +62,10 @@ impl Notes {
         self.rare.as_ref()?.data.as_ref()
     }
 
+    pub fn highlight(&self) -> Option<&Highlight> {
+        self.rare.as_ref()?.highlight.as_ref()
+    }
+
     pub fn rare_mut(&mut self) -> &mut Rare {
         self.rare.get_or_insert_default()
     }
@@ -59,27 +73,32 @@ impl Notes {
 
 impl Scene {
     /// The one node with this name. Where names repeat, add ancestors' names: `"player/sword"`.
+    #[track_caller]
     pub fn find(&self, path: &str) -> Result<NodeId> {
         self.find_below(self.tree.root, path)
     }
 
     /// Like [`Self::find`], among the nodes below `ancestor`.
+    #[track_caller]
     pub fn find_in(&self, ancestor: NodeId, path: &str) -> Result<NodeId> {
         self.tree.slot(ancestor)?;
         self.find_below(ancestor, path)
     }
 
     /// The node that [`Self::find`] finds.
+    #[track_caller]
     pub fn node(&self, path: &str) -> Result<&Node> {
         Ok(&self[self.find(path)?])
     }
 
     /// The node that [`Self::find`] finds, to change: `scene.node_mut("score")?.set_text("12")`.
+    #[track_caller]
     pub fn node_mut(&mut self, path: &str) -> Result<&mut Node> {
         let id = self.find(path)?;
         Ok(&mut self[id])
     }
 
+    #[track_caller]
     fn find_below(&self, top: NodeId, path: &str) -> Result<NodeId> {
         // A name may itself hold a slash.
         if self.named_below(top, path).next().is_some() || !path.contains('/') {
@@ -105,15 +124,17 @@ impl Scene {
         found.into_iter()
     }
 
+    #[track_caller]
     fn only_one(&self, path: &str, found: Vec<NodeId>) -> Result<NodeId> {
         match found[..] {
             [id] => Ok(id),
             [] => {
                 let unknown = Error::unknown("node", path, self.tree.named.iter().map(|(name, _)| name));
-                let is_a_tag = self.nodes().any(|id| self.has_tag(id, path));
+                let is_a_tag = !self.tagged(path).is_empty();
                 Err(if is_a_tag { unknown.belonging("it is a tag, which `Scene::tagged` finds") } else { unknown })
+                    .traced()
             }
-            _ => Err(Error::Ambiguous(path.to_owned())),
+            _ => Err(Error::Ambiguous(path.to_owned())).traced(),
         }
     }
 
@@ -123,30 +144,11 @@ impl Scene {
     }
 
     /// Names a node, for [`Self::find`].
+    #[track_caller]
     pub fn set_name(&mut self, id: NodeId, name: &str) -> Result<()> {
         self.tree.slot(id)?;
         self.tree.rename(id, Some(name.into()));
         Ok(())
-    }
-
-    /// The node's tags.
-    pub fn tags(&self, id: NodeId) -> &[String] {
-        self.tree.notes.get(id).map_or(&[], Notes::tags)
-    }
-
-    /// The node's tags, to change.
-    pub fn tags_mut(&mut self, id: NodeId) -> Result<&mut Vec<String>> {
-        Ok(&mut self.notes_mut(id)?.rare_mut().tags)
-    }
-
-    /// Whether the node has this tag.
-    pub fn has_tag(&self, id: NodeId, tag: &str) -> bool {
-        self.tags(id).iter().any(|own| own == tag)
-    }
-
-    /// Every node with this tag, in tree order. Looks at each node in the scene.
-    pub fn tagged(&self, tag: &str) -> Vec<NodeId> {
-        self.nodes().filter(|&id| self.has_tag(id, tag)).collect()
     }
 
     /// Where a scene file describes the node.
@@ -154,7 +156,8 @@ impl Scene {
         self.tree.notes.get(id)?.origin.as_ref().map(Origin::location)
     }
 
+    #[track_caller]
     pub(crate) fn notes_mut(&mut self, id: NodeId) -> Result<&mut Notes> {
-        self.tree.notes.get_mut(id).ok_or(Error::StaleNode)
+        self.tree.notes.get_mut(id).ok_or(Error::StaleNode).traced()
     }
 }

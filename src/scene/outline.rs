@@ -3,6 +3,7 @@
 use macroquad::color::{Color, WHITE};
 use serde::{Deserialize, Serialize};
 
+use super::notes::Highlight;
 use super::{Layers, NodeId, Scene};
 
 /// A camera effect that draws a ring round the nodes on its `layers`.
@@ -60,14 +61,21 @@ pub struct NodeOutline {
 }
 
 impl Scene {
-    /// Moves a highlight: takes the ring off the node in `current`, rings `next` in the effect's own style, and
-    /// leaves `next` in `current`. Either may be `None` or despawned.
+    /// Moves a highlight: gives the node in `current` back the outline that it had, outlines `next` in the effect's own
+    /// style, and leaves `next` in `current`. Either may be `None` or despawned.
     pub fn move_outline(&mut self, current: &mut Option<NodeId>, next: Option<NodeId>) {
-        if let Some(node) = std::mem::replace(current, next).and_then(|id| self.get_mut(id)) {
-            node.outline = None;
+        if let Some(id) = std::mem::replace(current, next)
+            && let Some(notes) = self.tree.notes.get_mut(id)
+        {
+            let highlight = &mut notes.rare_mut().highlight;
+            highlight.iter_mut().for_each(|highlight| highlight.count -= 1);
+            if let Some(ended) = highlight.take_if(|highlight| highlight.count == 0) {
+                self[id].outline = ended.covered;
+            }
         }
-        if let Some(node) = next.and_then(|id| self.get_mut(id)) {
-            node.outline = Some(Box::default());
+        if let Some(id) = next.filter(|&id| self.get(id).is_some()) {
+            let covered = self[id].outline.replace(Box::default());
+            self.tree.notes[id].rare_mut().highlight.get_or_insert(Highlight { covered, count: 0 }).count += 1;
         }
     }
 }

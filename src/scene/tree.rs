@@ -1,35 +1,19 @@
 //! The graph: slots linked to their parents and siblings, so that each change takes constant time.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
 use std::iter::successors;
 use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
-use slotmap::{Key, SecondaryMap, SlotMap};
+use slotmap::{Key, SecondaryMap};
 
+use super::slots::{Slot, Slots};
 use super::spatial::SpatialIndex;
-use super::{Art, Node, Notes, Shared, Sprite};
-use crate::error::{Error, Result};
-
-slotmap::new_key_type! {
-    /// A handle to a node of one [`Scene`](crate::Scene). After a despawn it never comes to mean another node.
-    pub struct NodeId;
-}
-
-/// A node, with the little else that every frame reads. It is kept small, as memory bandwidth limits a large scene.
-#[derive(Clone, Debug, Default)]
-#[repr(C)]
-pub(crate) struct Slot {
-    /// Whether the spatial index may rely on the node staying as it is.
-    pub(super) is_indexed: bool,
-    pub has_children: bool,
-    pub node: Node,
-    /// Its next sibling, or a null id.
-    pub next: NodeId,
-    /// The tree's time when the node's age was zero.
-    pub born: f64,
-}
+use super::tags::TagIndex;
+use super::{Art, Node, NodeId, Notes, Shared, Sprite};
+use crate::error::{Error, Result, Traced};
 
 /// The rest of a node's place in the tree. Absent links are null ids.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,6 +22,8 @@ pub(crate) struct Links {
     pub first_child: NodeId,
     previous: NodeId,
     last_child: NodeId,
+    /// Greater than that of each earlier sibling.
+    order: u64,
     pub(super) child_count: u32,
     /// In its parent's spatial index.
     pub(super) place: u32,
@@ -48,7 +34,7 @@ const RECENT_SPRITES: usize = 256;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tree {
-    pub slots: SlotMap<NodeId, Slot>,
+    pub slots: Slots,
     pub links: SecondaryMap<NodeId, Links>,
     pub notes: SecondaryMap<NodeId, Notes>,
     /// The hidden parent of the top-level nodes.
@@ -56,6 +42,7 @@ pub(crate) struct Tree {
     pub time: f64,
     /// The id is always there. `None` sorts first, so it marks where a name's entries start.
     pub named: BTreeSet<(Arc<str>, Option<NodeId>)>,
+    pub tag_index: TagIndex,
     /// Every node with a tween, and perhaps some that have lost theirs.
     pub tweened: BTreeSet<NodeId>,
     /// Nodes to remove, each with its time.
@@ -70,8 +57,8 @@ pub(crate) struct Tree {
 
 impl Default for Tree {
     fn default() -> Self {
-        let mut slots = SlotMap::with_key();
-        let root = slots.insert(Slot::default());
+        let mut slots = Slots::default();
+        let root = slots.insert(Node::default(), 0.0);
         let (links, notes) = ([(root, Links::default())], [(root, Notes::default())]);
         let (links, notes) = (links.into_iter().collect(), notes.into_iter().collect());
         let (named, tweened, pending_despawns, indices, indices_to_rebuild) = Default::default();
@@ -83,6 +70,7 @@ impl Default for Tree {
             root,
             time: 0.0,
             named,
+            tag_index: TagIndex::default(),
             tweened,
             pending_despawns,
             indices,
@@ -97,8 +85,9 @@ fn linked(id: NodeId) -> Option<NodeId> {
 }
 
 impl Tree {
+    #[track_caller]
     pub fn slot(&self, id: NodeId) -> Result<&Slot> {
-        self.slots.get(id).ok_or(Error::StaleNode)
+        self.slots.get(id).ok_or(Error::StaleNode).traced()
     }
 
     #[inline]
@@ -109,8 +98,10 @@ impl Tree {
         self.slots.get_mut(id)
     }
 
+    #[track_caller]
     pub fn parent_or_root(&self, parent: Option<NodeId>) -> Result<NodeId> {
-        parent.map_or(Ok(self.root), |parent| self.slot(parent).map(|_| parent))
+        let id = parent.unwrap_or(self.root);
+        self.slot(id).map(|_| id)
     }
 
     pub fn insert(&mut self, parent: NodeId, node: Node) -> NodeId {
@@ -118,22 +109,40 @@ impl Tree {
     }
 
     pub fn reserve(&mut self, more: usize) {
-        self.slots.reserve(more);
-        self.links.set_capacity(self.slots.capacity());
-        self.notes.set_capacity(self.slots.capacity());
+        let capacity = self.slots.reserve(more);
+        self.links.set_capacity(capacity);
+        self.notes.set_capacity(capacity);
     }
 
     pub fn insert_noted(&mut self, parent: NodeId, node: Node, notes: Notes, age: f64) -> NodeId {
-        let id = self.slots.insert(Slot { node, born: self.time - age, ..Slot::default() });
-        self.named.extend(notes.name.clone().map(|name| (name, Some(id))));
-        self.tweened.extend((!notes.tweens().is_empty()).then_some(id));
-        self.notes.insert(id, notes);
+        let id = self.slots.insert(node, self.time - age);
+        self.put_notes(id, notes);
         self.links.insert(id, Links::default());
         self.link(id, parent);
         if let Some(equal) = self.equal_sprite(id) {
             self.slots[id].node.sprite = Some(equal);
         }
         id
+    }
+
+    /// Gives a node its notes, and enters it in the indices of names, tags and tweens. It must have none yet.
+    pub fn put_notes(&mut self, id: NodeId, notes: Notes) {
+        self.named.extend(notes.name.clone().map(|name| (name, Some(id))));
+        self.tag_index.insert(id, notes.tags());
+        if !notes.tweens().is_empty() {
+            self.tweened.insert(id);
+        }
+        self.notes.insert(id, notes);
+    }
+
+    /// Undoes [`Self::put_notes`].
+    pub fn take_notes(&mut self, id: NodeId) -> Notes {
+        let notes = self.notes.remove(id).expect("every node has notes");
+        if let Some(name) = notes.name.clone() {
+            self.named.remove(&(name, Some(id)));
+        }
+        self.tag_index.remove(id, notes.tags());
+        notes
     }
 
     /// An earlier node's sprite that equals that of this new one.
@@ -151,10 +160,9 @@ impl Tree {
         }
         self.unlink(top);
         for id in self.subtree(top).collect::<Vec<_>>() {
-            self.rename(id, None);
+            self.take_notes(id);
             self.slots.remove(id);
             self.links.remove(id);
-            self.notes.remove(id);
         }
         true
     }
@@ -186,6 +194,7 @@ impl Tree {
 
     fn link(&mut self, id: NodeId, parent: NodeId) {
         self.links[id].parent = parent;
+        self.links[id].order = self.links.get(self.links[parent].last_child).map_or(0, |last| last.order + 1);
         self.join(parent, self.links[parent].last_child, id);
         self.join(parent, id, NodeId::null());
         self.add_to_index(id, parent);
@@ -212,6 +221,23 @@ impl Tree {
     pub fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> {
         let first = self.links.get(parent).and_then(|links| linked(links.first_child));
         successors(first, |&id| linked(self.slots[id].next))
+    }
+
+    /// Which of two nodes comes first in tree order.
+    pub fn compare_order(&self, mut a: NodeId, mut b: NodeId) -> Ordering {
+        let parent = |id| self.links[id].parent;
+        let mut by_depth = Ordering::Equal;
+        if parent(a) != parent(b) {
+            let [depth_a, depth_b] = [a, b].map(|id| self.lineage(id).count());
+            by_depth = depth_a.cmp(&depth_b);
+            (depth_b..depth_a).for_each(|_| a = parent(a));
+            (depth_a..depth_b).for_each(|_| b = parent(b));
+            while parent(a) != parent(b) {
+                (a, b) = (parent(a), parent(b));
+            }
+        }
+        // They are now siblings, or the same node if one was the other's ancestor.
+        self.links[a].order.cmp(&self.links[b].order).then(by_depth)
     }
 
     /// The node and then its ancestors, without the hidden root.

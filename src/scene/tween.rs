@@ -5,7 +5,7 @@ use macroquad::math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Node, NodeId, Outline, Scene, Tree};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Traced};
 
 /// Values for some of a node's fields: one end of a [`Tween`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -224,8 +224,9 @@ impl Tree {
 
 impl Scene {
     /// Starts a tween on a node. Where two move the same field, the later one wins.
+    #[track_caller]
     pub fn tween(&mut self, id: NodeId, tween: Tween) -> Result<()> {
-        let delay = tween.delay + self.age(id).ok_or(Error::StaleNode)?;
+        let delay = tween.delay + self.age(id).ok_or(Error::StaleNode).traced()?;
         self.notes_mut(id)?.rare_mut().tweens.push(Tween { delay, ..tween });
         self.tree.tweened.insert(id);
         Ok(())

@@ -1,5 +1,6 @@
 //! The facade that a game calls from its own macroquad loop.
 
+mod failure;
 mod game;
 #[cfg(all(feature = "headless", not(target_arch = "wasm32")))]
 mod headless;
@@ -8,24 +9,27 @@ mod highlight;
 mod inspector;
 mod notice;
 mod renderer;
+mod wheel;
 mod window;
 
 use std::io::Write;
+use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use macroquad::math::Vec2;
 use macroquad::miniquad::window::dpi_scale;
 
-pub use self::game::{key_axis, open_window, run, wheel_notches};
+pub use self::game::{key_axis, open_window, run};
 #[cfg(all(feature = "headless", not(target_arch = "wasm32")))]
 pub use self::headless::Headless;
 #[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]
 pub use self::inspector::Inspector;
 use self::renderer::Renderer;
+pub use self::wheel::wheel_notches;
 pub use self::window::WorldCamera;
-use self::window::with_gl;
+use self::window::{with_gl, with_gl_later};
 use crate::assets::Image;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Traced};
 use crate::frame::Screen;
 use crate::gpu::{self, Stats};
 use crate::scene::{NodeId, Scene};
@@ -34,8 +38,9 @@ use crate::scene::{NodeId, Scene};
 pub struct Stage {
     /// What it shows. Assign another scene to switch; what the old one held on the GPU is freed.
     pub scene: Scene,
-    renderer: Renderer,
-    /// Why the last frame is not whole.
+    /// It outlives the stage by up to a frame, to be freed while the window has a context.
+    renderer: ManuallyDrop<Renderer>,
+    /// Why the last frame left something out.
     fault: Option<Error>,
 }
 
@@ -49,7 +54,7 @@ impl Stage {
 
     /// Shows a scene that is already loaded, or built in code.
     pub fn new(scene: Scene) -> Self {
-        Self { scene, renderer: with_gl(Renderer::new), fault: None }
+        Self { scene, renderer: ManuallyDrop::new(with_gl(Renderer::new)), fault: None }
     }
 
     /// [`Scene::update`].
@@ -61,14 +66,14 @@ impl Stage {
     /// Returns whether the scene changed; [`Scene::merge`] tells what survives. It does nothing in a browser.
     ///
     /// After a broken save the scene carries on as it was. The error goes to standard error, and [`Self::draw`] shows
-    /// it until it is mended.
+    /// it until it is fixed.
     pub fn reload_if_changed(&mut self) -> bool {
         let before = self.scene.reload_error().cloned();
         let reloaded = self.scene.reload_if_changed(|fresh| with_gl(|gl| self.renderer.check(gl, fresh)));
         if before.as_ref() != self.scene.reload_error() {
-            let news = self.scene.reload_error().map_or("the scene loads again".to_owned(), Error::to_string);
+            let message = self.scene.reload_error().map_or("the scene loads again".to_owned(), Error::to_string);
             // A closed terminal is no reason to stop a game.
-            writeln!(std::io::stderr(), "{news}\n").ok();
+            writeln!(std::io::stderr(), "{message}\n").ok();
         }
         reloaded
     }
@@ -134,23 +139,28 @@ impl Stage {
     }
 
     /// [`Screen::screen_to_world`].
+    #[track_caller]
     pub fn screen_to_world(&self, camera: &str, point: impl Into<Vec2>) -> Result<Vec2> {
-        self.screen().screen_to_world(camera, point)
+        self.screen().screen_to_world(camera, point).traced()
     }
 
     /// [`Screen::world_to_screen`].
+    #[track_caller]
     pub fn world_to_screen(&self, camera: &str, point: Vec2) -> Result<Vec2> {
-        self.screen().world_to_screen(camera, point)
+        self.screen().world_to_screen(camera, point).traced()
     }
 
     /// For macroquad's `set_camera`, so that its drawing lands in the world as this camera of the scene sees it.
+    #[track_caller]
     pub fn camera(&self, name: &str) -> Result<WorldCamera> {
-        Ok(WorldCamera::new(self.screen().world_transform(name)?, self.screen().viewport(name)?))
+        Ok(WorldCamera::new(self.screen().world_transform(name).traced()?, self.screen().viewport(name)?))
     }
 }
 
 impl Drop for Stage {
     fn drop(&mut self) {
-        with_gl(|gl| self.renderer.release(gl));
+        // SAFETY: the field is not used again.
+        let mut renderer = unsafe { ManuallyDrop::take(&mut self.renderer) };
+        with_gl_later(move |gl| renderer.release(gl));
     }
 }

@@ -1,8 +1,9 @@
 //! Where limn2d meets macroquad's window, and its one global.
 
 use macroquad::camera::Camera;
+use macroquad::experimental::coroutines::start_coroutine;
 use macroquad::math::{Affine2, IVec2, Mat4, Rect, Vec2, Vec4, vec2};
-use macroquad::miniquad::window::{dpi_scale, screen_size};
+use macroquad::miniquad::window::dpi_scale;
 use macroquad::texture::RenderPass;
 
 use crate::gpu::Gl;
@@ -15,8 +16,41 @@ pub(super) fn with_gl<T>(work: impl FnOnce(Gl) -> T) -> T {
     work(internal.quad_context)
 }
 
+/// Runs `work` on the window's GL at the end of this frame, or never if the window has closed.
+///
+/// macroquad drops a game only after it has destroyed the context, so a destructor must not call GL itself.
+pub(super) fn with_gl_later(work: impl FnOnce(Gl) + 'static) {
+    struct OnThisThread<F>(F);
+    // SAFETY: macroquad runs and drops coroutines on its one thread, and `start_coroutine` panics on any other.
+    unsafe impl<F> Send for OnThisThread<F> {}
+
+    let work = OnThisThread(work);
+    start_coroutine(async move { with_gl({ work }.0) });
+}
+
+#[cfg(not(windows))]
 pub(super) fn size_px() -> IVec2 {
-    Vec2::from(screen_size()).as_ivec2().max(IVec2::ONE)
+    Vec2::from(macroquad::miniquad::window::screen_size()).as_ivec2().max(IVec2::ONE)
+}
+
+/// Asks the system, since miniquad rounds down to whole points. At a scale of 150% it reports 1279 pixels for 1280,
+/// and `Fit::Integer` would lose a whole step.
+#[cfg(windows)]
+pub(super) fn size_px() -> IVec2 {
+    type Handle = *mut std::ffi::c_void;
+    #[link(name = "opengl32")]
+    unsafe extern "system" {
+        fn wglGetCurrentDC() -> Handle;
+    }
+    #[link(name = "user32")]
+    unsafe extern "system" {
+        fn WindowFromDC(context: Handle) -> Handle;
+        fn GetClientRect(window: Handle, left_top_right_bottom: *mut [i32; 4]) -> i32;
+    }
+    let mut rect = [0; 4];
+    // SAFETY: these are the Win32 signatures, a `RECT` is four `i32`s, and a null handle only makes a call fail.
+    unsafe { GetClientRect(WindowFromDC(wglGetCurrentDC()), &mut rect) };
+    IVec2::new(rect[2], rect[3]).max(IVec2::ONE)
 }
 
 /// A macroquad camera that shows the world as one of the scene's does. From [`Stage::camera`](crate::Stage::camera).

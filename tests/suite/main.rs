@@ -25,3 +25,5 @@ mod scene_reference;
 mod shipping;
 mod sprites;
 mod strokes;
+#[cfg(target_os = "linux")]
+mod window;

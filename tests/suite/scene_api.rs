@@ -165,3 +165,73 @@ fn a_viewports_corner_gives_the_place_to_pin_a_hud() {
         assert!(found.abs_diff_eq(corner, 1e-3), "{found}");
     }
 }
+
+#[test]
+fn an_id_holds_in_a_clone_and_nowhere_else() {
+    let load = || Scene::from_ron(r#"(nodes: [(name: "a")])"#).unwrap();
+    let (mut scene, mut other) = (load(), load());
+    let (a, checkpoint) = (scene.find("a").unwrap(), scene.clone());
+    assert!(other.get(a).is_none() && !other.despawn(a) && other.name(a).is_none() && other.parent(a).is_none());
+    assert_eq!(other.set_name(a, "b"), Err(Error::StaleNode));
+
+    let since = scene.spawn(Node::default());
+    scene = checkpoint.clone();
+    let after_restoring = scene.spawn(Node::default());
+    assert_eq!(scene.name(a), Some("a"));
+    assert!(scene.get(since).is_none() && since != after_restoring && checkpoint.get(after_restoring).is_none());
+}
+
+#[test]
+fn tagged_agrees_with_a_walk_of_the_tree_after_any_change() {
+    let mut scene = Scene::from_ron(r#"(prefabs: {"p": (tags: ["a", "a"], children: [(tags: ["b"])])})"#).unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..1500 {
+        let nodes: Vec<_> = scene.nodes().collect();
+        let [one, other] = [(); 2].map(|()| random.choice(&nodes).copied());
+        match (random.u8(..8), one) {
+            (0, Some(id)) => drop(scene.despawn(id)),
+            (1 | 2, Some(id)) => drop(scene.reparent(id, other.filter(|_| random.bool()))),
+            (3, Some(id)) => scene.tags_mut(id).unwrap().push("b".to_owned()),
+            (4, Some(id)) => drop(scene.tags_mut(id).unwrap().pop()),
+            _ => drop(scene.spawn_prefab("p", one, vec2(0.0, 0.0))),
+        }
+        for tag in ["a", "b"] {
+            assert_eq!(scene.tagged(tag), scene.nodes().filter(|&id| scene.has_tag(id, tag)).collect::<Vec<_>>());
+        }
+    }
+}
+
+#[test]
+fn a_highlight_gives_a_node_its_own_outline_back() {
+    let mut scene = Scene::from_ron(r#"(nodes: [(name: "own", outline: (width: 7)), (name: "bare")])"#).unwrap();
+    let [own, bare] = ["own", "bare"].map(|name| scene.find(name).ok());
+    let widths = |scene: &Scene| [own, bare].map(|id| scene[id.unwrap()].outline.as_ref().map(|outline| outline.width));
+    let (untouched, mut mouse, mut pad) = (scene.clone(), None, None);
+    for _ in 0..2 {
+        scene.move_outline(&mut mouse, own);
+    }
+    scene.move_outline(&mut pad, own);
+    scene.move_outline(&mut mouse, bare);
+    assert_eq!(widths(&scene), [Some(None), Some(None)]);
+    assert_eq!(scene.to_ron("."), untouched.to_ron("."));
+    scene.move_outline(&mut pad, None);
+    scene.move_outline(&mut mouse, own);
+    scene.move_outline(&mut mouse, None);
+    assert_eq!(widths(&scene), [Some(Some(7.0)), None]);
+}
+
+#[test]
+fn settings_can_be_filled_in_from_a_constructor_and_set_by_value() {
+    use limn2d::macroquad::color::RED;
+    use limn2d::{Camera, Follow, NodeOutline, Shape};
+
+    let mut scene = Scene::default();
+    let shape = Shape { anchor: vec2(0.0, 0.0), ..Shape::rect(vec2(4.0, 2.0), RED) };
+    let id = scene.spawn(Node::default().at(10.0, 0.0).with(shape).with(NodeOutline::default()));
+    let follow = Some(Follow { offset: vec2(1.0, 2.0), ..Follow::new(id) });
+    scene.cameras[0] = Camera { follow, ..Camera::new("main", vec2(0.0, 0.0)) };
+    scene.update(0.1);
+    assert_eq!(scene.cameras[0].position, vec2(11.0, 2.0));
+    assert_eq!(scene.bounds(id).map(|rect| (rect.x, rect.w)), Some((10.0, 4.0)));
+    assert!(scene[id].outline.is_some());
+}

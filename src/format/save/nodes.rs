@@ -73,6 +73,7 @@ impl<'a> Saver<'a> {
             particles,
             text,
         } = node;
+        let outline = notes.highlight().map_or(outline, |highlight| &highlight.covered);
         let mut desc = NodeDesc {
             layers: layers.map(|mask| self.layers(mask)),
             outline: outline.as_ref().map(|outline| Rc::new(NodeOutlineDesc::of(outline, &NodeOutline::default()))),

@@ -2,7 +2,7 @@
 
 use super::{Art, Sprite};
 use crate::assets::{Animation, Frame, Sheet};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Traced};
 use crate::scene::{NodeId, Scene};
 
 /// A sheet, and which of its frames or animations a sprite shows.
@@ -60,6 +60,7 @@ pub struct Player<'a> {
 
 impl Player<'_> {
     /// Loops an animation. If it is looping already it carries on, so this can be called every frame.
+    #[track_caller]
     pub fn play(&mut self, name: &str) -> Result<()> {
         if self.animation() == Some(name) && !self.playback.once {
             return Ok(());
@@ -68,23 +69,26 @@ impl Player<'_> {
     }
 
     /// Plays an animation from its start, and stays on its last frame.
+    #[track_caller]
     pub fn once(&mut self, name: &str) -> Result<()> {
         self.start(name, true)
     }
 
+    #[track_caller]
     fn start(&mut self, name: &str, once: bool) -> Result<()> {
-        self.playback.animation = Some(self.playback.sheet.find_animation(name)?);
+        self.playback.animation = Some(self.playback.sheet.find_animation(name).traced()?);
         self.playback.once = once;
         self.playback.start = -self.playback.speed * self.age;
         Ok(())
     }
 
     /// Stops, and shows the frame with this index. [`Sheet::find_frame`] turns a name into one.
+    #[track_caller]
     pub fn show(&mut self, frame: usize) -> Result<()> {
         let sheet = &self.playback.sheet;
         let past_the_end =
             || Error::Argument(format!("there is no frame {frame}; the last is {}", sheet.frames().len() - 1));
-        sheet.still(frame).ok_or_else(past_the_end)?;
+        sheet.still(frame).ok_or_else(past_the_end).traced()?;
         (self.playback.frame, self.playback.animation) = (frame, None);
         Ok(())
     }
@@ -116,11 +120,12 @@ impl Player<'_> {
 
 impl Scene {
     /// The animation controls of a node whose sprite has an atlas or a grid.
+    #[track_caller]
     pub fn animate(&mut self, id: NodeId) -> Result<Player<'_>> {
-        let age = self.age(id).ok_or(Error::StaleNode)?;
+        let age = self.age(id).ok_or(Error::StaleNode).traced()?;
         match self[id].sprite.as_deref_mut() {
             Some(Sprite { art: Art::Sheet(playback), .. }) => Ok(Player { playback, age }),
-            _ => Err(Error::Argument("the node has no sprite with an atlas or a grid".to_owned())),
+            _ => Err(Error::Argument("the node has no sprite with an atlas or a grid".to_owned())).traced(),
         }
     }
 
@@ -130,12 +135,13 @@ impl Scene {
     }
 
     /// Sets the node's clock; 0 fires a burst of particles again. Fails if `seconds` is not finite.
+    #[track_caller]
     pub fn set_age(&mut self, id: NodeId, seconds: f64) -> Result<()> {
         if !seconds.is_finite() {
-            return Err(Error::Argument("a node's age must be finite".to_owned()));
+            return Err(Error::Argument("a node's age must be finite".to_owned())).traced();
         }
         let born = self.time() - seconds;
-        self.tree.slot_mut(id).ok_or(Error::StaleNode)?.born = born;
+        self.tree.slot_mut(id).ok_or(Error::StaleNode).traced()?.born = born;
         Ok(())
     }
 }

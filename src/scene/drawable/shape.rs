@@ -10,7 +10,9 @@ use crate::geometry::Bounds;
 /// A filled shape or a line, in its node's space.
 #[derive(Clone, Debug)]
 pub struct Shape {
-    pub(crate) form: Form,
+    /// Opaque. It is public only so that `..` can fill it in.
+    #[doc(hidden)]
+    pub form: Form,
     /// Its colour.
     pub color: Color,
     /// For a rectangle or circle: the point that lies on the node, as a fraction of its size.
@@ -20,7 +22,8 @@ pub struct Shape {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Form {
+#[expect(private_interfaces, reason = "this type is not exported, so its variants are out of reach")]
+pub enum Form {
     Rect { size: Vec2, radius: f32 },
     Polygon { points: Vec<Vec2>, figure: Figure },
     Line { points: Vec<Vec2>, width: f32, figure: Figure },

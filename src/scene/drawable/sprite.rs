@@ -54,6 +54,16 @@ impl Sprite {
         }
     }
 
+    /// Gives it a stroke, or with `None` takes it away.
+    pub fn set_stroke(&mut self, stroke: impl Into<Option<Stroke>>) {
+        self.stroke = stroke.into().map(Box::new);
+    }
+
+    /// Gives it a layout, or with `None` takes it away.
+    pub fn set_layout(&mut self, layout: impl Into<Option<Layout>>) {
+        self.layout = layout.into().map(Box::new);
+    }
+
     /// The rectangle that it fills in its node's space, if its art has this size and pivot.
     #[inline(always)]
     pub(crate) fn rectangle(&self, art_size: Vec2, pivot: Option<Vec2>) -> Bounds {

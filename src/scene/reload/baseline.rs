@@ -18,7 +18,10 @@ pub(crate) struct Baseline {
 
 impl Baseline {
     pub fn of(scene: &Scene) -> Self {
-        let still = scene.tree.slots.iter().filter(|&(id, _)| scene.tree.notes[id].tweens().is_empty());
+        let still = scene
+            .nodes()
+            .map(|id| (id, &scene.tree.slots[id]))
+            .filter(|&(id, _)| scene.tree.notes[id].tweens().is_empty());
         Self {
             placements: still.map(|(id, slot)| (id, Placement::of(&slot.node))).collect(),
             cameras: scene.cameras.iter().map(|camera| Camera { effects: Vec::new(), ..camera.clone() }).collect(),

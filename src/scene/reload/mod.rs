@@ -84,17 +84,17 @@ impl Scene {
             let id = candidates.claim(&self.tree, parent, &node, &notes);
             let id = id.unwrap_or_else(|| self.tree.insert(parent, Default::default()));
             self.tree.move_under(id, parent);
-            self.tree.rename(id, notes.name.clone());
 
-            let (slot, old_notes) = (&mut self.tree.slots[id], &mut self.tree.notes[id]);
+            let old_notes = self.tree.take_notes(id);
+            let slot = &mut self.tree.slots[id];
             if let Some(before) = before.placements.get(id).filter(|_| placements.contains_key(from)) {
                 Placement::of(&slot.node).merge_into(&mut node, before);
                 if !old_notes.tweens().is_empty() {
                     notes.rare_mut().tweens = old_notes.tweens().to_vec();
                 }
             }
-            self.tree.tweened.extend((!notes.tweens().is_empty()).then_some(id));
-            (slot.node, *old_notes, slot.born) = (node, notes, born);
+            (slot.node, slot.born) = (node, born);
+            self.tree.put_notes(id, notes);
             self.baseline.placements.extend(placements.get(from).map(|&placement| (id, placement)));
             ids.insert(from, id);
         }

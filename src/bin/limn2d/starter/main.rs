@@ -1,6 +1,9 @@
 //! Walk with the arrow keys, or click where to go, and pick all the mushrooms.
 //! Save scenes/main.ron while the game runs, and the change shows at once.
 
+// On Windows, a release build opens no console beside its window.
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
 use limn2d::macroquad::prelude::*;
 use limn2d::{NodeId, Result, Scene, Stage, key_axis};
 

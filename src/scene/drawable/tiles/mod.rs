@@ -7,7 +7,7 @@ use macroquad::math::{IVec2, Rect, Vec2};
 
 pub use self::collide::Moved;
 use crate::assets::{Cells, Image, Map, Place, Property, Region, Tile, Tileset};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Traced};
 use crate::geometry::{Bounds, Corners};
 use crate::limits;
 use crate::scene::{Node, NodeId, Scene};
@@ -71,11 +71,12 @@ impl TileLayer {
 
     /// Puts a tile in `cell` or, given `None`, empties it. The layer grows as needed, and nothing is rebuilt.
     /// Fails if the tileset lacks the tile, or the cell is past [`limits::MAP_REACH`].
+    #[track_caller]
     pub fn set(&mut self, cell: IVec2, tile: impl Into<Option<Tile>>) -> Result<()> {
         let too_far = || Error::Argument(format!("cell {cell} is past the limit of {}", limits::MAP_REACH));
-        let (place, tile) = (self.place(cell).ok_or_else(too_far)?, tile.into());
+        let (place, tile) = (self.place(cell).ok_or_else(too_far).traced()?, tile.into());
         if let Some(tile) = tile.filter(|&tile| !self.tileset.has(tile)) {
-            return Err(Tileset::lacks(tile));
+            return Err(Tileset::lacks(tile)).traced();
         }
         self.cells.set(&self.tileset, place, tile);
         Ok(())
@@ -138,24 +139,28 @@ impl From<TileLayer> for Node {
 
 impl Scene {
     /// The tiles of a node that is a tile layer.
+    #[track_caller]
     pub fn tiles(&self, layer: NodeId) -> Result<&TileLayer> {
-        self.get(layer).ok_or(Error::StaleNode)?.tiles.as_deref().ok_or_else(not_a_layer)
+        self.get(layer).ok_or(Error::StaleNode).traced()?.tiles.as_deref().ok_or_else(not_a_layer).traced()
     }
 
     /// The tiles of a node that is a tile layer, to change.
+    #[track_caller]
     pub fn tiles_mut(&mut self, layer: NodeId) -> Result<&mut TileLayer> {
-        self.get_mut(layer).ok_or(Error::StaleNode)?.tiles.as_deref_mut().ok_or_else(not_a_layer)
+        self.get_mut(layer).ok_or(Error::StaleNode).traced()?.tiles.as_deref_mut().ok_or_else(not_a_layer).traced()
     }
 
     /// The cell of `layer` that holds a point of the world.
+    #[track_caller]
     pub fn cell_at(&self, layer: NodeId, point: Vec2) -> Result<IVec2> {
-        let to_world = self.world_transform(layer).ok_or(Error::StaleNode)?;
+        let to_world = self.world_transform(layer).ok_or(Error::StaleNode).traced()?;
         Ok(self.tiles(layer)?.cell_at(to_world.inverse().transform_point2(point)))
     }
 
     /// Where the middle of a cell of `layer` lies in the world.
+    #[track_caller]
     pub fn cell_center(&self, layer: NodeId, cell: IVec2) -> Result<Vec2> {
-        let to_world = self.world_transform(layer).ok_or(Error::StaleNode)?;
+        let to_world = self.world_transform(layer).ok_or(Error::StaleNode).traced()?;
         Ok(to_world.transform_point2(self.tiles(layer)?.cell_center(cell)))
     }
 }

@@ -1,8 +1,12 @@
 //! What can go wrong, as values that carry the facts.
 
+mod call_site;
+
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
+
+pub(crate) use self::call_site::{Traced, call_site_of};
 
 /// The result of anything in limn2d that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -26,19 +30,21 @@ pub enum Error {
         kind: &'static str,
         /// The name given.
         name: String,
-        /// The most alike of the names that exist, if `name` could be a misspelling of it.
+        /// The closest of the names that exist, if `name` could be a misspelling of it.
         nearest: Option<String>,
         /// What to do instead: where the name belongs or, with no `nearest`, which names exist.
         advice: Option<String>,
     },
     /// Several nodes have this name or path.
     Ambiguous(String),
-    /// The node has been despawned.
+    /// The node has been despawned, or belongs to another scene.
     StaleNode,
     /// An argument cannot be used, for the reason given.
     Argument(String),
     /// OpenGL is missing, or cannot do what was asked.
     Gl(String),
+    /// An error from outside limn2d, such as an I/O error, that a game has passed on with `?`.
+    Other(String),
 }
 
 impl Error {
@@ -49,7 +55,7 @@ impl Error {
         Self::Unknown { kind, name: name.to_owned(), nearest, advice }
     }
 
-    /// Says where an unknown name belongs. That is likelier than any misspelling but a single slip.
+    /// Adds advice on where an unknown name belongs. It replaces the suggested name, unless that is one typo away.
     pub(crate) fn belonging(mut self, place: impl ToString) -> Self {
         if let Self::Unknown { name, nearest, advice, .. } = &mut self {
             nearest.take_if(|nearest| strsim::osa_distance(&comparable(name), &comparable(nearest)) > 1);
@@ -81,7 +87,7 @@ impl fmt::Display for Error {
         match self {
             Self::Invalid(all) => f.write_str(&all.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n")),
             Self::File { path, cause } => {
-                write!(f, "{}: {cause}", direct(shorten(&path.to_string_lossy(), 300).as_ref()).display())
+                write!(f, "{}: {cause}", simplified(shorten(&path.to_string_lossy(), 300).as_ref()).display())
             }
             Self::Unknown { kind, name, nearest, advice } => {
                 write!(f, "unknown {kind} {:?}", shorten(name, 60))?;
@@ -91,8 +97,8 @@ impl fmt::Display for Error {
             Self::Ambiguous(name) => {
                 write!(f, "several nodes are named {:?}; give a path such as \"parent/child\"", shorten(name, 60))
             }
-            Self::StaleNode => f.write_str("the node has been despawned"),
-            Self::Argument(cause) | Self::Gl(cause) => f.write_str(cause),
+            Self::StaleNode => f.write_str("the node has been despawned, or belongs to another scene"),
+            Self::Argument(cause) | Self::Gl(cause) | Self::Other(cause) => f.write_str(cause),
         }
     }
 }
@@ -105,6 +111,21 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Lets a game that returns [`Result`] use `?` on these errors.
+macro_rules! convert_to_other {
+    ($($source:ty),+) => {$(
+        impl From<$source> for Error {
+            #[track_caller]
+            fn from(error: $source) -> Self {
+                Self::Other(error.to_string()).traced()
+            }
+        }
+    )+};
+}
+
+convert_to_other!(std::io::Error, macroquad::Error, std::num::ParseIntError, std::num::ParseFloatError);
+convert_to_other!(Box<dyn std::error::Error>, Box<dyn std::error::Error + Send + Sync>, String, &str);
 
 /// Whether a [`Diagnostic`] stops a scene from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -129,7 +150,7 @@ pub struct Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}:{}:{}", direct(&self.file).display(), self.line, self.column)
+        write!(f, "{}:{}:{}", simplified(&self.file).display(), self.line, self.column)
     }
 }
 
@@ -182,23 +203,27 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// The name in `known` that is most like `name`, of those that share half their letters with it or are part of it.
+/// The name in `known` with the least edit distance to `name`. It must share half its letters with `name`, or one must
+/// contain the other.
 pub(crate) fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
     let name = comparable(name);
-    let holds = |whole: &str, part: &str| part.len() >= 3 && whole.contains(part);
-    let alike = known.into_iter().filter_map(|known| {
+    let contains = |whole: &str, part: &str| part.len() >= 3 && whole.contains(part);
+    let similar = known.into_iter().filter_map(|known| {
         let other = comparable(known.as_ref());
-        let (slips, longer) = (strsim::osa_distance(&name, &other), name.chars().count().max(other.chars().count()));
-        (slips <= longer.div_ceil(2) || holds(&name, &other) || holds(&other, &name)).then_some((slips, known))
+        let distance = strsim::osa_distance(&name, &other);
+        let longer = name.chars().count().max(other.chars().count());
+        (distance <= longer.div_ceil(2) || contains(&name, &other) || contains(&other, &name))
+            .then_some((distance, known))
     });
-    alike.min_by_key(|(slips, _)| *slips).map(|(_, closest)| closest.as_ref().to_owned())
+    similar.min_by_key(|(distance, _)| *distance).map(|(_, closest)| closest.as_ref().to_owned())
 }
 
+/// Lower case, and short enough to compare quickly.
 fn comparable(name: &str) -> String {
     shorten(name, 64).to_lowercase()
 }
 
-/// The first of `known` in alphabetical order, for a message.
+/// Lists `known` in alphabetical order for a message, cut short if there are many.
 fn choices(known: &[impl AsRef<str>]) -> String {
     const MOST: usize = 25;
     let names: BTreeSet<_> = known.iter().map(AsRef::as_ref).collect();
@@ -210,18 +235,18 @@ fn choices(known: &[impl AsRef<str>]) -> String {
     }
 }
 
-/// `path` without each `folder/..`, unless that folder is missing or a link, when the detour matters.
-fn direct(path: &Path) -> PathBuf {
-    let mut direct = PathBuf::new();
+/// `path` with each `folder/..` removed. One stays if its folder is missing or a link, since it then changes the meaning.
+fn simplified(path: &Path) -> PathBuf {
+    let mut simple = PathBuf::new();
     for part in path.components() {
-        let leaves_a_folder = part == Component::ParentDir && direct.file_name().is_some();
-        if leaves_a_folder && direct.symlink_metadata().is_ok_and(|found| found.is_dir()) {
-            direct.pop();
+        let leaves_a_folder = part == Component::ParentDir && simple.file_name().is_some();
+        if leaves_a_folder && simple.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            simple.pop();
         } else {
-            direct.push(part);
+            simple.push(part);
         }
     }
-    if direct.as_os_str().is_empty() { path.to_owned() } else { direct }
+    if simple.as_os_str().is_empty() { path.to_owned() } else { simple }
 }
 
 /// `text`, cut to `most` characters so that a huge value cannot bury a message.
