@@ -29,6 +29,7 @@
 //! | Outlines and shaders | [`Outline`], [`Stroke`], [`Material`] |
 //! | Motion | [`Tween`], [`Player`], [`Follow`] |
 //! | Picking and collisions | [`Screen`], [`Scene::overlaps`], [`Scene::move_box`] |
+//! | Input, sound and saves | [`Controls`], [`Audio`], [`FixedStep`], [`Store`] |
 //! | Files | [`Image`], [`Sheet`], [`Font`], [`Tileset`], [`Files`] |
 //!
 //! x points right and y down, and angles are degrees clockwise. Vectors, rectangles and colours are macroquad's.
@@ -40,6 +41,7 @@ mod assets;
 mod error;
 mod format;
 mod frame;
+mod game;
 mod geometry;
 mod gpu;
 pub mod limits;
@@ -50,10 +52,11 @@ mod stage;
 pub use include_dir;
 pub use macroquad;
 
-pub use self::assets::{Animation, Files, Font, Frame, Image, Region, Sheet, Slice};
+pub use self::assets::{Animation, Clip, Files, Font, Frame, Image, Region, Sheet, Slice};
 pub use self::assets::{Flips, Properties, Property, Tile, Tileset};
 pub use self::error::{Diagnostic, Error, Location, Result, Severity};
 pub use self::frame::Screen;
+pub use self::game::*;
 pub use self::gpu::Stats;
 pub use self::scene::*;
 pub use self::stage::*;
@@ -71,10 +74,16 @@ mod pages {
     mod games {}
     #[doc = include_str!("../docs/importing.md")]
     mod importing {}
+    #[doc = include_str!("../docs/input.md")]
+    mod input {}
     #[doc = include_str!("../docs/materials.md")]
     mod materials {}
     #[doc = include_str!("../docs/shipping.md")]
     mod shipping {}
+    #[doc = include_str!("../docs/saving.md")]
+    mod saving {}
+    #[doc = include_str!("../docs/sound.md")]
+    mod sound {}
     #[doc = include_str!("../docs/tutorial.md")]
     mod tutorial {}
 }

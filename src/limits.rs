@@ -48,3 +48,7 @@ pub const MAP_NESTING: usize = 32;
 pub const INHERITED_BYTES: u64 = 64 << 20;
 /// Elements and runs of text in one of Tiled's XML files.
 pub const XML_NODES: u32 = 1 << 23;
+/// Samples in each channel of one sound: 23 minutes at 48,000 a second.
+pub const SOUND_SAMPLES: usize = 1 << 26;
+/// Samples in a second of a sound.
+pub const SAMPLE_RATE: u32 = 768_000;

@@ -1,5 +1,6 @@
 //! Takes paths and bytes; gives decoded images, sheets, fonts and shaders behind cheap handles. Needs no GL.
 
+mod clip;
 mod field;
 mod figure;
 mod files;
@@ -18,6 +19,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+pub use self::clip::Clip;
 pub(crate) use self::field::distance_field;
 pub(crate) use self::figure::Figure;
 pub use self::files::Files;
@@ -40,6 +42,7 @@ pub(crate) struct Assets<'a> {
     images: Cache<Image>,
     sheets: Cache<Sheet>,
     fonts: Cache<Font>,
+    clips: Cache<Clip>,
     maps: Cache<Rc<Map>>,
 }
 
@@ -52,6 +55,7 @@ impl<'a> Assets<'a> {
             images: Cache::default(),
             sheets: Cache::default(),
             fonts: Cache::default(),
+            clips: Cache::default(),
             maps: Cache::default(),
         }
     }
@@ -66,6 +70,10 @@ impl<'a> Assets<'a> {
 
     pub fn font(&mut self, path: &Path) -> Result<Font> {
         self.cached(|assets| &mut assets.fonts, path, |assets| Font::read(assets.files, path))
+    }
+
+    pub fn clip(&mut self, path: &Path) -> Result<Clip> {
+        self.cached(|assets| &mut assets.clips, path, |assets| Clip::read(assets.files, path))
     }
 
     pub fn map(&mut self, path: &Path) -> Result<Rc<Map>> {

@@ -43,6 +43,12 @@ impl Scene {
     }
 }
 
+/// The whole of a file, which reads `text`, as a `T`. It is plain RON, in which `Some(None)` is not `None`.
+#[cfg(feature = "store")]
+pub(crate) fn read_value<T: DeserializeOwned>(path: &std::path::Path, text: &str) -> Result<T> {
+    ron::from_str(text).map_err(|error| located(&error, text, Some(&Origin { file: path.into(), line: 1, column: 1 })))
+}
+
 /// `error`, which is in `text`, at its place in the file where that starts at `origin`.
 fn located(error: &ron::error::SpannedError, text: &str, origin: Option<&Origin>) -> Error {
     let about_a_name =

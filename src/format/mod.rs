@@ -3,6 +3,7 @@
 //! [`syntax`] reads the text into the descriptions of [`schema`], which mirror the file. [`resolve`] turns their
 //! names, paths and prefabs into a scene. [`save`] goes the other way.
 
+mod actions;
 mod data;
 mod reload;
 mod report;
@@ -16,7 +17,11 @@ mod warnings;
 
 use std::path::Path;
 
+#[cfg(feature = "store")]
+pub(crate) use self::data::read_value;
 use self::resolve::Loader;
+#[cfg(all(feature = "store", not(target_arch = "wasm32")))]
+pub(crate) use self::save::replace_file;
 use crate::assets::Files;
 use crate::error::{Diagnostic, Result};
 use crate::scene::Scene;

@@ -6,11 +6,12 @@ use std::rc::Rc;
 use macroquad::color::Color;
 use serde::Deserialize;
 
+use super::actions::{AnyControl, Button, ShortAction};
 use super::syntax::*;
 use crate::scene::{
-    Align, Blend, Camera, Corners, Ease, Filter, Fit, Follow, Node, NodeOutline, Outline, OutlineUnits, Overlap,
-    Particles, Pose, Repeat, Scene, Shape, Show, Sprite, Stroke, StrokeUnits, Text, TextAlign, TileLayer, Tween,
-    Uniform,
+    Action, Align, Blend, Camera, Corners, Ease, Filter, Fit, Follow, Node, NodeOutline, Outline, OutlineUnits,
+    Overlap, Particles, Pose, Repeat, Scene, Shape, Show, Sound, Sprite, Stroke, StrokeUnits, Text, TextAlign,
+    TileLayer, Tween, Uniform,
 };
 
 description! {
@@ -25,6 +26,8 @@ description! {
         font: File,
         time: Seconds,
         layers: List<Name>,
+        actions: Map<ShortAction>,
+        sounds: Map<Short<SoundDesc>>,
         materials: Map<MaterialDesc>,
         cameras: List<CameraDesc>,
         prefabs: Map<NodeDesc>,
@@ -291,6 +294,35 @@ description! {
         tint: Color,
         outline_color: Color,
         outline_width: Width,
+    }
+}
+
+description! {
+    ActionDesc, "Action" {
+        on: List<AnyControl>,
+        left: List<Button>,
+        right: List<Button>,
+        up: List<Button>,
+        down: List<Button>,
+    }
+    mirrors Action {
+        dead_zone: Fraction,
+    }
+    then {
+        players: List<ShortAction>,
+    }
+}
+
+description! {
+    SoundDesc, "Sound" {
+        file: File,
+        group: Name,
+    }
+    mirrors Sound {
+        volume: Length,
+        pitch: Lifetime,
+        repeat: bool,
+        range: Positive,
     }
 }
 

@@ -1,5 +1,6 @@
 //! The scene as plain data: nodes under generational ids, layers and cameras. Knows nothing of RON or GL.
 
+mod actions;
 mod attachment;
 mod bounds;
 mod camera;
@@ -14,6 +15,7 @@ mod prefab;
 mod reload;
 mod shared;
 mod slots;
+mod sound;
 mod spatial;
 mod tags;
 mod tree;
@@ -25,6 +27,7 @@ use std::ops::{Index, IndexMut};
 use macroquad::math::{Affine2, Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
+pub use self::actions::{Action, Control};
 pub use self::attachment::Attachment;
 pub use self::camera::{Camera, Effect};
 pub use self::drawable::*;
@@ -39,6 +42,7 @@ pub(crate) use self::reload::Baseline;
 pub use self::shared::Shared;
 pub use self::slots::NodeId;
 pub(crate) use self::slots::Slot;
+pub use self::sound::{Cue, Sound};
 pub(crate) use self::tree::Tree;
 pub use self::tween::{Ease, Pose, Repeat, Tween};
 use crate::assets::{Figure, Font, SceneFile};
@@ -71,6 +75,11 @@ pub struct Scene {
     pub cameras: Vec<Camera>,
     /// The font of any text that has none of its own.
     pub font: Font,
+    /// What a player can do, by name, for [`Controls`](crate::Controls) to read.
+    pub actions: BTreeMap<String, Action>,
+    /// What [`Self::play`] can play, by name.
+    pub sounds: BTreeMap<String, Sound>,
+    pub(crate) cues: Vec<Cue>,
     pub(crate) tree: Tree,
     pub(crate) layer_names: Vec<String>,
     pub(crate) materials: BTreeMap<String, Material>,
@@ -99,6 +108,9 @@ impl Scene {
             filter: Filter::default(),
             cameras: vec![camera],
             font: Font::built_in(),
+            actions: BTreeMap::new(),
+            sounds: BTreeMap::new(),
+            cues: Vec::new(),
             tree: Tree::default(),
             layer_names: Layers::BUILT_IN.map(String::from).into(),
             materials: BTreeMap::new(),

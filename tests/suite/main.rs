@@ -9,6 +9,7 @@ mod documents;
 mod endurance;
 #[cfg(feature = "headless")]
 mod framework;
+mod game;
 mod importing;
 mod materials;
 mod oracle;

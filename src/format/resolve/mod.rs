@@ -4,6 +4,7 @@ mod cameras;
 mod drawables;
 mod materials;
 mod nodes;
+mod sounds;
 mod sprites;
 
 use std::collections::BTreeMap;
@@ -80,6 +81,14 @@ impl<'a> Loader<'a> {
         self.refuse_repeats("layer", each(&desc.layers));
         for name in each(&desc.layers) {
             self.report.check(name.pos(), self.scene.add_layer(name.text()));
+        }
+        for (name, action) in each(&desc.actions) {
+            let action = self.action(action);
+            self.scene.actions.insert(name.text().to_owned(), action);
+        }
+        for (name, sound) in each(&desc.sounds) {
+            let sound = self.sound(sound);
+            self.scene.sounds.extend(sound.map(|sound| (name.text().to_owned(), sound)));
         }
 
         let cameras = each(&desc.cameras);

@@ -4,6 +4,7 @@ mod cameras;
 mod drawables;
 mod materials;
 mod nodes;
+mod sounds;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -14,6 +15,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use self::materials::MaterialNames;
+use super::actions;
 use super::schema::SceneDesc;
 use super::syntax::{Listed, Word, Writer};
 use crate::assets::{Font, Image, tidy};
@@ -37,17 +39,17 @@ impl Scene {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let text = self.to_ron(path.parent().unwrap_or(Path::new("")))?;
-        replace(path, &text).map_err(|cause| Error::file(path, cause))
+        replace_file(path, text.as_bytes()).map_err(|cause| Error::file(path, cause))
     }
 }
 
 /// Writes a temporary file and renames it. A link stays a link, and a file keeps its permissions.
-fn replace(path: &Path, text: &str) -> std::io::Result<()> {
+pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let draft = path.with_added_extension("saving");
     let fill = |mut file: File| {
         path.metadata().map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(bytes)?;
         file.sync_all()
     };
     let written = File::create(&draft).and_then(fill).and_then(|()| fs::rename(&draft, &path));
@@ -81,6 +83,7 @@ impl<'a> Saver<'a> {
     fn describe(mut self) -> Result<SceneDesc> {
         let scene = self.scene;
         let declared = scene.layers().skip(Layers::BUILT_IN.len()).map(|(name, _)| name.into());
+        let actions = scene.actions.iter().map(|(name, action)| (name.as_str().into(), actions::describe(action)));
         // In this order, since each may add to what the later ones hold.
         let cameras = self.cameras()?;
         let nodes = self.children(scene.tree.root, 0)?;
@@ -91,6 +94,8 @@ impl<'a> Saver<'a> {
             font: if scene.font.is_built_in() { None } else { Some(self.font(&scene.font)?) },
             time: unless(0.0, scene.time()),
             layers: listed(declared.collect()),
+            actions: listed(actions.collect()),
+            sounds: listed(self.sounds()?),
             materials: listed(materials),
             cameras: listed(cameras),
             prefabs: listed(prefabs),

@@ -163,6 +163,7 @@ impl<T: DeserializeOwned + Debug + Clone> Syntax for Variant<T> {
 
     fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<T, D::Error> {
         let name = Identifier.deserialize(input)?;
+        reader.move_to(name);
         Ok(match T::deserialize(StrDeserializer::<ron::Error>::new(name)) {
             Ok(value) => Some(value),
             Err(ron::Error::NoSuchEnumVariant { expected, .. }) => {

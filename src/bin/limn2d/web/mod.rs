@@ -16,7 +16,8 @@ use crate::project::{Folder, failure};
 use crate::{Result, tell};
 
 const PAGE: &str = include_str!("../../../../web/page/index.html");
-const LOADER: &[u8] = include_bytes!("../../../../web/page/limn2d.js");
+const LOADER: &str =
+    concat!(include_str!("../../../../web/page/devices.js"), include_str!("../../../../web/page/limn2d.js"));
 
 #[derive(clap::Args)]
 pub struct Web {
@@ -64,7 +65,7 @@ impl Web {
             ("index.html", page(self.title.as_ref().unwrap_or(&name), program.wasm.len()).into_bytes()),
             ("miniquad.js", package.glue()?),
             ("game.wasm", program.wasm),
-            (LOADER_NAME, LOADER.to_vec()),
+            (LOADER_NAME, LOADER.into()),
         ]);
 
         let mut files = content.read()?;

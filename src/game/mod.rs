@@ -1,0 +1,15 @@
+//! What a game needs besides pictures. Each part works on a [`Scene`](crate::Scene), and the loop stays the game's.
+
+#[cfg(feature = "sound")]
+mod audio;
+mod fixed_step;
+mod input;
+#[cfg(feature = "store")]
+mod store;
+
+#[cfg(feature = "sound")]
+pub use self::audio::Audio;
+pub use self::fixed_step::FixedStep;
+pub use self::input::{ActionState, Controls, Device, InputEvent};
+#[cfg(feature = "store")]
+pub use self::store::Store;

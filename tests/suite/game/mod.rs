@@ -1,0 +1,14 @@
+//! What a game needs besides pictures. None of it needs a window.
+
+mod actions;
+mod fixed_step;
+#[cfg(feature = "sound")]
+mod sound;
+#[cfg(feature = "store")]
+mod store;
+
+#[track_caller]
+fn assert_refused<T>(result: limn2d::Result<T>, parts: &[&str]) {
+    let message = result.err().expect("this should be refused").to_string();
+    assert!(parts.iter().all(|part| message.contains(part)), "{parts:?} are not all in: {message}");
+}
