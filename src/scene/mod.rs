@@ -151,10 +151,8 @@ impl Scene {
     /// Adds a copy of one of the scene's `prefabs` at `position`, under `parent` or at the top level.
     #[track_caller]
     pub fn spawn_prefab(&mut self, name: &str, parent: impl Into<Option<NodeId>>, position: Vec2) -> Result<NodeId> {
-        let named = &self.prefabs.named;
-        let prefab = named.get(name).ok_or_else(|| Error::unknown("prefab", name, named.keys())).traced()?;
         let parent = self.tree.parent_or_root(parent.into())?;
-        let id = self.prefabs.plant(prefab.clone(), &mut self.tree, parent, false);
+        let id = self.prefabs.spawn(name, &mut self.tree, parent)?;
         self[id].position = position;
         Ok(id)
     }

@@ -1,8 +1,10 @@
-//! What a scene knows of a node besides how it looks: its name, tags, data and source.
+//! A node's metadata: its name, tags, data and source. It is kept apart from what every frame reads.
 
+use std::num::NonZeroU64;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::prefab::Instance;
 use super::{Node, NodeId, NodeOutline, Scene, Tween};
 use crate::error::{Error, Location, Result, Traced};
 
@@ -13,7 +15,7 @@ pub(crate) struct Notes {
     pub origin: Option<Origin>,
     /// Whether loading the scene made the node, and not the game.
     pub loaded: bool,
-    /// Most nodes have none of these.
+    /// Boxed, since most nodes have none of them.
     rare: Option<Box<Rare>>,
 }
 
@@ -24,6 +26,10 @@ pub(crate) struct Rare {
     /// The game's own value as RON, and where it starts.
     pub data: Option<(Arc<str>, Option<Origin>)>,
     pub highlight: Option<Highlight>,
+    /// For an object of a map: a hash of the id that the map's editor gave it, which stays the same through edits.
+    pub editor_id: Option<NonZeroU64>,
+    /// For the top node of a prefab that the game spawned.
+    pub instance: Option<Instance>,
 }
 
 /// Kept while [`Scene::move_outline`] outlines a node.
@@ -64,6 +70,14 @@ impl Notes {
 
     pub fn highlight(&self) -> Option<&Highlight> {
         self.rare.as_ref()?.highlight.as_ref()
+    }
+
+    pub fn editor_id(&self) -> Option<NonZeroU64> {
+        self.rare.as_ref()?.editor_id
+    }
+
+    pub fn take_instance(&mut self) -> Option<Instance> {
+        self.rare.as_mut()?.instance.take()
     }
 
     pub fn rare_mut(&mut self) -> &mut Rare {
@@ -111,7 +125,7 @@ impl Scene {
         self.only_one(path, found)
     }
 
-    /// The least deep of the nodes below `top` that have this name.
+    /// The shallowest of the nodes below `top` that have this name.
     fn named_below(&self, top: NodeId, name: &str) -> impl Iterator<Item = NodeId> {
         let mut found: Vec<NodeId> = if top == self.tree.root {
             self.tree.called(name).collect()

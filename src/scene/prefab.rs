@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::{Drawable, Form, Node, NodeId, Notes, Shape, Tree};
+use crate::error::{Error, Result, Traced};
 
 /// A node and what lies below it, outside any tree.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Template {
     pub node: Node,
     pub notes: Notes,
-    /// `None` takes that of the moment.
+    /// The age that a copy starts with. `None` is the scene's time while it loads, and 0 when the game spawns one.
     pub age: Option<f64>,
     /// The layers of its tile map, which come before its other children.
     pub map: Family,
@@ -28,12 +29,12 @@ pub(crate) struct Family {
 pub(crate) struct Extent {
     pub nodes: usize,
     pub levels: usize,
-    /// Roughly, of the parts whose length is up to the author.
+    /// An estimate for the parts of unlimited length: text, points, tags, tweens and particles.
     pub bytes: usize,
 }
 
 impl Extent {
-    /// The extent of the two side by side.
+    /// The extent of both together, as siblings.
     pub fn beside(self, other: Self) -> Self {
         Self {
             nodes: self.nodes.saturating_add(other.nodes),
@@ -52,8 +53,8 @@ impl Template {
     /// Its share of [`Extent::bytes`], without what lies below it.
     pub fn own_bytes(&self) -> usize {
         // About what one character, point or particle takes by the time it is drawn.
-        const PIECE: usize = 32;
-        let pieces = |drawable| match drawable {
+        const ITEM_BYTES: usize = 32;
+        let items = |drawable| match drawable {
             Drawable::Shape(Shape { form: Form::Polygon { points, .. } | Form::Line { points, .. }, .. }) => {
                 points.len()
             }
@@ -61,10 +62,18 @@ impl Template {
             Drawable::Particles(particles) => particles.count as usize,
             Drawable::Shape(_) | Drawable::Sprite(_) | Drawable::Tiles(_) => 0,
         };
-        let tags: usize = self.notes.tags().iter().map(|tag| PIECE + tag.len()).sum();
-        let pieces = self.node.drawables().map(pieces).sum::<usize>().saturating_mul(PIECE);
-        pieces.saturating_add(tags + size_of_val(self.notes.tweens()))
+        let tags: usize = self.notes.tags().iter().map(|tag| ITEM_BYTES + tag.len()).sum();
+        let drawn = self.node.drawables().map(items).sum::<usize>().saturating_mul(ITEM_BYTES);
+        drawn.saturating_add(tags + size_of_val(self.notes.tweens()))
     }
+}
+
+/// A copy of a prefab that the game spawned. A reload applies edits of the prefab to it.
+#[derive(Clone, Debug)]
+pub(crate) struct Instance {
+    pub prefab: String,
+    /// The id that each of the prefab's nodes was given, in the prefab's tree order.
+    pub nodes: Vec<NodeId>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -75,7 +84,7 @@ pub(crate) struct Prefabs {
 }
 
 impl Prefabs {
-    /// Keeps `siblings`, for any number of templates to have as their children.
+    /// Stores `siblings` once, so that any number of templates can share them as children.
     pub fn family(&mut self, siblings: Vec<Template>) -> Family {
         let extent = siblings.iter().map(Template::extent).fold(Extent::default(), Extent::beside);
         self.families.push(siblings);
@@ -97,7 +106,18 @@ impl Prefabs {
         self.named.values_mut().chain(self.families.iter_mut().flatten()).map(|template| &mut template.node)
     }
 
-    /// Makes `template`, with all below it, the last child of `parent`. `loading` is false when the game asks.
+    /// Spawns the prefab with this name as the last child of `parent`, and records it as an [`Instance`].
+    #[track_caller]
+    pub fn spawn(&self, name: &str, tree: &mut Tree, parent: NodeId) -> Result<NodeId> {
+        let template =
+            self.named.get(name).ok_or_else(|| Error::unknown("prefab", name, self.named.keys())).traced()?;
+        let id = self.plant(template.clone(), tree, parent, false);
+        let instance = Instance { prefab: name.to_owned(), nodes: tree.subtree(id).collect() };
+        tree.notes[id].rare_mut().instance = Some(instance);
+        Ok(id)
+    }
+
+    /// Copies `template`, with all below it, to be the last child of `parent`. `loading` is false when the game asks.
     pub fn plant(&self, template: Template, tree: &mut Tree, parent: NodeId, loading: bool) -> NodeId {
         let Template { node, mut notes, age, map, children } = template;
         notes.loaded = loading;

@@ -174,3 +174,151 @@ fn a_saved_image_reaches_loaded_and_spawned_sprites() {
     };
     assert_eq!(running.nodes().map(first_pixel).collect::<Vec<_>>(), [[1, 2, 3, 255]; 3]);
 }
+
+/// The ids of the top-level nodes.
+fn top_level(scene: &Scene) -> Vec<NodeId> {
+    scene.children(None).collect()
+}
+
+#[test]
+fn what_the_game_does_to_a_sibling_changes_no_identity() {
+    let file = || scene(r#"nodes: [(tags: ["foe"], position: (10, 0)), (tags: ["foe"], position: (20, 0))]"#);
+    let changes: [fn(&mut Scene, NodeId, NodeId); 4] = [
+        |scene, first, _| assert!(scene.despawn(first)),
+        |scene, first, _| scene.reparent(first, None).unwrap(),
+        |scene, first, _| scene.tags_mut(first).unwrap().clear(),
+        |scene, _, second| scene.set_name(second, "boss").unwrap(),
+    ];
+    for change in changes {
+        let mut running = file();
+        let [first, second] = top_level(&running)[..] else { unreachable!() };
+        change(&mut running, first, second);
+        running[second].position.x = 99.0;
+        for _ in 0..2 {
+            running.merge(file());
+            let places: Vec<_> = running.nodes().map(|id| (id == second, running[id].position.x)).collect();
+            assert_eq!(places, [(false, 10.0), (true, 99.0)]);
+        }
+    }
+}
+
+#[test]
+fn unnamed_nodes_keep_their_ids_through_any_one_edit_of_the_file() {
+    /// The key is the test's own record of which node this is. The file does not show it.
+    #[derive(Clone, Copy)]
+    struct Foe {
+        key: u32,
+        x: u32,
+        z: u32,
+        tag: &'static str,
+    }
+    let file = |foes: &[Foe]| {
+        let describe = |Foe { x, z, tag, .. }: &Foe| {
+            format!(r#"(tags: ["{tag}"], position: ({x}, 0), z: {z}, children: [(name: "sword"), ()]),"#)
+        };
+        scene(&format!("nodes: [{}]", foes.iter().map(describe).collect::<String>()))
+    };
+    let subtrees = |scene: &Scene| -> Vec<Vec<NodeId>> {
+        top_level(scene).into_iter().map(|top| scene.children(top).chain([top]).collect()).collect()
+    };
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut foes: Vec<_> = (0..6).map(|key| Foe { key, x: key, z: 0, tag: "foe" }).collect();
+    let mut running = file(&foes);
+    let mut issued: std::collections::HashSet<_> = running.nodes().collect();
+    for step in 10..600 {
+        let mut known: std::collections::HashMap<_, _> =
+            foes.iter().map(|foe| foe.key).zip(subtrees(&running)).collect();
+        if random.bool() {
+            known.remove(&random.choice(&foes).unwrap().key).inspect(|ids| assert!(running.despawn(ids[2])));
+        }
+        let (i, j) = (random.usize(..foes.len()), random.usize(..foes.len()));
+        match random.u8(..6) {
+            0 => foes.insert(i, Foe { key: step, x: step, z: 0, tag: "foe" }),
+            1 if foes.len() > 3 => drop(foes.remove(i)),
+            2 => foes.swap(i, j),
+            3 => foes[i].x = step,
+            4 => foes[i].z = random.u32(..3),
+            _ => foes[i].tag = random.choice(["foe", "friend"]).unwrap(),
+        }
+        running.merge(file(&foes));
+        assert_eq!(running.nodes().count(), 3 * foes.len());
+        for (foe, ids) in foes.iter().zip(subtrees(&running)) {
+            match known.get(&foe.key) {
+                Some(before) => assert_eq!(&ids, before, "in step {step}"),
+                None => assert!(ids.into_iter().all(|id| issued.insert(id)), "in step {step}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn several_edits_in_one_save_are_told_apart() {
+    let file = |xs: &[u32]| {
+        scene(&format!("nodes: [{}]", xs.iter().map(|x| format!("(position: ({x}, 0)),")).collect::<String>()))
+    };
+    let old_indices = |before: &[u32], after: &[u32]| -> Vec<_> {
+        let mut running = file(before);
+        let ids = top_level(&running);
+        running.merge(file(after));
+        top_level(&running).iter().map(|id| ids.iter().position(|old| old == id)).collect()
+    };
+    assert_eq!(old_indices(&[10, 20, 30], &[20, 30, 45]), [Some(1), Some(2), None]);
+    assert_eq!(old_indices(&[10, 20, 30], &[21, 30]), [Some(1), Some(2)]);
+    assert_eq!(old_indices(&[10, 20], &[70, 11, 21]), [None, Some(0), Some(1)]);
+    assert_eq!(old_indices(&[5, 5, 5], &[9, 5, 5]), [Some(0), Some(1), Some(2)]);
+
+    let mut running = file(&[10, 20]);
+    let ids = top_level(&running);
+    running.merge(scene(r#"nodes: [(name: "group", children: [(position: (10, 0)), (position: (20, 0))])]"#));
+    assert_eq!(running.nodes().skip(1).collect::<Vec<_>>(), ids);
+}
+
+#[test]
+fn a_spawned_prefab_takes_its_edits_and_keeps_the_games_changes() {
+    let file = |z: u32, color: &str, children: &str| {
+        scene(&format!(
+            r#"prefabs: {{"foe": (name: "foe", z: {z}, position: ({z}, 0), tags: ["foe"], data: 1,
+                text: (text: "?", color: "{color}"), children: [{children}])}}"#
+        ))
+    };
+    let mut running = file(1, "red", r#"(name: "shield"), (name: "sword"), (name: "hat")"#);
+    let [boss, plain] = [7.0, 8.0].map(|x| running.spawn_prefab("foe", None, vec2(x, 0.0)).unwrap());
+    running.set_name(boss, "boss").and(running.set_data(boss, &50)).unwrap();
+    running.tags_mut(boss).unwrap().push("big".to_owned());
+    running[boss].set_text("Grr");
+    let [sword, hat, shield] = ids(&running, ["boss/sword", "boss/hat", "boss/shield"]);
+    running[sword].rotation = 45.0;
+    running.reparent(hat, None).unwrap();
+    spawn(&mut running, Some(shield), "arrow");
+
+    for _ in 0..2 {
+        running.merge(file(2, "blue", r#"(name: "cape"), (name: "sword", scale: 3), (name: "hat")"#));
+        assert_eq!(shape(&running, None), "boss(cape sword arrow) foe(cape sword hat) hat");
+        assert_eq!(ids(&running, ["boss/sword", "hat"]), [sword, hat]);
+        assert_eq!((running[sword].rotation, running[sword].scale.x), (45.0, 3.0));
+        let state = |id| {
+            let (node, text) = (&running[id], running[id].text.as_ref().unwrap());
+            (node.position.x, node.z, text.string.clone(), text.color.b, running.data::<u32>(id).unwrap())
+        };
+        assert_eq!([boss, plain].map(state), [(7.0, 2.0, "Grr".into(), 1.0, 50), (8.0, 2.0, "?".into(), 1.0, 1)]);
+        assert_eq!((running.tagged("foe"), running.tagged("big")), (vec![boss, plain], vec![boss]));
+    }
+    running.merge(scene(""));
+    assert_eq!(shape(&running, None), "boss(cape sword arrow) foe(cape sword hat) hat");
+}
+
+#[test]
+fn a_spawned_prefab_goes_on_with_its_animation() {
+    let project = Project::new();
+    let file = |anchor: u32, animations: &str| {
+        let sprite =
+            format!(r#"(image: "dot.png", grid: (2, 4), anchor: ({anchor}, 0), animations: {{{animations}}})"#);
+        project.load(format!(r#"(prefabs: {{"p": (sprite: {sprite})}})"#)).unwrap()
+    };
+    let mut running = file(0, r#""walk": (frames: [1])"#);
+    let id = running.spawn_prefab("p", None, vec2(0.0, 0.0)).unwrap();
+    running.animate(id).unwrap().play("walk").unwrap();
+    running.merge(file(1, r#""idle": (frames: [0]), "walk": (frames: [3])"#));
+    assert_eq!(running.animate(id).unwrap().frame(), 3);
+    assert_eq!(running[id].sprite.as_ref().unwrap().anchor, Some(vec2(1.0, 0.0)));
+}

@@ -1,14 +1,17 @@
 //! What a file said when it was loaded, so that a merge can tell the game's changes from the author's.
 
-use macroquad::math::Vec2;
-use slotmap::SecondaryMap;
+use std::sync::Arc;
 
-use crate::scene::{Camera, Follow, Node, NodeId, Scene};
+use super::keep;
+use super::record::Record;
+use crate::scene::{Camera, Follow, NodeId, Scene, Tree};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Baseline {
-    /// Lacks the nodes that the file's own tweens move.
-    pub(super) placements: SecondaryMap<NodeId, Placement>,
+    /// Every node that the file placed, even if it has been despawned since. Empty for a scene that was built in code.
+    pub(super) records: Arc<Vec<Record>>,
+    /// The id of each.
+    pub(super) ids: Arc<Vec<NodeId>>,
     /// Without their effects.
     pub(super) cameras: Vec<Camera>,
     /// How many layers there were.
@@ -18,65 +21,46 @@ pub(crate) struct Baseline {
 
 impl Baseline {
     pub fn of(scene: &Scene) -> Self {
-        let still = scene
-            .nodes()
-            .map(|id| (id, &scene.tree.slots[id]))
-            .filter(|&(id, _)| scene.tree.notes[id].tweens().is_empty());
-        Self {
-            placements: still.map(|(id, slot)| (id, Placement::of(&slot.node))).collect(),
+        let mut baseline = Self {
             cameras: scene.cameras.iter().map(|camera| Camera { effects: Vec::new(), ..camera.clone() }).collect(),
             layers: scene.layer_names.len(),
             time: scene.time(),
+            ..Self::default()
+        };
+        baseline.record_nodes(&scene.tree);
+        baseline
+    }
+
+    pub(super) fn record_nodes(&mut self, tree: &Tree) {
+        let mut ids = Vec::with_capacity(tree.slots.len());
+        let mut records: Vec<Record> = Vec::with_capacity(tree.slots.len());
+        for id in tree.subtree(tree.root) {
+            // In tree order, a node's parent is the node before it or one of that one's ancestors.
+            let mut parent = ids.len().saturating_sub(1);
+            while parent != 0 && ids[parent] != tree.links[id].parent {
+                parent = records[parent].parent as usize;
+            }
+            records.push(Record::of(&tree.slots[id].node, &tree.notes[id], parent));
+            ids.push(id);
         }
-    }
-}
-
-/// The fields of a node that games change all the time.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Placement {
-    position: Vec2,
-    scale: Vec2,
-    rotation: f32,
-    opacity: f32,
-    visible: bool,
-}
-
-impl Placement {
-    pub fn of(&Node { position, scale, rotation, opacity, visible, .. }: &Node) -> Self {
-        Self { position, scale, rotation, opacity, visible }
-    }
-
-    pub fn merge_into(self, fresh: &mut Node, before: &Self) {
-        keep(&mut fresh.position, before.position, self.position);
-        keep(&mut fresh.scale, before.scale, self.scale);
-        keep(&mut fresh.rotation, before.rotation, self.rotation);
-        keep(&mut fresh.opacity, before.opacity, self.opacity);
-        keep(&mut fresh.visible, before.visible, self.visible);
+        self.records = records.into();
+        self.ids = ids.into();
     }
 }
 
 pub(super) fn merge_camera(fresh: &mut Camera, before: &Camera, live: &Camera) {
-    // The position of a camera that follows a node is not the author's word.
+    // A following camera's position comes from its node, not from the file.
     if fresh.follow.is_some() && before.follow.is_some() {
         fresh.position = live.position;
     }
-    let settings = |camera: &Camera| {
-        camera.follow.map(|Follow { node, smoothing, dead_zone, offset, .. }| (node, smoothing, dead_zone, offset))
-    };
+    let settings = |camera: &Camera| camera.follow.map(|follow| Follow { state: Default::default(), ..follow });
     if settings(fresh) == settings(before) {
         fresh.follow = live.follow;
     }
-    keep(&mut fresh.position, before.position, live.position);
-    keep(&mut fresh.zoom, before.zoom, live.zoom);
-    keep(&mut fresh.rotation, before.rotation, live.rotation);
-    keep(&mut fresh.viewport, before.viewport, live.viewport);
-    keep(&mut fresh.bounds, before.bounds, live.bounds);
-    keep(&mut fresh.visible, before.visible, live.visible);
-}
-
-/// Keeps the running value of a field that the author has not changed.
-fn keep<T: PartialEq>(fresh: &mut T, before: T, live: T) {
-    if *fresh == before {
-        *fresh = live;
-    }
+    keep(&mut fresh.position, &before.position, live.position);
+    keep(&mut fresh.zoom, &before.zoom, live.zoom);
+    keep(&mut fresh.rotation, &before.rotation, live.rotation);
+    keep(&mut fresh.viewport, &before.viewport, live.viewport);
+    keep(&mut fresh.bounds, &before.bounds, live.bounds);
+    keep(&mut fresh.visible, &before.visible, live.visible);
 }

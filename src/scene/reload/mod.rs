@@ -2,15 +2,20 @@
 
 mod art;
 mod baseline;
-mod pairing;
+mod drawables;
+mod instances;
+mod matching;
+mod record;
+
+use std::sync::Arc;
 
 use slotmap::SecondaryMap;
 
 use self::art::FreshArt;
 pub(crate) use self::baseline::Baseline;
-use self::baseline::Placement;
-use self::pairing::Candidates;
-use super::{Camera, Layers, NodeId, Scene, Tree};
+use self::matching::match_nodes;
+use self::record::Placement;
+use super::{Camera, Layers, Node, NodeId, Scene, Tree};
 
 /// From the ids of the fresh scene to those of the running one.
 type Ids = SecondaryMap<NodeId, NodeId>;
@@ -18,8 +23,8 @@ type Ids = SecondaryMap<NodeId, NodeId>;
 impl Scene {
     /// Becomes `fresh`, a new load of the same file, but keeps what a running game relies on:
     ///
-    /// - the ids of named nodes, and of unnamed ones as far as their order and tags tell them apart;
-    /// - the nodes, cameras and layers that the game added, and the clock;
+    /// - the id of each node that is still in the file, named or not;
+    /// - the nodes, cameras and layers that the game added, and the clock. Spawned prefabs take the edits to them;
     /// - where the game has moved, faded or hidden a node, and where it has pointed a camera, unless the file has
     ///   changed that same field.
     ///
@@ -34,22 +39,29 @@ impl Scene {
     /// ```
     pub fn merge(&mut self, fresh: Self) {
         let mut old = std::mem::replace(self, fresh);
-        let (loaded, spawned): (Vec<_>, Vec<_>) = old.nodes().partition(|&id| old.tree.notes[id].loaded);
         for name in old.layer_names.iter().skip(old.baseline.layers) {
             // Past the limit, the file's layers come first.
             self.add_layer(name).ok();
         }
-        self.bring_up_to_date(&mut old, &spawned);
+        let spawned: Vec<_> = old.nodes().filter(|&id| !old.tree.notes[id].loaded).collect();
+        self.share_layers_and_art_with(&mut old, &spawned);
 
+        // All of `fresh` now counts as its file's, including what was changed or added in code after the load.
+        self.baseline.record_nodes(&self.tree);
         let fresh_tree = std::mem::replace(&mut self.tree, std::mem::take(&mut old.tree));
-        let ids = self.graft(fresh_tree, &loaded, &old.baseline);
-        self.rehome(&spawned, &loaded, &ids);
+        let ids = self.merge_nodes(fresh_tree, &old.baseline);
+        for &id in &spawned {
+            // This puts them after the file's nodes.
+            self.tree.move_under(id, self.tree.links[id].parent);
+        }
+        instances::update_all(&mut self.tree, &spawned, &old.prefabs, &self.prefabs);
         self.merge_cameras(old, &ids);
         self.tree.run_tweens();
     }
 
-    /// Gives what the game added to `old` this scene's layer numbers, art and starting time.
-    fn bring_up_to_date(&self, old: &mut Self, spawned: &[NodeId]) {
+    /// Gives this scene's layer numbers, art and starting time to what the game added to `old`, and to the prefabs
+    /// of `old`, so that they can be compared with this scene's.
+    fn share_layers_and_art_with(&self, old: &mut Self, spawned: &[NodeId]) {
         let moves: Vec<_> = old.layers().filter_map(|(name, from)| Some((from, self.layer(name).ok()?))).collect();
         let renumber = |layers: &mut Layers| {
             let kept = moves.iter().filter(|(from, _)| layers.intersects(*from));
@@ -62,55 +74,56 @@ impl Scene {
             camera.parallax.iter_mut().for_each(|(layers, _)| renumber(layers));
             camera.outlines_mut().for_each(|outline| renumber(&mut outline.layers));
         }
-        let (art, later) = (FreshArt::of(self), self.baseline.time - old.baseline.time);
+        let art = FreshArt::of(self);
+        let update = |node: &mut Node| {
+            node.layers.iter_mut().for_each(renumber);
+            art.renew(node);
+        };
+        old.prefabs.nodes_mut().for_each(update);
+        let later = self.baseline.time - old.baseline.time;
         old.tree.time += later;
         for &id in spawned {
             let slot = &mut old.tree.slots[id];
             slot.born += later;
-            slot.node.layers.iter_mut().for_each(renumber);
-            art.renew(&mut slot.node);
+            update(&mut slot.node);
         }
     }
 
-    /// Moves each node of `fresh` into the slot of the one of `loaded` that it stands for, or into a new one.
-    fn graft(&mut self, mut fresh: Tree, loaded: &[NodeId], before: &Baseline) -> Ids {
-        let mut candidates = Candidates::new(&self.tree, loaded, &fresh);
-        let placements = std::mem::take(&mut self.baseline.placements);
-        let mut ids = Ids::from_iter([(fresh.root, self.tree.root)]);
-        for from in fresh.subtree(fresh.root).skip(1).collect::<Vec<_>>() {
-            let slot = &mut fresh.slots[from];
-            let (mut node, mut notes) = (std::mem::take(&mut slot.node), std::mem::take(&mut fresh.notes[from]));
-            let (parent, born) = (ids[fresh.links[from].parent], slot.born);
-            let id = candidates.claim(&self.tree, parent, &node, &notes);
-            let id = id.unwrap_or_else(|| self.tree.insert(parent, Default::default()));
-            self.tree.move_under(id, parent);
+    /// Moves each node of `fresh` into the slot of the running node that it matches, or into a new one. Removes the
+    /// nodes that have left the file.
+    fn merge_nodes(&mut self, mut fresh: Tree, before: &Baseline) -> Ids {
+        let Self { tree, baseline, .. } = self;
+        let mut ids = vec![tree.root];
+        let matches = match_nodes(&before.records, &baseline.records);
+        for ((record, &fresh_id), matched) in baseline.records.iter().zip(&*baseline.ids).zip(matches).skip(1) {
+            let parent = ids[record.parent as usize];
+            let mut node = std::mem::take(&mut fresh.slots[fresh_id].node);
+            let mut notes = std::mem::take(&mut fresh.notes[fresh_id]);
+            notes.loaded = true;
+            let born = fresh.slots[fresh_id].born;
+            let survivor = matched.filter(|&old| tree.slots.contains_key(before.ids[old]));
+            let id = survivor.map_or_else(|| tree.insert(parent, Node::default()), |old| before.ids[old]);
+            tree.move_under(id, parent);
 
-            let old_notes = self.tree.take_notes(id);
-            let slot = &mut self.tree.slots[id];
-            if let Some(before) = before.placements.get(id).filter(|_| placements.contains_key(from)) {
-                Placement::of(&slot.node).merge_into(&mut node, before);
-                if !old_notes.tweens().is_empty() {
-                    notes.rare_mut().tweens = old_notes.tweens().to_vec();
+            let live_notes = tree.take_notes(id);
+            let old_record = survivor.map(|old| &before.records[old]);
+            // A node that the file's own tweens move starts again from the file's values.
+            if let Some(old_record) = old_record.filter(|old| !old.has_tweens && !record.has_tweens) {
+                Placement::of(&tree.slots[id].node).merge_into(&mut node, &old_record.placement);
+                if !live_notes.tweens().is_empty() {
+                    notes.rare_mut().tweens = live_notes.tweens().to_vec();
                 }
             }
-            (slot.node, slot.born) = (node, born);
-            self.tree.put_notes(id, notes);
-            self.baseline.placements.extend(placements.get(from).map(|&placement| (id, placement)));
-            ids.insert(from, id);
+            tree.put_notes(id, notes);
+            tree.slots[id].node = node;
+            tree.slots[id].born = born;
+            ids.push(id);
         }
-        ids
-    }
 
-    /// Removes the nodes that have left the file. What the game spawned in them moves up, and after the file's nodes.
-    fn rehome(&mut self, spawned: &[NodeId], loaded: &[NodeId], ids: &Ids) {
-        let staying: SecondaryMap<NodeId, ()> = ids.values().chain(spawned).map(|&id| (id, ())).collect();
-        for &id in spawned {
-            let parent = self.tree.lineage(id).skip(1).find(|&above| staying.contains_key(above));
-            self.tree.move_under(id, parent.unwrap_or(self.tree.root));
-        }
-        for &id in loaded.iter().filter(|&&id| !staying.contains_key(id)) {
-            self.tree.remove(id);
-        }
+        let kept: SecondaryMap<NodeId, ()> = ids.iter().map(|&id| (id, ())).collect();
+        before.ids.iter().filter(|&&id| !kept.contains_key(id)).for_each(|&id| tree.remove_alone(id));
+        let fresh_ids = std::mem::replace(&mut baseline.ids, Arc::new(ids));
+        fresh_ids.iter().copied().zip(baseline.ids.iter().copied()).collect()
     }
 
     fn merge_cameras(&mut self, old: Self, ids: &Ids) {
@@ -129,5 +142,22 @@ impl Scene {
                 _ => {}
             }
         }
+    }
+}
+
+impl Tree {
+    /// Removes a node, if it is still there. Its children move up to its parent.
+    fn remove_alone(&mut self, id: NodeId) {
+        for child in self.children(id).collect::<Vec<_>>() {
+            self.move_under(child, self.links[id].parent);
+        }
+        self.remove(id);
+    }
+}
+
+/// Keeps the running value of a field that the author has not changed.
+fn keep<T: PartialEq>(fresh: &mut T, before: &T, live: T) {
+    if fresh == before {
+        *fresh = live;
     }
 }
