@@ -20,6 +20,8 @@ pub struct Files {
     /// Files below these never come from the disk, which players will not have.
     embedded_folders: Vec<PathBuf>,
     requested: BTreeSet<PathBuf>,
+    /// What had been requested when each of the open recordings began.
+    before_recordings: Vec<BTreeSet<PathBuf>>,
     /// Watches the files that came from the disk.
     pub(crate) watch: Watch,
 }
@@ -71,9 +73,60 @@ impl Files {
     }
 
     /// Says that `paths` are about to be read, so that a browser fetches them together.
-    #[cfg(any(feature = "atlas-json", feature = "tiled"))]
     pub(crate) fn foresee(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         self.requested.extend(paths);
+    }
+
+    /// Starts to note the paths that are requested, until [`Self::stop_recording`]. Recordings nest.
+    pub(super) fn start_recording(&mut self) {
+        self.before_recordings.push(std::mem::take(&mut self.requested));
+    }
+
+    pub(super) fn is_recording(&self) -> bool {
+        !self.before_recordings.is_empty()
+    }
+
+    pub(super) fn stop_recording(&mut self) -> BTreeSet<PathBuf> {
+        let recorded = std::mem::replace(&mut self.requested, self.before_recordings.pop().unwrap_or_default());
+        self.requested.extend(recorded.iter().cloned());
+        recorded
+    }
+
+    /// Whether the file is known not to be there. In a browser that is only known once it has been asked for.
+    #[cfg(any(feature = "atlas-json", feature = "ldtk", feature = "tiled"))]
+    pub(crate) fn is_missing(&mut self, path: &Path) -> bool {
+        self.requested.insert(path.to_owned());
+        match self.in_memory.get(&tidy(path)) {
+            Some(bytes) => bytes.is_err(),
+            None if self.why_not_embedded(&tidy(path)).is_some() => true,
+            None => {
+                self.watch.add(path);
+                !cfg!(target_arch = "wasm32") && !path.exists()
+            }
+        }
+    }
+
+    /// A file with this extension in the nearest folder that has one, from the folder of `file` upwards.
+    ///
+    /// A browser cannot list a folder, so there it goes by `<extension>s.txt`, which `limn2d web` writes.
+    #[cfg(feature = "tiled")]
+    pub(crate) fn nearest_above(&mut self, file: &Path, extension: &str) -> Option<PathBuf> {
+        let mut known: Vec<_> = self.in_memory.keys().cloned().collect();
+        let is_embedded = self.why_not_embedded(&tidy(file)).is_some();
+        if cfg!(target_arch = "wasm32") && !is_embedded {
+            let listing = self.read_text(format!("{extension}s.txt").as_ref()).unwrap_or_default();
+            known.extend(listing.lines().map(PathBuf::from));
+        }
+        let is_wanted = |path: &PathBuf| path.extension().is_some_and(|its| its.eq_ignore_ascii_case(extension));
+        known.retain(is_wanted);
+        let levels = tidy(&std::path::absolute(file).unwrap_or_else(|_| file.to_owned())).iter().count();
+        let folders = std::iter::successors(Some(tidy(&file.join(".."))), |folder| Some(tidy(&folder.join(".."))));
+        folders.take(levels).find_map(|folder| {
+            let entries = Path::new(".").join(&folder).read_dir().ok().filter(|_| !is_embedded);
+            let on_disk = entries.into_iter().flatten().flatten().map(|entry| folder.join(entry.file_name()));
+            let in_folder = known.iter().filter(|path| path.parent() == Some(&folder)).cloned();
+            on_disk.filter(is_wanted).chain(in_folder).min()
+        })
     }
 
     /// The file's bytes.

@@ -10,6 +10,7 @@ use macroquad::math::{IVec2, Vec2, ivec2, vec2};
 
 use super::{Files, import};
 use crate::error::{Error, Result};
+use crate::geometry::Area;
 use crate::limits;
 
 /// A picture in memory: 8-bit RGBA with straight alpha, top row first. Clones share the pixels.
@@ -24,7 +25,7 @@ struct Decoded {
 }
 
 impl Image {
-    /// Reads a PNG or JPEG file, known by its content.
+    /// Reads a PNG or JPEG file, or the first frame of an Aseprite file. It is known by its content.
     pub async fn load(path: impl AsRef<Path>) -> Result<Self> {
         Files::load(path.as_ref(), Self::read).await
     }
@@ -130,7 +131,11 @@ fn decode(bytes: &[u8]) -> Result<Decoded, String> {
     let format = match ::image::guess_format(bytes) {
         Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
         Ok(other) => return Err(format!("this is a {} image; export it as PNG", format!("{other:?}").to_uppercase())),
-        Err(_) => return Err(import::unread_format(bytes).unwrap_or("this is not a PNG or JPEG image").to_owned()),
+        Err(_) => {
+            let unread = || import::unread_format(bytes).unwrap_or("this is not a PNG or JPEG image");
+            let image = import::aseprite_image(bytes).ok_or_else(unread)??;
+            return Ok(Decoded { width: image.width(), height: image.height(), rgba: image.rgba().into(), path: None });
+        }
     };
     let damaged = |error| format!("the image is damaged or cut short: {error}");
     // The JPEG decoder paints what is missing grey instead of failing.
@@ -146,10 +151,18 @@ fn decode(bytes: &[u8]) -> Result<Decoded, String> {
     Ok(Decoded { width: picture.width(), height: picture.height(), rgba: picture.into_rgba8().into_raw(), path: None })
 }
 
-/// Whether the last scan is followed by an end marker.
-fn jpeg_is_whole(bytes: &[u8]) -> bool {
-    let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xFF, marker]);
-    last(0xD9) > last(0xDA)
+/// Whether its segments lead to an end marker. Anything may follow that, such as the video of a phone's motion photo.
+fn jpeg_is_whole(mut bytes: &[u8]) -> bool {
+    loop {
+        let skipped = match *bytes {
+            [0xFF, 0xD9, ..] => return true,
+            // These segments give their length, so a thumbnail inside one is skipped with it.
+            [0xFF, 0xC0..=0xCF | 0xDA..=0xFE, high, low, ..] => 2 + usize::from(u16::from_be_bytes([high, low])),
+            _ => 1,
+        };
+        let Some(rest) = bytes.get(skipped..) else { return false };
+        bytes = rest;
+    }
 }
 
 /// A rectangle of an image, in texels from its top left.
@@ -175,6 +188,13 @@ impl Region {
     pub fn fits(self, image: &Image) -> bool {
         let end = (self.corner() + self.extent()).as_uvec2();
         self.w > 0 && self.h > 0 && end.x <= image.width() && end.y <= image.height()
+    }
+
+    /// `area` as a region of `image`, if it [fits](Self::fits).
+    #[allow(dead_code, reason = "only some importers use it")]
+    pub(crate) fn within(image: &Image, area: Area) -> Option<Self> {
+        let [x, y, w, h] = [area.min.x, area.min.y, area.size().x, area.size().y].map(|n| u16::try_from(n).ok());
+        Some(Self::new(x?, y?, w?, h?)).filter(|region| region.fits(image))
     }
 
     pub(crate) fn corner(self) -> IVec2 {

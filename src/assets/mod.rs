@@ -1,5 +1,6 @@
 //! Takes paths and bytes; gives decoded images, sheets, fonts and shaders behind cheap handles. Needs no GL.
 
+mod cache;
 mod clip;
 mod field;
 mod figure;
@@ -7,18 +8,20 @@ mod files;
 mod font;
 mod image;
 mod import;
-#[cfg_attr(not(feature = "tiled"), allow(dead_code, unused_imports, reason = "only the importer makes maps"))]
+#[cfg_attr(
+    not(all(feature = "ldtk", feature = "tiled")),
+    allow(dead_code, unused_imports, reason = "importers make maps")
+)]
 mod map;
 mod resample;
 mod shader;
 mod sheet;
 mod watch;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
+pub(crate) use self::cache::Caches;
 pub use self::clip::Clip;
 pub(crate) use self::field::distance_field;
 pub(crate) use self::figure::Figure;
@@ -28,10 +31,12 @@ pub use self::font::Font;
 pub(crate) use self::font::Glyph;
 pub(crate) use self::image::WeakImage;
 pub use self::image::{Image, Region};
-pub(crate) use self::map::{Cells, Look, Map, Part, Place, solidity};
+pub(crate) use self::map::{Cells, Content, Fill, Map, MapNode, Place, solidity};
 pub use self::map::{Flips, Properties, Property, Tile, Tileset};
 pub(crate) use self::resample::{Pixels, unpremultiply};
 pub(crate) use self::shader::{Shader, UniformKind};
+#[cfg(any(feature = "aseprite", feature = "atlas-json"))]
+use self::sheet::TagLimits;
 pub use self::sheet::{Animation, Frame, Sheet, Slice};
 pub(crate) use self::watch::SceneFile;
 use crate::error::Result;
@@ -39,58 +44,42 @@ use crate::error::Result;
 /// Decodes each file once, however many nodes name it.
 pub(crate) struct Assets<'a> {
     pub files: &'a mut Files,
-    images: Cache<Image>,
-    sheets: Cache<Sheet>,
-    fonts: Cache<Font>,
-    clips: Cache<Clip>,
-    maps: Cache<Rc<Map>>,
+    pub caches: Caches,
 }
-
-type Cache<T> = FxHashMap<PathBuf, Result<T>>;
 
 impl<'a> Assets<'a> {
     pub fn new(files: &'a mut Files) -> Self {
-        Self {
-            files,
-            images: Cache::default(),
-            sheets: Cache::default(),
-            fonts: Cache::default(),
-            clips: Cache::default(),
-            maps: Cache::default(),
-        }
+        Self { files, caches: Caches::default() }
     }
 
     pub fn image(&mut self, path: &Path) -> Result<Image> {
-        self.cached(|assets| &mut assets.images, path, |assets| Image::read(assets.files, path))
+        self.cached(|caches| &mut caches.images, path, |assets| Image::read(assets.files, path))
     }
 
     pub fn sheet(&mut self, path: &Path) -> Result<Sheet> {
-        self.cached(|assets| &mut assets.sheets, path, |assets| import::sheet(assets, path))
+        self.cached(|caches| &mut caches.sheets, path, |assets| import::sheet(assets, path))
     }
 
     pub fn font(&mut self, path: &Path) -> Result<Font> {
-        self.cached(|assets| &mut assets.fonts, path, |assets| Font::read(assets.files, path))
+        self.cached(|caches| &mut caches.fonts, path, |assets| Font::read(assets.files, path))
     }
 
     pub fn clip(&mut self, path: &Path) -> Result<Clip> {
-        self.cached(|assets| &mut assets.clips, path, |assets| Clip::read(assets.files, path))
+        self.cached(|caches| &mut caches.clips, path, |assets| Clip::read(assets.files, path))
     }
 
-    pub fn map(&mut self, path: &Path) -> Result<Rc<Map>> {
-        self.cached(|assets| &mut assets.maps, path, |assets| import::map(assets, path).map(Rc::new))
+    /// `level` chooses among those of an LDtk project.
+    pub fn map(&mut self, path: &Path, level: Option<&str>) -> Result<Rc<Map>> {
+        let key = (path.to_owned(), level.map(str::to_owned));
+        self.cached(|caches| &mut caches.maps, &key, |assets| import::map(assets, path, level).map(Rc::new))
     }
 
-    fn cached<T: Clone>(
-        &mut self,
-        cache: fn(&mut Self) -> &mut Cache<T>,
-        path: &Path,
-        read: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        if let Some(known) = cache(self).get(path) {
-            return known.clone();
-        }
-        let asset = read(self);
-        cache(self).insert(path.to_owned(), asset.clone());
-        asset
+    #[cfg(feature = "ldtk")]
+    pub fn ldtk_project(&mut self, path: &Path) -> Result<Rc<import::LdtkProject>> {
+        self.cached(
+            |caches| &mut caches.projects,
+            path,
+            |assets| import::LdtkProject::read(assets.files, path).map(Rc::new),
+        )
     }
 }

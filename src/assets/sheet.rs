@@ -1,5 +1,6 @@
 //! Frames and animations, from a grid or from an artist's atlas.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,12 +13,22 @@ use crate::error::{Error, Result};
 #[derive(Clone, Debug)]
 pub struct Sheet(Arc<Contents>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Contents {
     frames: Vec<Frame>,
     animations: Vec<Animation>,
     slices: Vec<Slice>,
     path: Option<PathBuf>,
+    tag_limits: TagLimits,
+}
+
+/// What an atlas says of its tags beyond their frames.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TagLimits {
+    /// For each animation that has a repeat count, by its index: the seconds after which it stops.
+    pub ends: BTreeMap<usize, f64>,
+    /// Tags whose frames cannot be found, each with the reason.
+    pub unplayable: BTreeMap<String, String>,
 }
 
 /// One picture of a [`Sheet`], upright and untrimmed.
@@ -53,6 +64,13 @@ pub struct Slice {
     pub borders: Option<[f32; 4]>,
 }
 
+impl Frame {
+    /// All of `image`, with no name.
+    pub(crate) fn whole(image: Image) -> Self {
+        Self { name: String::new(), region: image.whole(), image, pivot: None, scale: 1.0 }
+    }
+}
+
 impl Sheet {
     /// Reads an Aseprite file, or the JSON that Aseprite or TexturePacker exports.
     pub async fn load(path: impl AsRef<Path>) -> Result<Self> {
@@ -72,7 +90,7 @@ impl Sheet {
         }
         let cells =
             (0..rows).flat_map(|y| (0..columns).map(move |x| Region::new(x * width, y * height, width, height)));
-        let frame = |region| Frame { name: String::new(), image: image.clone(), region, pivot: None, scale: 1.0 };
+        let frame = |region| Frame { region, ..Frame::whole(image.clone()) };
         Self::new(cells.map(frame).collect(), animations, Vec::new(), None).map_err(Error::Argument)
     }
 
@@ -91,7 +109,26 @@ impl Sheet {
                 return Err(format!("animation {name:?} has no frames"));
             }
         }
-        Ok(Self(Arc::new(Contents { frames, animations, slices, path })))
+        Ok(Self(Arc::new(Contents { frames, animations, slices, path, tag_limits: TagLimits::default() })))
+    }
+
+    #[cfg(any(feature = "aseprite", feature = "atlas-json"))]
+    pub(crate) fn with(mut self, tag_limits: TagLimits) -> Self {
+        Arc::make_mut(&mut self.0).tag_limits = tag_limits;
+        self
+    }
+
+    /// The seconds after which an animation stops, unless it loops for ever. With `once` it runs through one time.
+    pub(crate) fn end_of(&self, animation: usize, once: bool) -> Option<f64> {
+        let end = self.0.tag_limits.ends.get(&animation).copied();
+        if once { Some(self.animations()[animation].seconds().min(end.unwrap_or(f64::INFINITY))) } else { end }
+    }
+
+    /// The frame that an animation shows `seconds` after its start. Once it has stopped, its last frame stays.
+    pub(crate) fn frame_at(&self, animation: usize, seconds: f64, once: bool) -> usize {
+        const JUST_BEFORE: f64 = 1e-5;
+        let end = self.0.tag_limits.ends.get(&animation);
+        self.animations()[animation].frame_at(end.map_or(seconds, |end| seconds.min(end - JUST_BEFORE)), !once)
     }
 
     /// In file order. Never empty.
@@ -128,7 +165,10 @@ impl Sheet {
 
     pub(crate) fn find_animation(&self, name: &str) -> Result<usize> {
         let names = self.animations().iter().map(|animation| &animation.name);
-        names.clone().position(|known| known == name).ok_or_else(|| Error::unknown("animation", name, names))
+        names.clone().position(|known| known == name).ok_or_else(|| match self.0.tag_limits.unplayable.get(name) {
+            Some(reason) => Error::Argument(format!("the tag {name:?} cannot be played: {reason}")),
+            None => Error::unknown("animation", name, names),
+        })
     }
 }
 

@@ -28,10 +28,10 @@ pub(crate) struct SceneFile {
 
 /// A file's size and times, which differ once it has been written or replaced. `None` if it is missing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct FileVersion(Option<(u64, Option<SystemTime>, Option<SystemTime>)>);
+pub(super) struct FileVersion(Option<(u64, Option<SystemTime>, Option<SystemTime>)>);
 
 impl FileVersion {
-    fn of(path: &Path) -> Self {
+    pub fn of(path: &Path) -> Self {
         Self(path.metadata().ok().map(|file| (file.len(), file.modified().ok(), file.created().ok())))
     }
 }

@@ -254,12 +254,16 @@ description! {
 description! {
     TilemapDesc, "Tilemap" {
         file: File,
+        level: Name,
+        in_world: bool,
+        overrides: Map<NodeDesc>,
     }
 }
 
 description! {
     TilesDesc, "Tiles" {
         file: File,
+        level: Name,
         layer: At<Index>,
     }
     mirrors TileLayer {
@@ -267,6 +271,7 @@ description! {
         solid: bool,
     }
     then {
+        passable: List<Name>,
         cells: List<Name>,
     }
 }

@@ -4,24 +4,33 @@
 mod aseprite;
 #[cfg(feature = "atlas-json")]
 mod atlas;
-#[cfg(any(feature = "aseprite", feature = "atlas-json", feature = "tiled"))]
+#[cfg(any(feature = "aseprite", feature = "atlas-json", feature = "ldtk", feature = "tiled"))]
 mod budget;
+#[cfg(any(feature = "atlas-json", feature = "ldtk", feature = "tiled"))]
+mod json;
+#[cfg(feature = "ldtk")]
+mod ldtk;
 #[cfg(any(feature = "aseprite", feature = "atlas-json"))]
-mod parts;
+mod sheet_builder;
 #[cfg(feature = "tiled")]
 mod tiled;
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
+mod warnings;
 
 use std::path::Path;
 
-use super::{Assets, Map, Sheet};
+#[cfg(feature = "ldtk")]
+pub(super) use self::ldtk::Project as LdtkProject;
+use super::{Assets, Image, Map, Sheet};
 use crate::error::{Error, Result};
 
-/// What a file is, as far as its first bytes tell.
+/// What a file is, as far as a quick look at its content tells.
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+pub(super) enum Kind {
     Aseprite,
     AtlasJson,
     Tiled,
+    Ldtk,
     Image,
     /// Not read: what it is, and what to export instead.
     Unread(&'static str),
@@ -45,12 +54,12 @@ impl Kind {
         let holds = |tags: &[&str]| tags.iter().any(|tag| text.contains(tag));
         match text.chars().next() {
             None => Self::Unread("the file is empty"),
-            Some('{') if has_key("\"__header__\"") || has_key("\"jsonVersion\"") => {
-                Self::Unread("this is an LDtk project; turn on \"Export Tiled TMX files\" in LDtk and use the .tmx")
+            Some('{') if has_key("\"jsonVersion\"") => Self::Ldtk,
+            Some('{') if has_key("\"tilewidth\"") => Self::Tiled,
+            Some('{') if has_key("\"layerInstances\"") => {
+                Self::Unread("this is one level of an LDtk project; name the project, and this level as its `level`")
             }
-            Some('{') if has_key("\"tilewidth\"") || has_key("\"tiledversion\"") => {
-                Self::Unread("this is Tiled's JSON format; save maps as TMX, tilesets as TSX and templates as TX")
-            }
+            Some('{') if has_key("\"object\"") && !has_key("\"frames\"") => Self::Tiled,
             Some('{') => Self::AtlasJson,
             Some('<') if holds(&["<map", "<tileset", "<template"]) => Self::Tiled,
             Some('<') if holds(&["<TextureAtlas", "<plist"]) => {
@@ -63,9 +72,12 @@ impl Kind {
     /// Why a file of this kind cannot stand where another kind is wanted.
     fn misplaced(self) -> Option<&'static str> {
         match self {
-            Self::Aseprite => Some("this is an Aseprite file; use it as a sprite's `atlas`"),
+            Self::Aseprite => {
+                Some("this is an Aseprite file; use it as a sprite's `atlas`, with the feature `aseprite`")
+            }
             Self::AtlasJson => Some("this is JSON; if it is an atlas, use it as a sprite's `atlas`"),
             Self::Tiled => Some("this is a Tiled file; use it as a `tilemap`'s `file`"),
+            Self::Ldtk => Some("this is an LDtk project; use it as a `tilemap`'s `file`"),
             Self::Image => Some("this is an image; use it as a sprite's `image`"),
             Self::Unread(advice) => Some(advice),
             Self::Unknown => None,
@@ -84,23 +96,41 @@ pub(super) fn sheet(assets: &mut Assets, path: &Path) -> Result<Sheet> {
         Kind::AtlasJson => atlas::sheet(assets, path),
         #[cfg(not(feature = "atlas-json"))]
         Kind::AtlasJson => Err(turned_off(path, "atlas JSON", "atlas-json")),
-        Kind::Tiled => Ok(assets.map(path)?.tileset.sheet().clone()),
+        Kind::Tiled => Ok(assets.map(path, None)?.tileset.sheet().clone()),
         other => Err(Error::file(path, other.misplaced().unwrap_or("this is not an Aseprite file or atlas JSON"))),
     }
 }
 
-pub(super) fn map(assets: &mut Assets, path: &Path) -> Result<Map> {
-    expect_tiled(&assets.files.read(path)?, path)?;
-    #[cfg(feature = "tiled")]
-    return tiled::map(assets, path);
-    #[cfg(not(feature = "tiled"))]
-    Err(turned_off(path, "a Tiled file", "tiled"))
+/// `level` chooses among those of an LDtk project.
+pub(super) fn map(assets: &mut Assets, path: &Path, level: Option<&str>) -> Result<Map> {
+    match assets.cached(|caches| &mut caches.kinds, path, |assets| Ok(Kind::of(&assets.files.read(path)?)))? {
+        #[cfg(feature = "ldtk")]
+        Kind::Ldtk => assets.ldtk_project(path)?.level(assets, level),
+        #[cfg(not(feature = "ldtk"))]
+        Kind::Ldtk => Err(turned_off(path, "an LDtk project", "ldtk")),
+        Kind::Tiled if level.is_some() => Err(Error::file(path, "this is a Tiled file, which has no `level`s")),
+        #[cfg(feature = "tiled")]
+        Kind::Tiled => tiled::map(assets, path),
+        #[cfg(not(feature = "tiled"))]
+        Kind::Tiled => Err(turned_off(path, "a Tiled file", "tiled")),
+        other => Err(Error::file(path, other.misplaced().unwrap_or("this is not a Tiled map or an LDtk project"))),
+    }
 }
 
+#[cfg(feature = "tiled")]
 fn expect_tiled(bytes: &[u8], path: &Path) -> Result<()> {
     match Kind::of(bytes) {
         Kind::Tiled => Ok(()),
-        other => Err(Error::file(path, other.misplaced().unwrap_or("this is not one of Tiled's XML files"))),
+        other => Err(Error::file(path, other.misplaced().unwrap_or("this is not one of Tiled's files"))),
+    }
+}
+
+/// If `bytes` are an Aseprite file, its first frame. Tiled and LDtk take such a file wherever they take an image.
+pub(super) fn aseprite_image(bytes: &[u8]) -> Option<Result<Image, String>> {
+    match Kind::of(bytes) {
+        #[cfg(feature = "aseprite")]
+        Kind::Aseprite => Some(aseprite::first_frame(bytes)),
+        _ => None,
     }
 }
 
@@ -109,7 +139,7 @@ pub(super) fn unread_format(bytes: &[u8]) -> Option<&'static str> {
     Kind::of(bytes).misplaced()
 }
 
-#[cfg(not(all(feature = "aseprite", feature = "atlas-json", feature = "tiled")))]
+#[cfg(not(all(feature = "aseprite", feature = "atlas-json", feature = "ldtk", feature = "tiled")))]
 fn turned_off(path: &Path, what: &str, feature: &str) -> Error {
     Error::file(path, format!("this is {what}; turn on limn2d's cargo feature `{feature}` to read it"))
 }

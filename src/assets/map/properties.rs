@@ -9,6 +9,7 @@ pub type Properties = BTreeMap<String, Property>;
 
 /// The value of a custom property.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Property {
     /// Tiled's `bool`.
     Bool(bool),
@@ -18,12 +19,14 @@ pub enum Property {
     Float(f64),
     /// Tiled's `string` or `file` as written, or a `color` as CSS.
     Text(String),
-    /// The members of a `class` that differ from their defaults.
+    /// The members of a `class` that are set, or have a default in the project.
     Class(Properties),
     /// Tiled's `list`.
     List(Vec<Property>),
     /// An object's size, or one of its points.
     Pair(Vec2),
+    /// An entry of an LDtk array that is not set.
+    Null,
 }
 
 impl Property {
@@ -45,6 +48,20 @@ impl Property {
     pub fn as_str(&self) -> Option<&str> {
         if let Self::Text(value) = self { Some(value) } else { None }
     }
+}
+
+/// Roughly, the bytes that a copy takes.
+pub(crate) fn properties_size(properties: &Properties) -> usize {
+    fn size(property: &Property) -> usize {
+        let inside = match property {
+            Property::Text(text) => text.len(),
+            Property::Class(members) => properties_size(members),
+            Property::List(items) => items.iter().map(size).sum(),
+            _ => 0,
+        };
+        size_of::<Property>() + inside
+    }
+    properties.iter().map(|(name, property)| name.len() + size(property)).sum()
 }
 
 /// What the `solid` property says, in any letter case. It may be text, since that is the type that Tiled offers first.

@@ -25,6 +25,8 @@ struct Contents {
     subsets: Vec<Subset>,
     /// The farthest that any collision shape lies outside its tile.
     overhang: f32,
+    /// The level that it belongs to, if its file is an LDtk project.
+    level: Option<String>,
 }
 
 /// One of the tilesets that a map names, and the ids that it was given.
@@ -44,14 +46,14 @@ pub(crate) struct TileKind {
     pub properties: Properties,
     /// Clockwise polygons, in fractions of `rect`.
     pub shapes: Vec<Vec<Vec2>>,
-    /// The bytes that its class and properties took in the file.
-    pub written_length: usize,
+    /// Roughly, the size of its class and properties.
+    pub bytes: usize,
 }
 
 impl Tileset {
-    /// Reads a Tiled tileset (TSX), or all the tilesets of a map (TMX).
+    /// Reads a Tiled tileset, or all the tilesets of a Tiled map.
     pub async fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Files::load(path.as_ref(), |files, path| Ok(Assets::new(files).map(path)?.tileset.clone())).await
+        Files::load(path.as_ref(), |files, path| Ok(Assets::new(files).map(path, None)?.tileset.clone())).await
     }
 
     pub(crate) fn new(sheet: Sheet, grid: Grid, kinds: Vec<Option<Arc<TileKind>>>, subsets: Vec<Subset>) -> Self {
@@ -59,7 +61,16 @@ impl Tileset {
             kind.shapes.iter().flatten().map(|point| (((*point - 0.5).abs() - 0.5) * kind.rect.size()).max_element())
         });
         let overhang = overhangs.fold(0.0, f32::max);
-        Self(Arc::new(Contents { sheet, grid, kinds, subsets, overhang }))
+        Self(Arc::new(Contents { sheet, grid, kinds, subsets, overhang, level: None }))
+    }
+
+    pub(crate) fn in_level(mut self, level: Option<&str>) -> Self {
+        Arc::make_mut(&mut self.0).level = level.map(str::to_owned);
+        self
+    }
+
+    pub(crate) fn level(&self) -> Option<&str> {
+        self.0.level.as_deref()
     }
 
     /// The same tiles on another grid with cells of the same size.

@@ -66,7 +66,11 @@ impl Loader<'_> {
 
     fn follow(&mut self, desc: &FollowDesc) -> Option<Follow> {
         let Some(name) = &desc.node else { return self.lacks(desc.head, "`follow` needs a `node`") };
-        let node = self.report.check(name.pos(), self.scene.find(name.text()))?;
+        let found = self.scene.find(name.text());
+        if found.is_err() && self.expansion.has_gaps {
+            return None;
+        }
+        let node = self.report.check(name.pos(), found)?;
         let follow = desc.apply(Follow::new(node));
         Some(if desc.jump == Some(false) { follow.under_way(self.scene.world_position(node)?) } else { follow })
     }

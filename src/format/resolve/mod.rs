@@ -33,7 +33,8 @@ pub(super) struct Loader<'a> {
     pub report: Report,
     /// Where each file was first named.
     pub named_files: BTreeMap<PathBuf, SourcePos>,
-    pub maps: tilemap::Expanded,
+    pub maps: tilemap::Loaded,
+    pub expanded_maps: tilemap::Expanded,
     /// The cameras' targets.
     targets: Vec<Word>,
     /// Every name in `materials`, even those that failed to load.
@@ -53,6 +54,7 @@ impl<'a> Loader<'a> {
             report: Report::default(),
             named_files: BTreeMap::new(),
             maps: BTreeMap::new(),
+            expanded_maps: tilemap::Expanded::default(),
             targets: Vec::new(),
             material_names: FxHashSet::default(),
             may_be_partial: false,
@@ -146,7 +148,7 @@ impl<'a> Loader<'a> {
         self.report.refuse(name.pos(), Error::unknown("target", name.text(), known))
     }
 
-    fn refuse_repeats<'w>(&mut self, kind: &str, names: impl IntoIterator<Item = &'w Word>) {
+    pub fn refuse_repeats<'w>(&mut self, kind: &str, names: impl IntoIterator<Item = &'w Word>) {
         let mut seen = FxHashSet::default();
         for name in names.into_iter().filter(|name| !seen.insert(name.text())) {
             self.report.refuse::<()>(name.pos(), format_args!("the {kind} name {name} is repeated"));
@@ -160,6 +162,6 @@ impl<'a> Loader<'a> {
 }
 
 /// The entries of a list that may have been left out.
-fn each<T>(list: &Option<Listed<T>>) -> &[T] {
+pub(super) fn each<T>(list: &Option<Listed<T>>) -> &[T] {
     list.as_ref().map_or(&[], |list| list)
 }

@@ -32,6 +32,8 @@ pub(super) struct Expansion {
     planted: Extent,
     /// Whether a limit was passed, or the report is full, so that some nodes are missing.
     pub gave_up: bool,
+    /// Whether a map or a prefab could not be read, so that nobody knows the names of its nodes.
+    pub has_gaps: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -67,14 +69,15 @@ impl Loader<'_> {
         self.refuse_repeats("node", siblings.iter().filter_map(|desc| desc.name.as_ref()));
         self.scene.tree.reserve(siblings.len());
         for desc in Rc::unwrap_or_clone(siblings) {
-            let (_, template) = self.instance(&desc, false);
+            let (merged, template) = self.instance(&desc, false);
+            let has_map = merged.as_ref().unwrap_or(&desc).tilemap.is_some();
             let extent = template.extent();
             self.expansion.planted = self.expansion.planted.beside(Extent { levels: level + extent.levels, ..extent });
             if !self.fits(desc.head.pos, self.expansion.planted) {
                 return;
             }
             let id = self.scene.prefabs.plant(template, &mut self.scene.tree, parent, true);
-            if let Some(children) = desc.children {
+            if let Some(children) = desc.children.filter(|_| !has_map) {
                 self.plant(children, id, level + 1);
             }
         }
@@ -153,7 +156,7 @@ impl Loader<'_> {
     }
 
     /// Like [`Self::instance`], with the node's own children too.
-    fn whole(&mut self, desc: &NodeDesc, partial: bool) -> Option<(NodeDesc, Template)> {
+    pub fn whole(&mut self, desc: &NodeDesc, partial: bool) -> Option<(NodeDesc, Template)> {
         // A level of nodes takes two steps when it goes through a prefab.
         let so_far = Extent { nodes: 0, levels: self.expansion.depth.div_ceil(2), bytes: self.expansion.kept_bytes };
         if !self.fits(desc.head.pos, so_far) {
@@ -162,38 +165,44 @@ impl Loader<'_> {
         self.expansion.depth += 1;
         let (merged, mut template) = self.instance(desc, partial);
         self.expansion.kept_bytes = self.expansion.kept_bytes.saturating_add(template.own_bytes());
-        if let Some(children) = &desc.children {
+        if let Some(children) = desc.children.as_ref().filter(|_| merged.as_ref().unwrap_or(desc).tilemap.is_none()) {
             template.children = self.family(children);
         }
         self.expansion.depth -= 1;
         Some((merged.unwrap_or_else(|| desc.clone()), template))
     }
 
-    fn family(&mut self, siblings: &[NodeDesc]) -> Family {
+    pub fn family(&mut self, siblings: &[NodeDesc]) -> Family {
         self.refuse_repeats("node", siblings.iter().filter_map(|desc| desc.name.as_ref()));
         let siblings = siblings.iter().filter_map(|desc| Some(self.whole(desc, false)?.1)).collect();
         self.scene.prefabs.family(siblings)
     }
 
-    /// The node laid over its prefab, if it has one, and what that describes. Its own children are left out.
+    /// The node laid over its prefab, if it has one, and what that describes. Its own children are left
+    /// out, unless it has a tile map, whose layers they may be laid over.
     fn instance(&mut self, desc: &NodeDesc, partial: bool) -> (Option<NodeDesc>, Template) {
         let Some(name) = &desc.prefab else { return (None, self.template(desc, partial)) };
-        let Some(prefab) = self.prefab(name) else { return (None, self.template(desc, true)) };
+        let Some(prefab) = self.prefab(name) else {
+            self.expansion.has_gaps = true;
+            return (None, self.template(desc, true));
+        };
         let mut merged = desc.clone();
         merged.inherit_fields(&prefab.desc);
         let mut template = self.template(&merged, partial);
-        if desc.children.is_none() && merged.children.is_some() {
+        if desc.children.is_none() && merged.children.is_some() && merged.tilemap.is_none() {
             template.children = prefab.template.children;
         }
         (Some(merged), template)
     }
 
-    /// One node without its children.
+    /// One node, without its children unless it has a tile map.
     #[inline(never)] // Keeps its large frame out of the recursion.
     fn template(&mut self, desc: &NodeDesc, partial: bool) -> Template {
         let map = desc.tilemap.as_ref().and_then(|map| {
             self.may_be_partial = partial;
-            self.tilemap(map)
+            let expanded = self.tilemap(map, each(&desc.children));
+            self.expansion.has_gaps |= expanded.is_none() && map.file.is_some();
+            expanded
         });
         self.may_be_partial = partial;
         let node = Node {
@@ -211,7 +220,7 @@ impl Loader<'_> {
         if let Some(properties) = map.notes.data().filter(|_| desc.data.is_none()) {
             notes.rare_mut().data = Some(properties.clone());
         }
-        Template { node, notes, age: desc.age, map: map.children, children: Family::default() }
+        Template { node, notes, age: desc.age, map: map.map, children: map.children }
     }
 
     fn notes(&mut self, desc: &NodeDesc) -> Notes {

@@ -25,20 +25,22 @@ fn first_entry<T>(map: &Option<Entries<T>>) -> Option<SourcePos> {
 
 impl Loader<'_> {
     pub(super) fn sprite(&mut self, desc: &SpriteDesc) -> Option<Sprite> {
+        let art = self.art(desc);
+        self.sprite_over(desc, art.map(Sprite::new))
+    }
+
+    /// `base`, which has its art already, with the rest of what `desc` gives. Mistakes are reported even without one.
+    pub fn sprite_over(&mut self, desc: &SpriteDesc, base: Option<Sprite>) -> Option<Sprite> {
         self.refuse_unusable_fields(desc);
         let material = desc.material.as_ref().and_then(|name| self.sprite_material(name, desc));
-        let art = self.art(desc)?;
-        let region = match (&art, desc.region) {
-            (Art::Image(image), Some(region)) => Some(self.region(image, region)?),
-            _ => None,
-        };
-        Some(Sprite {
-            layout: self.layout(desc, &art, region).map(Box::new),
-            stroke: desc.stroke.as_ref().map(|stroke| Box::new(stroke.apply(Stroke::default()))),
-            region,
-            material,
-            ..desc.apply(Sprite::new(art))
-        })
+        let mut sprite = desc.apply(base?);
+        if let (Art::Image(image), Some(region)) = (&sprite.art, desc.region) {
+            sprite.region = Some(self.region(image, region)?);
+        }
+        sprite.layout = self.layout(desc, &sprite.art, sprite.region).map(Box::new).or(sprite.layout);
+        sprite.stroke = desc.stroke.as_ref().map(|stroke| Box::new(stroke.apply(Stroke::default())));
+        sprite.material = material;
+        Some(sprite)
     }
 
     /// Refuses fields that would do nothing, or that cannot be drawn together.

@@ -33,6 +33,15 @@ pub trait Description: Clone + Default {
     /// Sets of fields, as bits, of which only one may be given.
     const EXCLUSIVE: &[u32];
 
+    /// Whether the field is written, perhaps as `None`.
+    fn writes(&self, field: &str) -> bool {
+        Self::FIELDS
+            .iter()
+            .position(|known| *known == field)
+            .is_some_and(|index| self.head().overridden & 1 << index != 0)
+    }
+
+    fn head(&self) -> &Head;
     fn head_mut(&mut self) -> &mut Head;
     fn read_field<'de, D: Deserializer<'de>>(&mut self, input: D, reader: &mut Reader) -> Result<(), D::Error>;
     fn write_fields(&self, out: &mut Writer) -> fmt::Result;
@@ -91,6 +100,10 @@ macro_rules! description {
                 const FIELDS: &[&str] = &[$(stringify!($field)),*];
                 const INNER_FIELDS: &[&[&str]] = &[$(<$syntax as Syntax>::INNER),*];
                 const EXCLUSIVE: &[u32] = &[$($($(1 << Bit::$member as u32)|*),*)?];
+
+                fn head(&self) -> &Head {
+                    &self.head
+                }
 
                 fn head_mut(&mut self) -> &mut Head {
                     &mut self.head

@@ -16,8 +16,9 @@ type Fields = BTreeMap<String, String>;
 /// What the importer adds to every object.
 const BUILT_IN: [&str; 3] = ["id", "size", "points"];
 
-/// `properties` laid over a prefab's data, or `None` where they change nothing.
-pub fn as_data(properties: &Properties, inherited: Option<&str>) -> Option<String> {
+/// `properties` merged with the data that the scene gives, or `None` where they change nothing. The properties win
+/// over a prefab's fields, and lose if `scene_wins`.
+pub fn as_data(properties: &Properties, inherited: Option<&str>, scene_wins: bool) -> Option<String> {
     if properties.is_empty() {
         return None;
     }
@@ -25,11 +26,14 @@ pub fn as_data(properties: &Properties, inherited: Option<&str>) -> Option<Strin
     let Some(inherited) = inherited else { return Some(written(&own)) };
     match options().from_str::<Struct>(inherited) {
         Ok(Struct(mut merged)) => {
-            merged.extend(own);
+            let added: Vec<_> =
+                own.into_iter().filter(|(name, _)| !(scene_wins && merged.contains_key(name))).collect();
+            merged.extend(added);
             // The struct may have a name, which may be that of an enum's variant.
             let name = inherited.split('(').next().filter(|name| name.trim().chars().all(is_xid_continue));
             Some(format!("{}{}", name.unwrap_or_default(), written(&merged)))
         }
+        Err(_) if scene_wins => None,
         Err(_) => own.keys().any(|name| !BUILT_IN.contains(&name.as_str())).then(|| written(&own)),
     }
 }
@@ -56,6 +60,7 @@ fn written(fields: &Fields) -> String {
 
 fn value(property: &Property) -> String {
     match property {
+        Property::Null => "None".to_owned(),
         Property::Bool(value) => value.to_string(),
         Property::Int(value) => value.to_string(),
         Property::Float(value) => format!("{value:?}"),

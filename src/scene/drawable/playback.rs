@@ -37,7 +37,7 @@ impl Playback {
     }
 
     fn index_at(&self, age: f64) -> usize {
-        self.playing().map_or(self.frame, |animation| animation.frame_at(self.position(age), !self.once))
+        self.animation.map_or(self.frame, |animation| self.sheet.frame_at(animation, self.position(age), self.once))
     }
 
     /// Every frame that it can show until it is changed.
@@ -101,10 +101,11 @@ impl Player<'_> {
         }
     }
 
-    /// Whether an animation started with [`Self::once`] has reached its end.
+    /// Whether an animation started with [`Self::once`], or a tag with a repeat count, has reached its end.
     pub fn finished(&self) -> bool {
-        let over = |animation: &Animation| self.playback.position(self.age) >= animation.seconds();
-        self.playback.once && self.playback.playing().is_some_and(over)
+        let Playback { sheet, animation, once, .. } = &*self.playback;
+        let end = animation.and_then(|animation| sheet.end_of(animation, *once));
+        end.is_some_and(|end| self.playback.position(self.age) >= end)
     }
 
     /// The name of the animation that is playing.

@@ -151,6 +151,8 @@ fn tags_run_in_all_four_directions_by_the_frames_durations() {
 #[test]
 fn slices_keep_their_borders_pivots_and_later_keys() {
     let keys = [[0, 1, 0, 2, 1, 1, 0, 1, 1, 1, 1], [1, 2, 0, 2, 1, 0, 0, 2, 1, 0, 0]];
+    // The editor leaves a key behind when its frame is deleted.
+    let keys = [keys[0], keys[1], [5, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0]];
     let cel = Cel::on(0).pixels([3, 1], &[RED, GREEN, BLUE].concat());
     let sheet = read(file([3, 1], 32, 1, &[vec![layer(LAYER), cel, slice("hand", &keys)], vec![Cel::on(0).linked(0)]]))
         .unwrap();

@@ -99,7 +99,7 @@ fn several_pages_may_share_one_file() {
 #[test]
 fn a_tag_plays_by_its_durations_and_direction() {
     let frames = [0, 1, 2].map(|x| format!(r#"{{{}, "duration": {}}}"#, dot(x), 100 * (x + 1))).join(",");
-    let tag = r#"{"name": "sway", "from": 0, "to": 2, "direction": "pingpong_reverse", "repeat": "2"}"#;
+    let tag = r#"{"name": "sway", "from": 0, "to": 2, "direction": "pingpong_reverse"}"#;
     let folder =
         Folder::new().with("sheet.json", format!(r#"{{"frames": [{frames}], "meta": {{"frameTags": [{tag}]}}}}"#));
     let mut scene =
@@ -142,11 +142,91 @@ fn faults_are_named_with_their_place() {
 fn formats_that_are_not_read_are_named_with_what_to_export() {
     for (content, advice) in [
         ("8BPS\0\x01", ["Photoshop", "PNG"]),
-        (r#"{"__header__": {"app": "LDtk"}}"#, ["LDtk", "TMX"]),
-        (r#"{"layers": [], "tilewidth" : 8}"#, ["Tiled's JSON", "TMX"]),
+        (r#"{"identifier": "Crypt", "layerInstances" : []}"#, ["LDtk", "name the project"]),
         ("<?xml version=\"1.0\"?><TextureAtlas/>", ["XML", "JSON (Hash)"]),
     ] {
         assert_refused(read(content), &advice);
         assert_refused(Folder::new().map(content), &advice);
     }
+}
+
+/// A sheet whose frames have these names, and whose tags have these names and ends.
+fn tagged(names: &[&str], tags: &[(&str, usize, usize)]) -> Folder {
+    let frames: Vec<_> = names.iter().zip(0..).map(|(name, x)| format!(r#""{name}": {{{}}}"#, dot(x))).collect();
+    let tags: Vec<_> =
+        tags.iter().map(|(name, a, b)| format!(r#"{{"name": "{name}", "from": {a}, "to": {b}}}"#)).collect();
+    let json = format!(r#"{{"frames": {{{}}}, "meta": {{"frameTags": [{}]}}}}"#, frames.join(","), tags.join(","));
+    Folder::new().with("sheet.json", json)
+}
+
+/// The colour of each step of an animation.
+fn played(folder: &Folder, name: &str) -> Result<Vec<[u8; 4]>> {
+    folder.scene(&format!("(nodes: [(sprite: (atlas: \"sheet.json\", animation: {name:?}))])"))?;
+    let sheet = folder.sheet("sheet.json")?;
+    let steps = &sheet.animations().iter().find(|animation| animation.name == name).unwrap().steps;
+    Ok(steps.iter().flat_map(|(frame, _)| texels(&sheet.frames()[*frame])).collect())
+}
+
+#[test]
+fn a_tag_counts_the_frames_of_its_own_sprite() {
+    let two_sprites = ["hero 0.ase", "hero 1.ase", "bat 0.ase", "bat 1.ase"];
+    let both = tagged(&two_sprites, &[("walk", 0, 1), ("fly", 0, 1)]);
+    assert_eq!(played(&both, "fly"), Ok(vec![coded(2, 0), coded(3, 0)]));
+    assert_refused(played(&tagged(&two_sprites, &[("fly", 0, 1)]), "fly"), &["\"fly\"", "several sprites"]);
+
+    let ignoring_empty = tagged(&["a 0.ase", "a 2.ase", "a 3.ase"], &[("blink", 0, 2), ("end", 3, 3)]);
+    assert_eq!(played(&ignoring_empty, "blink"), Ok(vec![coded(0, 0), CLEAR, coded(1, 0)]));
+    assert_eq!(played(&ignoring_empty, "end"), Ok(vec![coded(2, 0)]));
+
+    let one_tag = tagged(&["a 0.ase", "a 1.ase"], &[("idle", 0, 0), ("walk", 2, 3)]);
+    assert_eq!(played(&one_tag, "walk"), Ok(vec![coded(0, 0), coded(1, 0)]));
+    assert_refused(played(&one_tag, "idle"), &["export all the frames"]);
+
+    let split = tagged(&["a #run 0.ase", "a #run 1.ase", "a #sit 0.ase"], &[("run", 3, 4), ("sit", 7, 7)]);
+    assert_eq!(played(&split, "sit"), Ok(vec![coded(2, 0)]));
+}
+
+#[test]
+fn a_tag_stops_after_its_repeat_count() {
+    let frames = [0, 1, 2].map(|x| format!("{{{}}}", dot(x))).join(",");
+    for (direction, repeat, expected) in [
+        ("forward", 1, [0, 1, 2, 2, 2, 2, 2, 2]),
+        ("reverse", 2, [2, 1, 0, 2, 1, 0, 0, 0]),
+        ("pingpong", 1, [0, 1, 2, 2, 2, 2, 2, 2]),
+        ("pingpong", 2, [0, 1, 2, 1, 0, 0, 0, 0]),
+    ] {
+        let tag = format!(r#"{{"name": "t", "from": 0, "to": 2, "direction": "{direction}", "repeat": "{repeat}"}}"#);
+        let json = format!(r#"{{"frames": [{frames}], "meta": {{"frameTags": [{tag}]}}}}"#);
+        let ron = r#"(nodes: [(name: "it", sprite: (atlas: "sheet.json", animation: "t"))])"#;
+        let mut scene = Folder::new().with("sheet.json", json).scene(ron).unwrap();
+        let id = scene.find("it").unwrap();
+        assert!(!scene.animate(id).unwrap().finished());
+        let shown = [(); 8].map(|()| {
+            let frame = scene.animate(id).unwrap().frame();
+            scene.update(0.1);
+            frame
+        });
+        assert_eq!((shown, scene.animate(id).unwrap().finished()), (expected, true), "{direction} {repeat}");
+    }
+}
+
+#[test]
+fn an_image_that_is_not_where_the_json_says_is_looked_for_beside_it() {
+    for (written, real) in [("art/page.png", "art/page.png"), ("old name.png", "art/door.png")] {
+        let json = format!(r#"{{"frames": [{{{}}}], "meta": {{"image": "{written}"}}}}"#, dot(0));
+        let folder = Folder::new().with("art/door.json", json);
+        assert_refused(folder.sheet("art/door.json"), &[written]);
+        let sheet = folder.with(real, png(1, 1, |_, _| [255; 4])).sheet("art/door.json").unwrap();
+        assert_eq!(texels(&sheet.frames()[0]), [[255; 4]]);
+    }
+}
+
+#[test]
+fn a_jpeg_may_have_data_after_its_end() {
+    let mut jpeg = Vec::new();
+    let grey = image::ExtendedColorType::L8;
+    image::codecs::jpeg::JpegEncoder::new(&mut jpeg).encode(&[200; 64], 8, 8, grey).unwrap();
+    let with_video = [&jpeg[..], b"ftyp\xFF\xD9\xFF\xDA"].concat();
+    assert!(limn2d::Image::from_bytes(&with_video).unwrap().pixel(3, 3)[0].abs_diff(200) <= 1);
+    assert_refused(limn2d::Image::from_bytes(&jpeg[..jpeg.len() - 3]), &["cut short"]);
 }

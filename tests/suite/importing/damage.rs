@@ -1,4 +1,4 @@
-//! However a file is damaged, loading it gives a scene or an error.
+//! However a file is damaged, loading it gives a scene or an error. `DAMAGE_ROUNDS` sets how many copies are tried.
 
 use base64::Engine;
 use fastrand::Rng;
@@ -12,8 +12,9 @@ fn survives(name: &str, original: &[u8], node: &str) {
     let (folder, mut random, mut headless) = (Folder::new(), Rng::with_seed(5), Headless::new().unwrap());
     let load = |bytes: Vec<u8>| folder.clone().with(name, bytes).scene(&format!("(size: (32, 32), nodes: [{node}])"));
     load(original.to_vec()).unwrap();
+    let rounds = std::env::var("DAMAGE_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap());
     let mut loaded = 0;
-    for _ in 0..1500 {
+    for _ in 0..rounds {
         match load(damaged(original, &mut random)) {
             Ok(scene) => {
                 loaded += 1;
@@ -26,7 +27,10 @@ fn survives(name: &str, original: &[u8], node: &str) {
             }
         }
     }
-    assert!((50..1450).contains(&loaded), "{loaded} loaded, so the damage was too light or too heavy to tell much");
+    assert!(
+        (rounds / 30..rounds - rounds / 30).contains(&loaded),
+        "{loaded} loaded, so the damage was too light or too heavy to tell much"
+    );
 }
 
 fn damaged(original: &[u8], random: &mut Rng) -> Vec<u8> {
@@ -83,4 +87,14 @@ fn maps() {
     for attributes in [SQUARES, &SQUARES.replace("orthogonal", "isometric"), &hexagons] {
         survives("a.tmx", tmx(attributes, tiles, &layers).as_bytes(), r#"(tilemap: (file: "a.tmx"))"#);
     }
+}
+
+#[test]
+fn json_maps() {
+    survives("a.tmj", super::tiled_json::EVERYTHING.as_bytes(), r#"(tilemap: "a.tmj")"#);
+}
+
+#[test]
+fn ldtk_projects() {
+    survives("a.ldtk", super::ldtk::everything().to_string().as_bytes(), r#"(tilemap: "a.ldtk")"#);
 }

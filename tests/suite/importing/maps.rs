@@ -4,11 +4,12 @@ use std::io::Write;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use limn2d::macroquad::math::{Vec2, ivec2, vec2};
+use limn2d::macroquad::math::{Rect, Vec2, ivec2, vec2};
 use limn2d::{Property, Scene, Tile};
 use serde::Deserialize;
 
-use super::{Folder, SQUARES, assert_refused, csv_layer, tmx, zlib};
+use super::aseprite_writer::{Cel, LAYER, file, layer};
+use super::{Folder, RED, SQUARES, assert_refused, coded, csv_layer, draw, tmx, zlib};
 
 fn ground(scene: &Scene) -> Vec<([i32; 2], u32)> {
     let tiles = scene.tiles(scene.find("ground").unwrap()).unwrap().tiles();
@@ -70,7 +71,8 @@ fn layers_become_nodes_and_groups_pass_their_tint_down() {
     let scene = Folder::new().map(&tmx(SQUARES, "", &format!("<group {group}>{layer}</group>"))).unwrap();
     let far = &scene[scene.find("far").unwrap()];
     assert_eq!((far.opacity, far.visible, far.parallax), (0.5, false, vec2(1.0, 0.25)));
-    assert_eq!((position(&scene, "map/far/ground"), scene.tagged("sky").len()), (vec2(3.0, 2.0), 1));
+    // The camera starts 32 below the parallax origin, and the layer follows it three quarters of the way.
+    assert_eq!((position(&scene, "map/far/ground"), scene.tagged("sky").len()), (vec2(3.0, 2.0 + 24.0), 1));
     assert_eq!(<[u8; 4]>::from(scene.tiles(scene.find("ground").unwrap()).unwrap().tint), [0x33, 0, 255, 0x80]);
 }
 
@@ -199,7 +201,6 @@ fn faults_are_named_with_their_place() {
     let csv = |text: &str| with_data(&format!("<data encoding=\"csv\">{text}</data>"));
     assert_refused(csv("1,2,3"), &["map.tmx:4:1", "need 4 tiles", "only 3"]);
     assert_refused(csv("1,2,x,4"), &["entry 3", "\"x\""]);
-    assert_refused(csv("1,2,3,17"), &["cell [1, 1]", "gid 17"]);
     assert_refused(with_data(&packed("lzma", &[])), &["map.tmx:4:25", "\"lzma\" is not read"]);
     assert_refused(with_data(&packed("zlib", &zlib(&vec![0; 1 << 22]))), &["there are more"]);
     let map = |text: &str| Folder::new().map(text);
@@ -229,4 +230,95 @@ fn what_is_drawn_otherwise_than_in_tiled_is_warned_of() {
         warnings.iter().map(|warning| warning.location.to_string()).collect::<Vec<_>>(),
         ["map.tmx:3:14", "map.tmx:3:42"]
     );
+}
+
+const ON_THE_MAP: &str = r#"(nodes: [(tilemap: "map.tmx")])"#;
+
+#[test]
+fn a_deleted_tile_is_left_out_with_a_warning() {
+    let animated = r#"<tile id="0"><animation><frame tileid="99" duration="5"/></animation></tile>"#;
+    let layers = csv_layer(2, &[1, 0, 0, 17]) + r#"<objectgroup><object name="lost" gid="18" x="3"/></objectgroup>"#;
+    let folder = Folder::new().with("map.tmx", tmx(SQUARES, animated, &layers));
+    let scene = folder.scene(ON_THE_MAP).unwrap();
+    assert_eq!((ground(&scene), position(&scene, "lost")), (vec![([0, 0], 1)], vec2(3.0, 0.0)));
+    let warnings = folder.warnings(ON_THE_MAP);
+    let expected = ["shows tile 99", "cell [1, 1]: no tileset has a tile with the gid 17", "gid 18"];
+    assert!(warnings.len() == 3 && warnings.iter().zip(expected).all(|(it, part)| it.contains(part)), "{warnings:?}");
+}
+
+#[test]
+fn a_missing_file_is_a_warning_until_something_shows_it() {
+    let tilesets = [
+        r#"<tileset firstgid="17" tilewidth="8" tileheight="8"><image source="gone.png"/></tileset>"#,
+        r#"<tileset firstgid="17"><tile id="1"><image source="gone.png"/></tile></tileset>"#,
+        r#"<tileset firstgid="17" source="gone.tsx"/>"#,
+    ];
+    let users = tilesets.map(|tileset| (tileset, csv_layer(1, &[18])));
+    let backdrop = ("", r#"<imagelayer><image source="gone.png"/></imagelayer>"#.to_owned());
+    for (tileset, user) in users.into_iter().chain([backdrop]) {
+        let with = |visible| {
+            let layers = format!(r#"{tileset}<group visible="{visible}">{user}</group>"#);
+            Folder::new().with("map.tmx", tmx(SQUARES, "", &layers))
+        };
+        assert!(matches!(&with(0).warnings(ON_THE_MAP)[..], [only] if only.contains("gone.")), "{tileset}");
+        assert_refused(with(1).scene(ON_THE_MAP), &["map.tmx:3:", "gone."]);
+    }
+}
+
+#[test]
+fn a_missing_map_is_the_only_error() {
+    let error = Folder::new().scene(r#"(cameras: [(follow: "hero")], nodes: [(tilemap: "gone.tmx")])"#).unwrap_err();
+    assert!(matches!(&error, limn2d::Error::Invalid(all) if all.len() == 1 && all[0].message.contains("gone.tmx")));
+}
+
+#[test]
+fn parallax_counts_from_the_maps_parallax_origin() {
+    let attributes = format!(r#"{SQUARES} parallaxoriginx="100" parallaxoriginy="50""#);
+    let layers =
+        r#"<group name="far" parallaxx="0.5" parallaxy="0.5"><objectgroup name="farther" parallaxx="0.5"/></group>"#;
+    let scene = Folder::new().with("map.tmx", tmx(&attributes, "", layers)).scene(ON_THE_MAP).unwrap();
+    // The view is centred on (480, 270), which is (380, 220) from the origin.
+    assert_eq!([position(&scene, "far"), position(&scene, "farther")], [vec2(190.0, 110.0), vec2(285.0, 110.0)]);
+}
+
+#[test]
+fn numbered_properties_are_an_animation() {
+    let steps = [("frame0", 1), ("delay0", 50), ("frame1", 4), ("delay1", 10)];
+    let steps = steps.map(|(name, value)| format!(r#"<property name="animation-{name}" value="{value}"/>"#)).concat();
+    let tile = format!(r#"<tile id="0"><properties>{steps}</properties></tile>"#);
+    let mut scene = Folder::new().map(&tmx(SQUARES, &tile, &csv_layer(1, &[1]))).unwrap();
+    assert_eq!(draw(&scene).pixel(0, 0), coded(8, 0));
+    scene.update(0.55);
+    assert_eq!(draw(&scene).pixel(0, 0), coded(0, 8));
+}
+
+#[test]
+fn a_tilesets_image_may_be_an_aseprite_file() {
+    let art = file([8, 8], 32, 1, &[vec![layer(LAYER), Cel::on(0).pixels([8, 8], &RED.repeat(64))], vec![]]);
+    let map = tmx(SQUARES, "", &csv_layer(1, &[1])).replace("sheet.png", "tiles.aseprite");
+    assert_eq!(draw(&Folder::new().with("tiles.aseprite", art).map(&map).unwrap()).pixel(4, 4), RED);
+}
+
+#[test]
+fn a_collision_shape_may_come_from_a_template() {
+    let tile = r#"<tile id="0"><objectgroup><object template="../box.tx" x="2" y="0"/></objectgroup></tile>"#;
+    let tileset = format!(r#"<tileset tilewidth="8" tileheight="8"><image source="../sheet.png"/>{tile}</tileset>"#);
+    let map = format!(r#"<map {SQUARES}><tileset firstgid="1" source="sets/a.tsx"/>{}</map>"#, csv_layer(1, &[1]));
+    let folder = Folder::new().with("box.tx", r#"<template><object width="4" height="8"/></template>"#);
+    let scene = folder.with("sets/a.tsx", tileset).map(&map).unwrap();
+    let moved = scene.move_box(scene.find("map").unwrap(), Rect::new(-9.0, 2.0, 4.0, 4.0), vec2(20.0, 0.0)).unwrap();
+    assert_eq!(moved.by, vec2(7.0, 0.0));
+}
+
+#[test]
+fn a_property_of_the_wrong_type_is_located() {
+    #[derive(Debug, Deserialize)]
+    #[expect(dead_code, reason = "it is never made")]
+    struct Bat {
+        hp: f32,
+    }
+    let bat = "\n  <object name=\"bat\"><properties><property name=\"hp\" value=\"5\"/></properties></object>";
+    let scene = Folder::new().map(&objects(SQUARES, bat)).unwrap();
+    let expected = ["map.tmx:4:3", "`hp` in the data of \"bat\"", "expected a number"];
+    assert_refused(scene.data::<Bat>(scene.find("bat").unwrap()), &expected);
 }

@@ -1,12 +1,16 @@
-//! Aseprite files, atlas JSON and Tiled maps, from small files that the tests write.
-#![cfg(all(feature = "aseprite", feature = "atlas-json", feature = "tiled", feature = "headless"))]
+//! Aseprite files, atlas JSON, Tiled maps and LDtk projects, from small files that the tests write.
+#![cfg(all(feature = "aseprite", feature = "atlas-json", feature = "ldtk", feature = "tiled", feature = "headless"))]
 
 mod aseprite;
 mod aseprite_writer;
 mod atlases;
 mod damage;
+mod ldtk;
 mod map_pictures;
 mod maps;
+mod overrides;
+mod tiled_json;
+mod tiled_project;
 mod tiles;
 
 use std::io::Write;
@@ -59,6 +63,11 @@ impl Folder {
 
     fn scene(&self, ron: &str) -> Result<Scene> {
         Scene::read("scene.ron", &mut self.clone().with("scene.ron", ron).0)
+    }
+
+    fn warnings(&self, ron: &str) -> Vec<String> {
+        let (_, warnings) = Scene::read_with_warnings("scene.ron", &mut self.clone().with("scene.ron", ron).0).unwrap();
+        warnings.iter().map(|warning| format!("{}: {}", warning.location, warning.message)).collect()
     }
 
     fn sheet(&self, name: &str) -> Result<Sheet> {

@@ -33,7 +33,7 @@ struct Step {
 }
 
 /// All that decides a frame's picture. Frames of linked cels have equal ones, and share an image.
-type Recipe = (Vec<Step>, *const Palette);
+type FrameKey = (Vec<Step>, *const Palette);
 
 struct Flattener<'a> {
     document: &'a Document<'a>,
@@ -42,23 +42,24 @@ struct Flattener<'a> {
     groups: Vec<Option<Rc<[usize]>>>,
 }
 
-pub fn frames(document: &Document, pixels: &mut Budget) -> Result<Vec<Image>, String> {
+/// The first `count` frames.
+pub fn frames(document: &Document, count: usize, pixels: &mut Budget) -> Result<Vec<Image>, String> {
     let size = uvec2(document.header.width.into(), document.header.height.into());
     Image::check_size(size.x, size.y)?;
     let flattener = Flattener { document, size, groups: groups(document)? };
     let mut work = Budget::new(limits::BLENDED_PIXELS, "pixels blended for one file");
-    let (mut first_with, mut recipes) = (FxHashMap::<Recipe, usize>::default(), Vec::new());
-    for (index, frame) in document.frames.iter().enumerate() {
+    let (mut first_with, mut plans) = (FxHashMap::<FrameKey, usize>::default(), Vec::new());
+    for (index, frame) in document.frames.iter().take(count).enumerate() {
         let steps = flattener.steps(index)?;
         let first = *first_with.entry((steps.clone(), Rc::as_ptr(&frame.palette))).or_insert(index);
         if first == index {
             pixels.spend(size.element_product().into())?;
-            flattener.charge(index, &steps, &mut work)?;
+            flattener.spend_budget(index, &steps, &mut work)?;
         }
-        recipes.push((first, steps));
+        plans.push((first, steps));
     }
     let mut images: Vec<Image> = Vec::new();
-    for (index, (first, steps)) in recipes.into_iter().enumerate() {
+    for (index, (first, steps)) in plans.into_iter().enumerate() {
         let image = if first == index { flattener.draw(index, &steps)? } else { images[first].clone() };
         images.push(image);
     }
@@ -98,7 +99,7 @@ impl Flattener<'_> {
                 CelContent::LinkedCel { frame_position } => frame_position.into(),
                 _ => frame,
             };
-            self.cel(holder, layer).ok_or_else(|| self.fault(frame, layer, "it is linked to a cel that is missing"))?;
+            self.cel(holder, layer).ok_or_else(|| self.error(frame, layer, "it is linked to a cel that is missing"))?;
             let order = (layer as i32 + i32::from(cel.z_index), cel.z_index);
             steps.push(Step { order, layer, holder, place: [cel.x, cel.y], opacity: cel.opacity });
         }
@@ -108,14 +109,14 @@ impl Flattener<'_> {
         Ok(steps)
     }
 
-    fn charge(&self, frame: usize, steps: &[Step], work: &mut Budget) -> Result<(), String> {
+    fn spend_budget(&self, frame: usize, steps: &[Step], work: &mut Budget) -> Result<(), String> {
         let (canvas, mut open): (u64, &[usize]) = (self.size.element_product().into(), &[]);
         for step in steps {
             let groups = self.groups_of(step);
             // Each open group holds a canvas.
             Budget::of_pixels().spend(canvas * groups.len() as u64)?;
             work.spend(canvas * (groups.len() - shared_length(open, groups)) as u64)?;
-            work.spend(self.source(frame, step).cost().map_err(|cause| self.fault(frame, step.layer, &cause))?)?;
+            work.spend(self.source(frame, step).cost().map_err(|cause| self.error(frame, step.layer, &cause))?)?;
             open = groups;
         }
         Ok(())
@@ -133,19 +134,21 @@ impl Flattener<'_> {
         for run in steps.chunk_by(|a, b| group_of(a).is_some() && group_of(a) == group_of(b)) {
             let step = &run[0];
             let layer = group_of(step).unwrap_or(step.layer);
-            let fault = |cause: String| self.fault(frame, layer, &cause);
+            let located = |cause: String| self.error(frame, layer, &cause);
             let (picture, place, opacity) = match group_of(step) {
                 Some(_) => (self.draw_group(frame, run, depth + 1)?, IVec2::ZERO, 255),
-                None => {
-                    (self.source(frame, step).decode().map_err(fault)?, step.place.map(i32::from).into(), step.opacity)
-                }
+                None => (
+                    self.source(frame, step).decode().map_err(located)?,
+                    step.place.map(i32::from).into(),
+                    step.opacity,
+                ),
             };
-            self.lay(&mut canvas, &picture, place, opacity, &self.document.layers[layer]).map_err(fault)?;
+            self.composite(&mut canvas, &picture, place, opacity, &self.document.layers[layer]).map_err(located)?;
         }
         Ok(canvas)
     }
 
-    fn lay(
+    fn composite(
         &self,
         canvas: &mut Picture,
         top: &Picture,
@@ -184,7 +187,7 @@ impl Flattener<'_> {
         Source { document, layer, palette, content: &cel.content }
     }
 
-    fn fault(&self, frame: usize, layer: usize, cause: &str) -> String {
+    fn error(&self, frame: usize, layer: usize, cause: &str) -> String {
         format!("frame {frame}, layer {:?}: {cause}", self.document.layers[layer].name)
     }
 }

@@ -14,15 +14,17 @@ use aseprite_loader::binary::chunks::{slice, tags::AnimationDirection};
 use macroquad::math::ivec2;
 
 use self::document::Document;
-use super::parts::{Direction, Parts, SliceKey, area};
-use crate::assets::{Frame, Sheet};
+use super::budget::Budget;
+use super::sheet_builder::{Direction, SheetBuilder, SliceKey, area};
+use crate::assets::{Frame, Image, Sheet};
 
 pub(super) fn sheet(bytes: &[u8], path: &Path) -> Result<Sheet, String> {
     let document = Document::parse(bytes)?;
-    let mut parts = Parts::new();
-    for (image, frame) in flatten::frames(&document, &mut parts.pixels)?.into_iter().zip(&document.frames) {
-        let still = Frame { name: String::new(), region: image.whole(), image, pivot: None, scale: 1.0 };
-        parts.add_frame(still, frame.milliseconds.into())?;
+    let mut builder = SheetBuilder::new();
+    for (image, frame) in
+        flatten::frames(&document, document.frames.len(), &mut builder.pixels)?.into_iter().zip(&document.frames)
+    {
+        builder.add_frame(Frame::whole(image), frame.milliseconds.into())?;
     }
     for tag in &document.tags {
         let direction = match tag.animation_direction {
@@ -34,12 +36,17 @@ pub(super) fn sheet(bytes: &[u8], path: &Path) -> Result<Sheet, String> {
         };
         // Aseprite lets a tag run past the last frame.
         let [from, to] = [tag.frames.start(), tag.frames.end()].map(|&frame| usize::from(frame));
-        parts.add_tag(tag.name, from, to.min(document.frames.len() - 1), direction)?;
+        let frames = (from..=to.min(document.frames.len() - 1)).collect();
+        builder.add_tag(tag.name, frames, direction, tag.animation_repeat.into())?;
     }
     for slice in &document.slices {
-        parts.add_slice(slice.name, slice.slice_keys.iter().map(slice_key))?;
+        builder.add_slice(slice.name, slice.slice_keys.iter().map(slice_key))?;
     }
-    parts.finish(path)
+    builder.finish(path)
+}
+
+pub(super) fn first_frame(bytes: &[u8]) -> Result<Image, String> {
+    Ok(flatten::frames(&Document::parse(bytes)?, 1, &mut Budget::of_pixels())?.swap_remove(0))
 }
 
 fn slice_key(key: &slice::SliceKey) -> SliceKey {

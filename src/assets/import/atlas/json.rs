@@ -7,18 +7,18 @@ use macroquad::math::{Vec2, vec2};
 use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::assets::import::parts::{Direction, area};
+use crate::assets::import::sheet_builder::{Direction, area};
 use crate::geometry::Area;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an atlas")]
 pub struct File {
-    pub frames: Option<Listed<Frame>>,
+    pub frames: Option<Entries<Frame>>,
     /// Several pages in one file, as TexturePacker writes for Phaser.
     #[serde(default)]
     pub textures: Vec<Texture>,
     #[serde(default)]
-    pub animations: Listed<Vec<String>>,
+    pub animations: Entries<Vec<String>>,
     #[serde(default)]
     pub meta: Meta,
 }
@@ -29,7 +29,7 @@ pub struct Texture {
     pub image: Option<String>,
     #[serde(default)]
     pub scale: Scale,
-    pub frames: Listed<Frame>,
+    pub frames: Entries<Frame>,
 }
 
 #[derive(Default, Deserialize)]
@@ -70,6 +70,8 @@ pub struct Tag {
     pub to: Whole<usize>,
     #[serde(default)]
     pub direction: Direction,
+    #[serde(default)]
+    pub repeat: Repeat,
 }
 
 #[derive(Deserialize)]
@@ -160,36 +162,48 @@ impl<'de> Deserialize<'de> for Scale {
     }
 }
 
-/// The entries of an object or an array, in file order. Those of an array have empty names.
-pub struct Listed<T>(pub Vec<(String, T)>);
+/// How many times a tag plays, written as a number or as a string. 0 is for ever.
+#[derive(Clone, Copy, Default)]
+pub struct Repeat(pub u32);
 
-impl<T> Default for Listed<T> {
+impl<'de> Deserialize<'de> for Repeat {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = serde_json::Value::deserialize(deserializer)?;
+        let count = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|count| *count >= 0.0);
+        count.map(|count| Self(count as u32)).ok_or_else(|| Error::custom(format!("{value} is not a repeat count")))
+    }
+}
+
+/// The entries of an object or an array, in file order. Those of an array have empty names.
+pub struct Entries<T>(pub Vec<(String, T)>);
+
+impl<T> Default for Entries<T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Listed<T> {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Entries<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Lister(PhantomData))
+        deserializer.deserialize_any(EntriesVisitor(PhantomData))
     }
 }
 
-struct Lister<T>(PhantomData<T>);
+struct EntriesVisitor<T>(PhantomData<T>);
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for Lister<T> {
-    type Value = Listed<T>;
+impl<'de, T: Deserialize<'de>> Visitor<'de> for EntriesVisitor<T> {
+    type Value = Entries<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("an object or an array")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Listed<T>, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Listed)
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Entries<T>, A::Error> {
+        std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Entries)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Listed<T>, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Entries<T>, A::Error> {
         let entries = std::iter::from_fn(|| seq.next_element().transpose());
-        entries.map(|entry| Ok((String::new(), entry?))).collect::<Result<_, _>>().map(Listed)
+        entries.map(|entry| Ok((String::new(), entry?))).collect::<Result<_, _>>().map(Entries)
     }
 }

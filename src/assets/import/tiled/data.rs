@@ -6,7 +6,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use macroquad::math::{IVec2, ivec2};
 
-use super::xml::Element;
+use super::element::Element;
+use super::missing::Missing;
 use crate::assets::import::budget::Budget;
 use crate::assets::map::{Tile, Tileset};
 use crate::error::{Result, shorten};
@@ -38,7 +39,7 @@ enum Compression {
 impl<'a> Block<'a> {
     /// The blocks of a `<layer>`, not yet decoded.
     pub fn all(layer: Element<'a>, infinite: bool, budget: &mut Budget) -> Result<Vec<Self>> {
-        let data = layer.child("data").ok_or_else(|| layer.error("this <layer> has no <data>"))?;
+        let data = layer.child("data").ok_or_else(|| layer.error("this layer has no `data`"))?;
         let mut block = |sized: Element, content| {
             let reach = limits::MAP_REACH;
             let min = ivec2(sized.within_or("x", -reach, reach, 0)?, sized.within_or("y", -reach, reach, 0)?);
@@ -54,13 +55,17 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// Row by row. Fails unless there is one for each cell, and `tileset` has them all.
-    pub fn gids(&self, tileset: &Tileset) -> Result<Vec<u32>> {
+    /// Row by row. Fails unless there is one for each cell. Those that `tileset` lacks become empty cells.
+    pub fn gids(&self, tileset: &Tileset, shows: bool, missing: &mut Missing) -> Result<Vec<u32>> {
         let size = self.area.size();
         let count = size.element_product() as usize;
-        let gids = match self.data.choice("encoding", &[("csv", Encoding::Csv), ("base64", Encoding::Base64)])? {
+        let mut gids: Vec<u32> = match self
+            .data
+            .choice("encoding", &[("csv", Encoding::Csv), ("base64", Encoding::Base64)])?
+        {
             Some(Encoding::Csv) => self.csv_gids(count)?,
             Some(Encoding::Base64) => self.binary_gids(count)?,
+            None if self.data.is_json() => self.csv_gids(count)?,
             None => self.content.all("tile").map(|tile| Ok(tile.whole("gid")?.unwrap_or(0))).collect::<Result<_>>()?,
         };
         if gids.len() != count {
@@ -69,11 +74,16 @@ impl<'a> Block<'a> {
                 .content
                 .error(format!("{}x{} cells need {count} tiles, but there are {found}", size.x, size.y)));
         }
-        let unknown = self.tiles(&gids).find(|(_, tile)| !tileset.has(*tile));
-        match unknown {
-            Some((cell, tile)) => Err(self.content.error(format!("cell {cell}: {}", super::no_such_gid(tile)))),
-            None => Ok(gids),
+        let mut reported = None;
+        for (gid, index) in gids.iter_mut().zip(0..) {
+            let Some(tile) = Tile::from_gid(*gid).filter(|&tile| !tileset.has(tile)) else { continue };
+            *gid = 0;
+            if reported.replace(tile.id()) != Some(tile.id()) {
+                let cell = self.area.min + ivec2(index % size.x, index / size.x);
+                missing.tile(tile, shows, |message| self.content.error(format!("cell {cell}: {message}")))?;
+            }
         }
+        Ok(gids)
     }
 
     /// The cells that are not empty, given [`Self::gids`].
@@ -92,7 +102,7 @@ impl<'a> Block<'a> {
             let add = |sum: u32, &digit: &u8| sum.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?);
             digits.iter().try_fold(0, add).filter(|_| !digits.is_empty()).ok_or_else(|| {
                 let written = shorten(&String::from_utf8_lossy(digits), 60);
-                self.content.error(format!("entry {} of the CSV, {written:?}, is not a tile number", index + 1))
+                self.content.error(format!("entry {} of the tile data, {written:?}, is not a tile number", index + 1))
             })
         };
         entries.enumerate().map(gid).collect()
@@ -119,7 +129,7 @@ impl<'a> Block<'a> {
 
 /// The bytes that the element's text encodes.
 pub fn base64(element: Element) -> Result<Vec<u8>> {
-    let mut digits = element.text().into_bytes();
+    let mut digits = element.text().into_owned().into_bytes();
     digits.retain(|byte| !byte.is_ascii_whitespace());
     STANDARD.decode(digits).map_err(|cause| element.error(format!("the base64 is damaged: {cause}")))
 }

@@ -1,53 +1,79 @@
-//! Takes a Tiled map or tileset with the files it names; gives a [`Map`].
+//! Takes a Tiled map or tileset, in XML or JSON, with the files it names; gives a [`Map`].
 //!
-//! The XML is read here, and not by the `tiled` crate, which unpacks without bound, panics on short tile data and
+//! The files are read here, and not by the `tiled` crate, which unpacks without bound, panics on short tile data and
 //! gives no places with its errors.
 
 mod data;
+mod document;
+mod element;
+mod json;
 mod layers;
+mod missing;
 mod objects;
 mod properties;
 mod shapes;
 mod tilesets;
-mod xml;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use macroquad::math::ivec2;
 
+use self::document::{Document, Source};
+use self::element::Element;
+use self::missing::no_such_gid;
 use self::objects::Template;
+use self::properties::{Types, find_project};
 use self::tilesets::Builder;
-use self::xml::{Element, Parsed, Source};
 use crate::assets::map::{Grid, Map, Pattern, Tile};
 use crate::assets::{Assets, Files, tidy};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits;
 
+/// Files by their tidy paths.
+type Documents<'a> = BTreeMap<PathBuf, Document<'a>>;
+
 pub(super) fn map(assets: &mut Assets, path: &Path) -> Result<Map> {
-    let source = Source::read(assets.files, path)?;
-    let parsed = source.parse()?;
-    let root = parsed.root();
-    foresee(assets.files, root);
-    if root.tag() == "tileset" {
-        let mut builder = Builder::new(assets, grid(root, Pattern::Orthogonal { leftwards: false, upwards: false })?);
+    let files = &mut *assets.files;
+    let source = Source::read_unchecked(files, path)?;
+    let document = source.parse()?;
+    let root = Element::root(&document);
+    foresee(files, root);
+    let is_tileset = root.tag() == "tileset";
+    let grid = match is_tileset {
+        true => grid(root, Pattern::Orthogonal { leftwards: false, upwards: false })?,
+        false => grid(root, pattern(root.expect_tag("map")?)?)?,
+    };
+
+    // Objects name templates, which name tilesets, whose collision shapes name templates in turn.
+    let template_sources = read_named(files, root.descendants("object"), "template")?;
+    let templates = parse_all(files, &template_sources)?;
+    let references = templates.values().map(Element::root).chain([root]).flat_map(|root| root.all("tileset"));
+    let present: Vec<_> =
+        references.filter(|tileset| tileset.file("source").is_some_and(|path| !files.is_missing(&path))).collect();
+    let tileset_sources = read_named(files, present.into_iter(), "source")?;
+    let tileset_files = parse_all(files, &tileset_sources)?;
+    let shapes = tileset_files.values().flat_map(|tileset| Element::root(tileset).descendants("object"));
+    let shape_sources = read_named(files, shapes, "template")?;
+    let shape_templates = parse_all(files, &shape_sources)?;
+    let project_source = find_project(files, path).map(|path| Source::read_unchecked(files, &path)).transpose()?;
+    let project = project_source.as_ref().map(Source::parse).transpose()?;
+
+    let types = Types::new(project.as_ref().map(Element::root));
+    let objects = templates.iter().chain(&shape_templates).map(|(path, file)| Ok((path.clone(), object_of(file)?)));
+    let mut builder = Builder::new(assets, grid, &types, objects.collect::<Result<_>>()?);
+    if is_tileset {
         builder.add(root, 0)?;
-        return Ok(Map { tileset: builder.finish(path)?.0, root: None, layers: Vec::new(), warnings: Vec::new() });
+        let (tileset, _, missing) = builder.finish(path)?;
+        return Ok(Map { tileset, root: None, layers: Vec::new(), warnings: missing.warnings.0 });
     }
-    let grid = grid(root, pattern(root.expect_tag("map")?)?)?;
-
-    let template_sources = read_named(assets.files, root.descendants("object"), "template")?;
-    let template_files = parse_all(assets.files, &template_sources)?;
-    let referrers = template_files.values().map(Parsed::root).chain([root]);
-    let tileset_sources = read_named(assets.files, referrers.flat_map(|root| root.all("tileset")), "source")?;
-    let tileset_files = parse_all(assets.files, &tileset_sources)?;
-
-    let mut tilesets =
-        Tilesets { builder: Builder::new(assets, grid), files: &tileset_files, first_ids: BTreeMap::new() };
+    let mut tilesets = Tilesets { builder, files: &tileset_files, first_ids: BTreeMap::new() };
     tilesets.add_those_of(root)?;
-    let templates = template_files.iter().map(|(path, file)| Ok((path.clone(), tilesets.template(file.root())?)));
+    let templates = templates.iter().map(|(path, file)| Ok((path.clone(), tilesets.template(file)?)));
     let templates = templates.collect::<Result<_>>()?;
-    layers::map(root, tilesets.builder, &templates)
+    let mut map = layers::map(root, tilesets.builder, &templates, &types)?;
+    map.locate_nodes(path, &source.text);
+    Ok(map)
 }
 
 fn grid(root: Element, pattern: Pattern) -> Result<Grid> {
@@ -72,7 +98,7 @@ fn pattern(map: Element) -> Result<Pattern> {
         ("staggered", Pattern::Staggered { columns, even, side: None }),
         ("hexagonal", Pattern::Staggered { columns, even, side }),
     ];
-    map.choice("orientation", &patterns)?.ok_or_else(|| map.error("this <map> has no `orientation`"))
+    map.choice("orientation", &patterns)?.ok_or_else(|| map.error("this map has no `orientation`"))
 }
 
 /// Asks for all the files that `root` names, so that a browser fetches them together.
@@ -97,48 +123,55 @@ fn read_named<'a>(
     Ok(sources)
 }
 
-fn parse_all<'a>(files: &mut Files, sources: &'a BTreeMap<PathBuf, Source>) -> Result<BTreeMap<PathBuf, Parsed<'a>>> {
+fn parse_all<'a>(files: &mut Files, sources: &'a BTreeMap<PathBuf, Source>) -> Result<Documents<'a>> {
     let parse = |(path, source): (&PathBuf, &'a Source)| {
-        let parsed = source.parse()?;
-        foresee(files, parsed.root());
-        Ok((path.clone(), parsed))
+        let document = source.parse()?;
+        foresee(files, Element::root(&document));
+        Ok((path.clone(), document))
     };
     sources.iter().map(parse).collect()
 }
 
+fn object_of<'a>(template: &'a Document) -> Result<Element<'a>> {
+    let root = Element::root(template).expect_tag("template")?;
+    root.child("object").ok_or_else(|| root.error("this template has no object"))
+}
+
 /// Gives ids to the tilesets that a map and its templates name.
-struct Tilesets<'a, 'b, 'c> {
+struct Tilesets<'a, 'b> {
     builder: Builder<'a, 'b>,
-    files: &'c BTreeMap<PathBuf, Parsed<'c>>,
+    files: &'a Documents<'a>,
     first_ids: BTreeMap<PathBuf, u32>,
 }
 
-impl Tilesets<'_, '_, '_> {
-    fn add_those_of(&mut self, map: Element) -> Result<()> {
+impl<'a> Tilesets<'a, '_> {
+    fn add_those_of(&mut self, map: Element<'a>) -> Result<()> {
         let numbered = map.all("tileset").map(|tileset| Ok((first_id(tileset)?, tileset)));
         let mut numbered: Vec<_> = numbered.collect::<Result<_>>()?;
         numbered.sort_by_key(|(first_id, _)| *first_id);
         numbered.into_iter().try_for_each(|(first_id, tileset)| self.add(tileset, first_id))
     }
 
-    fn add(&mut self, tileset: Element, first_id: u32) -> Result<()> {
-        let Some(path) = tileset.file("source").as_deref().map(tidy) else {
-            return self.builder.add(tileset, first_id);
-        };
-        self.builder.add(self.files[&path].root().expect_tag("tileset")?, first_id)?;
-        self.first_ids.insert(path, first_id);
-        Ok(())
+    fn add(&mut self, tileset: Element<'a>, first_id: u32) -> Result<()> {
+        let Some(path) = tileset.file("source") else { return self.builder.add(tileset, first_id) };
+        self.first_ids.insert(tidy(&path), first_id);
+        match self.files.get(&tidy(&path)) {
+            Some(file) => self.builder.add(Element::root(file).expect_tag("tileset")?, first_id),
+            None => {
+                let error = tileset.error_in("source", Error::file(&path, "there is no such file"));
+                self.builder.add_missing(first_id, error)
+            }
+        }
     }
 
     /// A template numbers its one tileset in its own way, and the map need not name that tileset at all.
-    fn template<'t>(&mut self, root: Element<'t>) -> Result<Template<'t>> {
-        let object = root.expect_tag("template")?.child("object");
-        let object = object.ok_or_else(|| root.error("this <template> has no <object>"))?;
+    fn template(&mut self, file: &'a Document) -> Result<Template<'a>> {
+        let object = object_of(file)?;
         let Some(tile) = object.whole("gid")?.and_then(Tile::from_gid) else {
             return Ok(Template { object, tile: None });
         };
         let unknown = || object.error_in("gid", no_such_gid(tile));
-        let tileset = root.child("tileset").ok_or_else(unknown)?;
+        let tileset = Element::root(file).child("tileset").ok_or_else(unknown)?;
         let id = tile.id().checked_sub(first_id(tileset)?).ok_or_else(unknown)?;
         let known = tileset.file("source").and_then(|path| self.first_ids.get(&tidy(&path)).copied());
         let first_id = known.unwrap_or(self.builder.next_id());
@@ -151,8 +184,4 @@ impl Tilesets<'_, '_, '_> {
 
 fn first_id(tileset: Element) -> Result<u32> {
     Ok(tileset.within("firstgid", 1, limits::FRAMES as i32)? as u32 - 1)
-}
-
-fn no_such_gid(tile: Tile) -> String {
-    format!("no tileset has a tile with the gid {}", tile.id() + 1)
 }

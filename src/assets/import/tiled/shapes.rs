@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use macroquad::math::{Vec2, vec2};
 
-use super::xml::{Element, number};
+use super::element::{Element, number};
 use crate::error::Result;
 use crate::geometry::Bounds;
 

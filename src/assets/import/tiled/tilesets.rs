@@ -1,18 +1,20 @@
 //! Takes `<tileset>`s and `<image>`s; gives one tileset, whose sheet holds every picture of the map.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use macroquad::math::{IVec2, Vec2, ivec2, vec2};
 use rustc_hash::FxHashMap;
 
+use super::data;
+use super::element::Element;
+use super::missing::Missing;
+use super::properties::Types;
 use super::shapes::Edge;
-use super::xml::Element;
-use super::{data, properties};
 use crate::assets::import::budget::Budget;
-use crate::assets::map::{Grid, Subset, TileKind};
-use crate::assets::{Animation, Assets, Frame, Image, Region, Sheet, Tileset};
+use crate::assets::map::{Grid, Subset, TileKind, properties_size};
+use crate::assets::{Animation, Assets, Frame, Image, Properties, Property, Region, Sheet, Tileset, tidy};
 use crate::error::{Error, Result};
 use crate::geometry::Bounds;
 use crate::limits;
@@ -63,26 +65,50 @@ impl Style {
 pub struct Builder<'a, 'b> {
     assets: &'a mut Assets<'b>,
     grid: Grid,
+    types: &'a Types<'a>,
+    /// The object in each template file.
+    templates: BTreeMap<PathBuf, Element<'a>>,
+    missing: Missing,
     frames: Vec<Frame>,
     animations: Vec<Animation>,
     kinds: Vec<Option<Arc<TileKind>>>,
     subsets: Vec<Subset>,
     /// By the first id that each applies to.
     styles: BTreeMap<u32, Style>,
-    /// By the original's identity and the key.
+    /// Images with their colour key made clear, by the original's identity and the key.
     keyed: FxHashMap<(usize, [u8; 4]), Image>,
     pixels: Budget,
     tiles: Budget,
-    /// A map may name one file many times.
+    /// Counts a file again each time that the map names it.
     written: Budget,
 }
 
 impl<'a, 'b> Builder<'a, 'b> {
-    pub fn new(assets: &'a mut Assets<'b>, grid: Grid) -> Self {
-        let (frames, animations, kinds, subsets, styles, keyed) = Default::default();
+    pub fn new(
+        assets: &'a mut Assets<'b>,
+        grid: Grid,
+        types: &'a Types<'a>,
+        templates: BTreeMap<PathBuf, Element<'a>>,
+    ) -> Self {
+        let (missing, frames, animations, kinds, subsets, styles, keyed) = Default::default();
         let (pixels, tiles) = (Budget::of_pixels(), Budget::new(limits::FRAMES as u64, "tiles in one map's tilesets"));
         let written = Budget::new(limits::FILE_BYTES, "bytes in one map's tilesets");
-        Self { assets, grid, frames, animations, kinds, subsets, styles, keyed, pixels, tiles, written }
+        Self {
+            assets,
+            grid,
+            types,
+            templates,
+            missing,
+            frames,
+            animations,
+            kinds,
+            subsets,
+            styles,
+            keyed,
+            pixels,
+            tiles,
+            written,
+        }
     }
 
     /// The first id that no tileset has used.
@@ -91,11 +117,12 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     /// Tilesets must come in order of `first_id`. One whose image has grown gives way to the next, as in Tiled.
-    pub fn add(&mut self, tileset: Element, first_id: u32) -> Result<()> {
+    pub fn add(&mut self, tileset: Element<'a>, first_id: u32) -> Result<()> {
+        self.missing.close_at(first_id);
         self.written.spend(tileset.length() as u64).map_err(|cause| tileset.error(cause))?;
         let style = Style::of(tileset)?;
         let mut kinds = BTreeMap::new();
-        for (id, image, region) in self.pictures(tileset)? {
+        for (id, image, region) in self.pictures(tileset, first_id)? {
             let size = if style.fills_cell { self.grid.size } else { region.size() };
             let rect = style.fit(region.size(), size).moved(vec2(0.0, -size.y));
             let frame = self.add_frame((first_id + id).to_string(), image, region);
@@ -118,10 +145,29 @@ impl<'a, 'b> Builder<'a, 'b> {
         Ok(())
     }
 
+    /// Stands in for a tileset whose file or image is not there. It has every id up to the next tileset's first.
+    pub fn add_missing(&mut self, first_id: u32, error: Error) -> Result<()> {
+        self.missing.close_at(first_id);
+        self.kinds.resize(first_id as usize + 1, None);
+        self.kinds[first_id as usize] = None;
+        self.missing.add_file(first_id..u32::MAX, error)
+    }
+
+    /// If the image that `parent` names is not there, the error that says so.
+    fn missing_image(&mut self, parent: Element) -> Option<Error> {
+        let element = parent.child("image")?;
+        let path = element.file("source").filter(|path| self.assets.files.is_missing(path))?;
+        self.assets.image(&path).err().map(|error| element.blame("source", error))
+    }
+
     /// Each tile's id within the tileset, and its picture.
-    fn pictures(&mut self, tileset: Element) -> Result<Vec<(u32, Image, Region)>> {
+    fn pictures(&mut self, tileset: Element, first_id: u32) -> Result<Vec<(u32, Image, Region)>> {
+        if let Some(error) = self.missing_image(tileset) {
+            self.add_missing(first_id, error)?;
+            return Ok(Vec::new());
+        }
         let Some(image) = self.image_in(tileset)? else {
-            let pictured = tileset.all("tile").filter_map(|tile| self.collected_picture(tile).transpose());
+            let pictured = tileset.all("tile").filter_map(|tile| self.collected_picture(tile, first_id).transpose());
             return pictured.collect();
         };
         let size = ivec2(tileset.within("tilewidth", 1, SIDE)?, tileset.within("tileheight", 1, SIDE)?);
@@ -136,7 +182,13 @@ impl<'a, 'b> Builder<'a, 'b> {
         Ok((0..count.element_product()).map(picture).collect())
     }
 
-    fn collected_picture(&mut self, tile: Element) -> Result<Option<(u32, Image, Region)>> {
+    /// The picture of a tile in an image collection.
+    fn collected_picture(&mut self, tile: Element, first_id: u32) -> Result<Option<(u32, Image, Region)>> {
+        if let Some(error) = self.missing_image(tile) {
+            let id = first_id + tile.within("id", 0, LAST_ID)? as u32;
+            self.missing.add_file(id..id + 1, error)?;
+            return Ok(None);
+        }
         let Some(image) = self.image_in(tile)? else { return Ok(None) };
         self.tiles.spend(1).map_err(|cause| tile.error(cause))?;
         let whole = image.whole().extent();
@@ -146,35 +198,46 @@ impl<'a, 'b> Builder<'a, 'b> {
         Ok(Some((tile.within("id", 0, LAST_ID)? as u32, image, region(corner, size))))
     }
 
-    /// Tiled keeps the notes of tiles that a shrunken image has lost, and they are passed over.
-    fn describe(&mut self, tile: Element, kinds: &mut BTreeMap<u32, TileKind>) -> Result<()> {
+    /// Reads a tile's animation, collision shapes and properties. Tiled keeps these even for a tile that a smaller
+    /// image no longer has, and those are skipped.
+    fn describe(&mut self, tile: Element<'a>, kinds: &mut BTreeMap<u32, TileKind>) -> Result<()> {
         let id = tile.within("id", 0, LAST_ID)? as u32;
         let Some(&TileKind { frame, rect, .. }) = kinds.get(&id) else { return Ok(()) };
-        let step = |step: Element| {
-            let shown = kinds.get(&(step.within("tileid", 0, LAST_ID)? as u32));
-            let shown = shown.ok_or_else(|| step.error_in("tileid", "the tileset has no tile with this id"))?;
+        let (class, properties) = (tile.class().to_owned(), self.types.properties(tile, "tile")?);
+        let mut steps = Vec::new();
+        for (shown, milliseconds) in animation(tile, &properties)? {
+            let Some(shown) = kinds.get(&shown) else {
+                let message = || format!("the animation shows tile {shown}, which is missing; that frame is left out");
+                self.missing.warnings.add(|| tile.error(message()));
+                continue;
+            };
             // In Tiled an animation stays for good on a frame with no duration.
-            let milliseconds = step.whole("duration")?.filter(|&length| length > 0).unwrap_or(u32::MAX);
-            Ok((shown.frame, f64::from(milliseconds) / 1000.0))
-        };
-        let steps: Vec<_> =
-            tile.all("animation").flat_map(|list| list.all("frame")).map(step).collect::<Result<_>>()?;
+            steps.push((shown.frame, f64::from(if milliseconds == 0 { u32::MAX } else { milliseconds }) / 1000.0));
+        }
         let animation = (!steps.is_empty()).then(|| {
             self.animations.push(Animation { name: self.frames[frame].name.clone(), steps });
             self.animations.len() - 1
         });
         let objects = tile.all("objectgroup").flat_map(|group| group.all("object"));
-        let shapes = objects.map(|object| collision_shape(object, self.frames[frame].region.size()));
+        let shapes = objects.map(|object| {
+            let template = object.file("template").and_then(|path| self.templates.get(&tidy(&path)).copied());
+            self.written.spend(template.map_or(0, Element::length) as u64).map_err(|cause| object.error(cause))?;
+            let object = template.map_or(object, |template| object.with_template(template));
+            collision_shape(object, self.frames[frame].region.size())
+        });
         let mut shapes: Vec<_> = shapes.collect::<Result<_>>()?;
         shapes.retain(|shape| !shape.is_empty());
-        let (class, properties) = (tile.class().to_owned(), properties::of(tile)?);
-        let written_length = class.len() + tile.all("properties").map(Element::length).sum::<usize>();
-        kinds.insert(id, TileKind { frame, animation, rect, class, properties, shapes, written_length });
+        let bytes = class.len() + properties_size(&properties);
+        kinds.insert(id, TileKind { frame, animation, rect, class, properties, shapes, bytes });
         Ok(())
     }
 
-    /// The frame for an image layer's picture, if it has one.
-    pub fn add_backdrop(&mut self, layer: Element) -> Result<Option<usize>> {
+    /// The frame for an image layer's picture, if it has one. A hidden layer can do without its file.
+    pub fn add_backdrop(&mut self, layer: Element, shows: bool) -> Result<Option<usize>> {
+        if let Some(error) = self.missing_image(layer).filter(|_| !shows) {
+            self.missing.warnings.add(|| error);
+            return Ok(None);
+        }
         Ok(self.image_in(layer)?.map(|image| self.add_frame(layer.string("name"), image.clone(), image.whole())))
     }
 
@@ -209,7 +272,11 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.pixels.spend(u64::from(image.width() * image.height())).map_err(|cause| element.error(cause))
     }
 
-    pub fn finish(mut self, path: &Path) -> Result<(Tileset, BTreeMap<u32, Style>)> {
+    /// Fails if there are no pictures because files are missing.
+    pub fn finish(mut self, path: &Path) -> Result<(Tileset, BTreeMap<u32, Style>, Missing)> {
+        if let Some(error) = self.missing.first_file().filter(|_| self.frames.is_empty()) {
+            return Err(error.clone());
+        }
         // A map of nothing but shapes has no pictures, but a sheet needs one.
         if self.frames.is_empty() {
             let blank = Image::from_rgba(1, 1, vec![0; 4])?;
@@ -217,8 +284,30 @@ impl<'a, 'b> Builder<'a, 'b> {
         }
         let sheet = Sheet::new(self.frames, self.animations, Vec::new(), Some(path.to_owned()));
         let sheet = sheet.map_err(|cause| Error::file(path, cause))?;
-        Ok((Tileset::new(sheet, self.grid, self.kinds, self.subsets), self.styles))
+        Ok((Tileset::new(sheet, self.grid, self.kinds, self.subsets), self.styles, self.missing))
     }
+}
+
+/// Each frame's tile id and milliseconds. Tiled also reads the numbered properties that came before `<animation>`.
+fn animation(tile: Element, properties: &Properties) -> Result<Vec<(u32, u32)>> {
+    let frame =
+        |frame: Element| Ok((frame.within("tileid", 0, LAST_ID)? as u32, frame.whole("duration")?.unwrap_or(0)));
+    let frames: Vec<_> = tile.all("animation").flat_map(|list| list.all("frame")).map(frame).collect::<Result<_>>()?;
+    if !frames.is_empty() {
+        return Ok(frames);
+    }
+    let number = |name: String| match properties.get(&name)? {
+        Property::Text(text) => text.trim().parse::<u32>().ok(),
+        other => Some(other.as_f64()? as u32),
+    };
+    // The delays are in hundredths of a second.
+    let numbered = |index| {
+        Some((
+            number(format!("animation-frame{index}"))?,
+            number(format!("animation-delay{index}"))?.saturating_mul(10),
+        ))
+    };
+    Ok((0..).map_while(numbered).collect())
 }
 
 fn region(corner: IVec2, size: IVec2) -> Region {

@@ -14,8 +14,32 @@ use crate::project::{CONTENT_FEATURES, Folder, absolute, failure};
 const USUAL_FOLDERS: [&str; 3] = ["scenes", "assets", "shaders"];
 /// The extensions of the files that limn2d can load.
 const KINDS: &[&str] = &[
-    "ron", "png", "jpg", "jpeg", "ase", "aseprite", "json", "tmx", "tsx", "tx", "ldtk", "ldtkl", "ttf", "otf", "ttc",
-    "frag", "vert", "glsl", "wav", "ogg", "mp3", "flac",
+    "ron",
+    "png",
+    "jpg",
+    "jpeg",
+    "ase",
+    "aseprite",
+    "json",
+    "tmx",
+    "tsx",
+    "tx",
+    "tmj",
+    "tsj",
+    "tj",
+    "tiled-project",
+    "ldtk",
+    "ldtkl",
+    "ttf",
+    "otf",
+    "ttc",
+    "frag",
+    "vert",
+    "glsl",
+    "wav",
+    "ogg",
+    "mp3",
+    "flac",
 ];
 
 pub struct Content {
@@ -186,6 +210,12 @@ impl Content {
         let mut folder = Folder::default();
         for (place, real) in &self.shipped {
             folder.add(place, fs::read(real).map_err(|cause| failure("read", real, cause))?);
+        }
+        // A browser cannot look through folders for a Tiled map's project, so the game reads this list instead.
+        if self.shipped.keys().any(|place| has_extension(place, &["tmx", "tmj", "tsx", "tsj", "tiled-project"])) {
+            let projects = self.shipped.keys().filter(|place| has_extension(place, &["tiled-project"]));
+            let listing: String = projects.map(|place| with_slashes(place) + "\n").collect();
+            folder.add("tiled-projects.txt", listing.into_bytes());
         }
         Ok(folder)
     }

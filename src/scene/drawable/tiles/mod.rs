@@ -33,8 +33,8 @@ impl TileLayer {
 
     /// One of the map's tile layers.
     pub(crate) fn of(map: &Map, index: usize) -> Self {
-        let cells = &map.layers[index];
-        Self { cells: cells.clone(), original: Some((index, cells.clone())), ..Self::new(&map.tileset) }
+        let (tileset, cells) = (&map.layers[index].tileset, &map.layers[index].cells);
+        Self { cells: cells.clone(), original: Some((index, cells.clone())), ..Self::new(tileset) }
     }
 
     /// What was given to [`Self::of`].

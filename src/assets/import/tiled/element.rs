@@ -1,97 +1,59 @@
-//! XML elements whose errors name the file, line and column.
+//! Elements with typed attributes, whose errors name the file, line and column.
 
-use std::path::{Path, PathBuf};
+use std::borrow::Cow;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use macroquad::color::Color;
 use macroquad::math::{Vec2, vec2};
-use roxmltree::{Document, Node, ParsingOptions};
 
-use crate::assets::import::expect_tiled;
-use crate::assets::{Files, beside};
+use super::document::{Document, Node, Source};
+use crate::assets::beside;
 use crate::error::{Error, Result, shorten};
-use crate::limits;
-
-/// One of Tiled's files, read but not yet parsed.
-pub struct Source {
-    pub path: PathBuf,
-    text: String,
-}
-
-impl Source {
-    pub fn read(files: &mut Files, path: &Path) -> Result<Self> {
-        expect_tiled(&files.read(path)?, path)?;
-        Ok(Self { path: path.to_owned(), text: files.read_text(path)? })
-    }
-
-    pub fn parse(&self) -> Result<Parsed<'_>> {
-        // Old maps name a DTD, which is harmless. Entities could expand without bound, and Tiled writes none.
-        if let Some(at) = self.text.find("<!ENTITY") {
-            return Err(Error::at_offset(&self.path, &self.text, at, "XML entities are not read"));
-        }
-        let options = ParsingOptions { allow_dtd: true, nodes_limit: limits::XML_NODES, ..ParsingOptions::default() };
-        let document = Document::parse_with_options(&self.text, options).map_err(|error| self.fault(&error))?;
-        Ok(Parsed { path: &self.path, document })
-    }
-
-    fn fault(&self, error: &roxmltree::Error) -> Error {
-        use roxmltree::Error::{NodesLimitReached, UnclosedRootNode, UnexpectedEndOfStream};
-        match error {
-            NodesLimitReached => {
-                Error::file(&self.path, format!("this is over the limit of {} XML nodes", limits::XML_NODES))
-            }
-            UnclosedRootNode | UnexpectedEndOfStream => {
-                Error::at_offset(&self.path, &self.text, self.text.len(), "the file is cut short")
-            }
-            _ => {
-                let (at, cause) = (error.pos(), error.to_string());
-                let message = format!("the XML is damaged: {}", cause.replace(&format!(" at {at}"), ""));
-                Error::at(&self.path, &self.text, at.row as usize, at.col as usize, &message)
-            }
-        }
-    }
-}
-
-pub struct Parsed<'a> {
-    path: &'a Path,
-    document: Document<'a>,
-}
-
-impl Parsed<'_> {
-    pub fn root(&self) -> Element<'_> {
-        Element { path: self.path, node: self.document.root_element(), template: None }
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Element<'a> {
-    pub path: &'a Path,
-    node: Node<'a, 'a>,
+    pub source: &'a Source,
+    node: Node<'a>,
     /// Gives the attributes and children that `node` lacks.
-    template: Option<(&'a Path, Node<'a, 'a>)>,
+    template: Option<(&'a Source, Node<'a>)>,
 }
 
 impl<'a> Element<'a> {
+    pub fn root(document: &'a Document) -> Self {
+        Self { source: document.source, node: document.root_node(), template: None }
+    }
+
     pub fn with_template(self, template: Self) -> Self {
-        Self { template: Some((template.path, template.node)), ..self }
+        Self { template: Some((template.source, template.node)), ..self }
     }
 
     pub fn template(self) -> Option<Self> {
-        self.template.map(|(path, node)| Self { path, node, template: None })
+        self.template.map(|(source, node)| Self { source, node, template: None })
     }
 
     pub fn tag(self) -> &'a str {
-        self.node.tag_name().name()
+        self.node.tag()
     }
 
     pub fn expect_tag(self, tag: &str) -> Result<Self> {
-        let other = || self.error(format!("expected a <{tag}>, but this is a <{}>", shorten(self.tag(), 60)));
-        (self.tag() == tag).then_some(self).ok_or_else(other)
+        if self.tag() == tag {
+            return Ok(self);
+        }
+        Err(self.error(format!("expected a {tag}, but this is a {}", shorten(self.tag(), 60))))
     }
 
-    /// The text directly inside it, which a comment may split.
-    pub fn text(self) -> String {
-        self.node.children().filter(Node::is_text).filter_map(|node| node.text()).collect()
+    pub fn is_json(self) -> bool {
+        matches!(self.node, Node::Json(_))
+    }
+
+    pub fn text(self) -> Cow<'a, str> {
+        self.node.text()
+    }
+
+    /// In bytes from the start of the file.
+    pub fn offset(self) -> usize {
+        self.node.range().start
     }
 
     /// In bytes, as written.
@@ -100,7 +62,7 @@ impl<'a> Element<'a> {
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
-        self.node.children().filter(Node::is_element).map(move |node| Self { path: self.path, node, template: None })
+        self.node.children().map(move |node| Self { source: self.source, node, template: None })
     }
 
     pub fn all(self, tag: &'static str) -> impl Iterator<Item = Self> + Clone {
@@ -111,14 +73,14 @@ impl<'a> Element<'a> {
         self.all(tag).next().or_else(|| self.template()?.child(tag))
     }
 
-    pub fn descendants(self, tag: &'static str) -> impl Iterator<Item = Self> + Clone {
-        let found = self.node.descendants().filter(move |node| node.has_tag_name(tag));
-        found.map(move |node| Self { path: self.path, node, template: None })
+    pub fn descendants(self, tag: &'static str) -> impl Iterator<Item = Self> {
+        let found = self.node.descendants().filter(move |node| node.tag() == tag);
+        found.map(move |node| Self { source: self.source, node, template: None })
     }
 
     /// Whichever of it and its template gives the attribute.
     pub fn holder(self, name: &str) -> Self {
-        self.template().filter(|_| !self.node.has_attribute(name)).unwrap_or(self)
+        self.template().filter(|_| self.node.attribute(name).is_none()).unwrap_or(self)
     }
 
     pub fn get(self, name: &str) -> Option<&'a str> {
@@ -137,7 +99,7 @@ impl<'a> Element<'a> {
 
     /// The file that an attribute names.
     pub fn file(self, name: &str) -> Option<PathBuf> {
-        Some(beside(self.holder(name).path, self.get(name).filter(|written| !written.is_empty())?))
+        Some(beside(&self.holder(name).source.path, self.get(name).filter(|written| !written.is_empty())?))
     }
 
     /// The attribute, if it is there. `read` gives `None` for a value that is not `expected`.
@@ -155,7 +117,7 @@ impl<'a> Element<'a> {
     pub fn within(self, name: &str, least: i32, most: i32) -> Result<i32> {
         let read = |text: &str| text.parse().ok().filter(|number| (least..=most).contains(number));
         let number = self.read(name, &format!("a whole number from {least} to {most}"), read)?;
-        number.ok_or_else(|| self.error(format!("this <{}> has no `{name}`", self.tag())))
+        number.ok_or_else(|| self.error(format!("this {} has no `{name}`", self.tag())))
     }
 
     pub fn within_or(self, name: &str, least: i32, most: i32, default: i32) -> Result<i32> {
@@ -198,22 +160,17 @@ impl<'a> Element<'a> {
     }
 
     pub fn error(self, message: impl ToString) -> Error {
-        self.error_at(self.node.range().start, &message.to_string())
+        self.source.error_at(self.offset(), &message.to_string())
     }
 
     pub fn error_in(self, name: &str, message: impl ToString) -> Error {
         let holder = self.holder(name);
-        let at = holder.node.attribute_node(name).map_or(holder.node.range(), |attribute| attribute.range());
-        holder.error_at(at.start, &message.to_string())
+        holder.source.error_at(holder.node.attribute_offset(name).unwrap_or(holder.offset()), &message.to_string())
     }
 
     /// Points a failure to read the file that an attribute names at that attribute, unless it has a place already.
     pub fn blame(self, name: &str, error: Error) -> Error {
         if matches!(error, Error::Invalid(_)) { error } else { self.error_in(name, error) }
-    }
-
-    fn error_at(self, offset: usize, message: &str) -> Error {
-        Error::at_offset(self.path, self.node.document().input_text(), offset, message)
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use macroquad::math::{IVec2, Vec2, ivec2};
 
 use super::budget::Budget;
-use crate::assets::{Animation, Frame, Image, Region, Sheet, Slice};
+use crate::assets::{Animation, Frame, Image, Region, Sheet, Slice, TagLimits};
 use crate::geometry::Area;
 use crate::limits;
 
@@ -37,30 +37,26 @@ pub(super) fn area(x: i32, y: i32, width: u32, height: u32) -> Area {
     Area::sized(ivec2(x, y).clamp(IVec2::splat(-FAR), IVec2::splat(FAR)), size.into())
 }
 
-/// `area` as a region of `image`, if it lies within it.
-pub(super) fn region(image: &Image, area: Area) -> Option<Region> {
-    let [x, y, w, h] = [area.min.x, area.min.y, area.size().x, area.size().y].map(|n| u16::try_from(n).ok());
-    Some(Region::new(x?, y?, w?, h?)).filter(|region| region.fits(image))
-}
-
-/// A sheet in the making. Frames come first; tags and slices then refer to them.
-pub(super) struct Parts {
+/// Builds a sheet. Frames come first; tags and slices then refer to them.
+pub(super) struct SheetBuilder {
     pub frames: Vec<Frame>,
     pub pixels: Budget,
     seconds: Vec<f64>,
     animations: Vec<Animation>,
+    tag_limits: TagLimits,
     slices: Vec<Slice>,
     steps: Budget,
     slice_bytes: Budget,
 }
 
-impl Parts {
+impl SheetBuilder {
     pub fn new() -> Self {
         Self {
             frames: Vec::new(),
             pixels: Budget::of_pixels(),
             seconds: Vec::new(),
             animations: Vec::new(),
+            tag_limits: TagLimits::default(),
             slices: Vec::new(),
             steps: Budget::new(limits::FRAMES as u64, "steps in one file's animations"),
             slice_bytes: Budget::new(limits::INHERITED_BYTES, "bytes in one file's slices"),
@@ -74,6 +70,14 @@ impl Parts {
         self.frames.push(frame);
         self.seconds.push(milliseconds / 1000.0);
         Ok(())
+    }
+
+    /// Adds a clear frame with the size and duration of the frame `model`.
+    #[cfg(feature = "atlas-json")]
+    pub fn add_blank_like(&mut self, model: usize) -> Result<(), String> {
+        let Frame { region, pivot, scale, .. } = self.frames[model];
+        let image = self.paint(region.extent(), Area::of(IVec2::ZERO), |_| [0; 4])?;
+        self.add_frame(Frame { pivot, scale, ..Frame::whole(image) }, self.seconds[model] * 1000.0)
     }
 
     /// A new image of `size`, clear but for `painted`, whose texels are counted from that box's corner.
@@ -98,25 +102,49 @@ impl Parts {
         Ok(())
     }
 
-    pub fn add_tag(&mut self, name: &str, from: usize, to: usize, direction: Direction) -> Result<(), String> {
-        let count = self.frames.len();
-        if from > to || to >= count {
-            return Err(format!("tag {name:?} runs from frame {from} to {to}, but there are {count}, counted from 0"));
+    /// `frames` are the tag's, from first to last. It plays through them `passes` times, or for ever if that is 0.
+    pub fn add_tag(
+        &mut self,
+        name: &str,
+        mut frames: Vec<usize>,
+        direction: Direction,
+        passes: u32,
+    ) -> Result<(), String> {
+        let length = frames.len() as u64;
+        if length == 0 {
+            return self.add_unplayable_tag(name, "it has no frames".to_owned());
         }
-        let mut frames: Vec<_> = (from..=to).collect();
         if matches!(direction, Direction::Reverse | Direction::PingPongReverse) {
             frames.reverse();
         }
-        if matches!(direction, Direction::PingPong | Direction::PingPongReverse) && frames.len() > 2 {
+        let mut steps_played = length * u64::from(passes);
+        if matches!(direction, Direction::PingPong | Direction::PingPongReverse) && length > 1 {
             let way_back = frames[1..frames.len() - 1].iter().rev();
             frames = frames.iter().chain(way_back).copied().collect();
+            // Each way is one pass, and the frame at a turn is shown once.
+            steps_played = 1 + (length - 1) * u64::from(passes);
+        }
+        if passes > 0 {
+            let seconds = |frames: &[usize]| frames.iter().map(|&frame| self.seconds[frame]).sum::<f64>();
+            let (cycles, rest) = (steps_played / frames.len() as u64, steps_played % frames.len() as u64);
+            let end = cycles as f64 * seconds(&frames) + seconds(&frames[..rest as usize]);
+            self.tag_limits.ends.insert(self.animations.len(), end);
         }
         self.add_animation(name, frames)
     }
 
-    /// The first key takes the slice's name, and each later one `name@frame`. An empty key only hides the slice.
+    /// The rest of the sheet can still be used. Playing this tag fails with `reason`.
+    pub fn add_unplayable_tag(&mut self, name: &str, reason: String) -> Result<(), String> {
+        self.steps.spend(1)?;
+        self.tag_limits.unplayable.insert(name.to_owned(), reason);
+        Ok(())
+    }
+
+    /// The first key takes the slice's name, and each later one `name@frame`. An empty key only hides the slice,
+    /// and one past the last frame is what the editor leaves behind when frames are deleted.
     pub fn add_slice(&mut self, name: &str, keys: impl IntoIterator<Item = SliceKey>) -> Result<(), String> {
-        for (index, key) in keys.into_iter().filter(|key| !key.bounds.is_empty()).enumerate() {
+        let count = self.frames.len();
+        for (index, key) in keys.into_iter().filter(|key| !key.bounds.is_empty() && key.frame < count).enumerate() {
             let name = if index == 0 { name.to_owned() } else { format!("{name}@{}", key.frame) };
             self.slice_bytes.spend((size_of::<Slice>() + name.len()) as u64)?;
             let slice = self.cut(&name, &key).map_err(|cause| format!("slice {name:?}: {cause}"))?;
@@ -126,9 +154,9 @@ impl Parts {
     }
 
     fn cut(&mut self, name: &str, key: &SliceKey) -> Result<Slice, String> {
-        let whole = self.frames.get(key.frame).ok_or_else(|| format!("there is no frame {}", key.frame))?.clone();
+        let whole = self.frames[key.frame].clone();
         let (size, canvas, corner) = (key.bounds.size(), Area::of(whole.region.extent()), whole.region.corner());
-        let (image, region) = match region(&whole.image, key.bounds.moved(corner)) {
+        let (image, region) = match Region::within(&whole.image, key.bounds.moved(corner)) {
             Some(region) if canvas.intersection(key.bounds) == key.bounds => (whole.image, region),
             _ => {
                 let texel = |at: IVec2| whole.image.pixel((corner.x + at.x) as u32, (corner.y + at.y) as u32);
@@ -150,5 +178,6 @@ impl Parts {
             self.add_animation("all", (0..self.frames.len()).collect())?;
         }
         Sheet::new(self.frames, self.animations, self.slices, Some(path.to_owned()))
+            .map(|sheet| sheet.with(self.tag_limits))
     }
 }
