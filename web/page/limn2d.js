@@ -4,26 +4,36 @@
   const step = /** @type {HTMLElement} */ (document.getElementById("step"));
   const progress = /** @type {HTMLProgressElement} */ (document.getElementById("progress"));
   const errors = /** @type {HTMLElement} */ (document.getElementById("errors"));
+  const waiting = /** @type {HTMLElement} */ (document.getElementById("waiting"));
   const { env } = importObject;
 
-  /** @param {unknown} message */
-  const showError = (message) => {
+  /**
+   * An error that the game outlives lets clicks through, and goes at the player's next press.
+   * @param {unknown} message
+   * @param {boolean} isFatal
+   */
+  const showError = (message, isFatal) => {
     const MOST_CHARACTERS = 20_000;
-    errors.textContent = `${errors.textContent}${message}\n`.slice(0, MOST_CHARACTERS);
+    const hasFatal = isFatal || (!errors.hidden && !errors.classList.contains("passing"));
+    errors.textContent = `${errors.hidden ? "" : errors.textContent}${message}\n`.slice(0, MOST_CHARACTERS);
+    errors.classList.toggle("passing", !hasFatal);
     errors.hidden = false;
     loading.hidden = true;
   };
+  for (const press of ["pointerdown", "keydown"]) {
+    canvas.addEventListener(press, () => {
+      if (errors.classList.contains("passing")) errors.hidden = true;
+    });
+  }
 
-  // A game's errors, and those of miniquad's script, reach only the console.
-  const logError = console.error;
-  console.error = (...parts) => {
-    logError(...parts);
-    showError(parts.join(" "));
+  const logGameError = env.console_error;
+  env.console_error = (text) => {
+    logGameError(text);
+    showError(UTF8ToString(text), false);
   };
-  addEventListener("error", (event) => showError(event.message));
-  canvas.addEventListener("webglcontextlost", () => showError("The browser stopped WebGL. Reload the page."));
-  // In a frame, as on itch.io, keys arrive only once the canvas has the focus.
-  canvas.addEventListener("pointerdown", () => canvas.focus());
+  removeEventListener("error", window.onScriptError, true);
+  addEventListener("error", (event) => showError(event.message, event.error instanceof WebAssembly.RuntimeError));
+  canvas.addEventListener("webglcontextlost", () => showError("The browser stopped WebGL. Reload the page.", true));
 
   // The first request for a context sets its options. Multisampling would blur pixel art and cost time.
   const startGl = env.init_webgl;
@@ -42,16 +52,41 @@
     return getString(names ? names.UNMASKED_RENDERER_WEBGL : name);
   };
 
+  /** @type {Map<number, string>} The names of the files that are on their way, by miniquad's ids for them. */
+  const pending = new Map();
+  const showPending = () => {
+    const MOST_NAMES = 5;
+    waiting.textContent = `Still waiting for ${[...pending.values()].slice(0, MOST_NAMES).join(", ")}`;
+    waiting.hidden = pending.size === 0;
+    // Each bit of progress starts the delay again.
+    for (const delay of waiting.getAnimations()) delay.cancel();
+    waiting.animate({ visibility: ["hidden", "hidden"] }, 5000);
+  };
+
+  /** limn2d escapes its paths, and macroquad's own loaders do not. @param {string} path */
+  const unescaped = (path) => {
+    try {
+      return decodeURIComponent(path);
+    } catch {
+      return path;
+    }
+  };
+
   const files = { asked: 0, arrived: 0 };
   const askForFile = env.fs_load_file;
   env.fs_load_file = (path, length) => {
+    const file = Number(askForFile(path, length));
     files.asked++;
-    return askForFile(path, length);
+    pending.set(file, unescaped(UTF8ToString(path, length)));
+    showPending();
+    return file;
   };
   // The game calls this once for each answer, good or bad.
   const measureFile = env.fs_get_buffer_size;
   env.fs_get_buffer_size = (file) => {
     files.arrived++;
+    pending.delete(file);
+    showPending();
     return measureFile(file);
   };
 
@@ -63,25 +98,52 @@
     if (files.arrived < files.asked) requestAnimationFrame(showFiles);
     else loading.hidden = true;
   };
+  const logError = console.error;
   const startFrames = env.run_animation_loop;
   env.run_animation_loop = (blocking) => {
+    console.error = logError;
+    errors.hidden = true;
     startFrames(blocking);
     requestAnimationFrame(showFiles);
   };
 
   const download = async () => {
-    if (location.protocol === "file:") throw new Error("This page must come from a web server, not from a file.");
     const response = await fetch("game.wasm");
-    if (!response.ok || !response.body) throw new Error(`game.wasm: the server answered ${response.status}`);
+    if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
     const counter = new TransformStream({
       transform(chunk, next) {
         progress.value += chunk.length;
+        showPending();
         next.enqueue(chunk);
       },
     });
+    const bytes = await new Response(response.body.pipeThrough(counter)).arrayBuffer();
+    if (!WebAssembly.validate(bytes)) {
+      const sizes = `${bytes.byteLength} bytes arrived, and ${progress.max} were built`;
+      throw new Error(`it is cut short or replaced, or this browser is too old for it (${sizes})`);
+    }
     // Browsers compile only what has this type, which not every host gives.
-    const headers = { "Content-Type": "application/wasm" };
-    return URL.createObjectURL(await new Response(response.body.pipeThrough(counter), { headers }).blob());
+    return URL.createObjectURL(new Blob([bytes], { type: "application/wasm" }));
   };
-  download().then(load, console.error);
+
+  /** @param {string} url */
+  const start = (url) => {
+    // Until the frames begin, miniquad's script tells of a failure only in the console.
+    console.error = (...parts) => {
+      logError(...parts);
+      showError(`game.wasm did not start: ${parts.join(" ")}`, true);
+    };
+    load(url);
+  };
+
+  const PROGRAM = -1;
+  pending.set(PROGRAM, "game.wasm");
+  showPending();
+  const advice = location.protocol === "file:" ? ". This page must come from a web server, not from a file." : "";
+  download()
+    .then(start, (error) => showError(`game.wasm: ${error.message}${advice}`, true))
+    .finally(() => {
+      pending.delete(PROGRAM);
+      showPending();
+    });
 }

@@ -1,4 +1,4 @@
 interface Window {
   /** Moves the page's clock on, and runs one frame. */
-  runFrame(milliseconds: number): void;
+  runFrame(milliseconds: number): undefined;
 }

@@ -16,8 +16,11 @@ use crate::project::{Folder, failure};
 use crate::{Result, tell};
 
 const PAGE: &str = include_str!("../../../../web/page/index.html");
-const LOADER: &str =
-    concat!(include_str!("../../../../web/page/devices.js"), include_str!("../../../../web/page/limn2d.js"));
+const LOADER: &str = concat!(
+    include_str!("../../../../web/page/devices.js"),
+    include_str!("../../../../web/page/input.js"),
+    include_str!("../../../../web/page/limn2d.js")
+);
 
 #[derive(clap::Args)]
 pub struct Web {
