@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use macroquad::math::{Vec2, vec2};
-use swash::zeno::{self, Command, PathBuilder, PathData};
+use zeno::{Command, PathBuilder, PathData};
 
 use super::Pixels;
 use crate::geometry::{Area, Bounds};

@@ -18,7 +18,8 @@ mod shader;
 mod sheet;
 mod watch;
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 pub(crate) use self::cache::Caches;
@@ -27,8 +28,8 @@ pub(crate) use self::field::distance_field;
 pub(crate) use self::figure::Figure;
 pub use self::files::Files;
 pub(crate) use self::files::{beside, tidy};
-pub use self::font::Font;
-pub(crate) use self::font::Glyph;
+pub(crate) use self::font::{Block, Run, Typeset};
+pub use self::font::{Font, TextAlign};
 pub(crate) use self::image::WeakImage;
 pub use self::image::{Image, Region};
 pub(crate) use self::map::{Cells, Content, Fill, Map, MapNode, Place, solidity};
@@ -45,11 +46,12 @@ use crate::error::Result;
 pub(crate) struct Assets<'a> {
     pub files: &'a mut Files,
     pub caches: Caches,
+    font_lists: BTreeMap<Vec<PathBuf>, Font>,
 }
 
 impl<'a> Assets<'a> {
     pub fn new(files: &'a mut Files) -> Self {
-        Self { files, caches: Caches::default() }
+        Self { files, caches: Caches::default(), font_lists: BTreeMap::new() }
     }
 
     pub fn image(&mut self, path: &Path) -> Result<Image> {
@@ -62,6 +64,12 @@ impl<'a> Assets<'a> {
 
     pub fn font(&mut self, path: &Path) -> Result<Font> {
         self.cached(|caches| &mut caches.fonts, path, |assets| Font::read(assets.files, path))
+    }
+
+    /// The first of these fonts, which were read from files, with the others as its fallbacks.
+    pub fn font_list(&mut self, fonts: &[Font]) -> Font {
+        let paths = fonts.iter().filter_map(Font::path).map(Path::to_owned).collect();
+        self.font_lists.entry(paths).or_insert_with(|| Font::chain(fonts)).clone()
     }
 
     pub fn clip(&mut self, path: &Path) -> Result<Clip> {

@@ -23,7 +23,7 @@ description! {
         filter: Variant<Filter>,
     }
     then {
-        font: File,
+        font: Fonts,
         time: Seconds,
         layers: List<Name>,
         actions: Map<ShortAction>,
@@ -199,10 +199,11 @@ description! {
 description! {
     TextDesc, "Text" {
         text: Name,
-        font: File,
+        font: Fonts,
     }
     mirrors Text {
         size: Length,
+        weight: Weight,
         color: Color,
         align: Variant<TextAlign>,
         wrap: Length,

@@ -13,7 +13,12 @@ use crate::scene::{Layers, NodeId, Origin, Scene};
 impl Loader<'_> {
     pub(super) fn warnings(&self) -> Vec<Diagnostic> {
         let mut warned = FxHashSet::default();
-        let all = self.case_warnings().into_iter().chain(self.class_warnings()).chain(layer_warnings(&self.scene));
+        let all = self
+            .case_warnings()
+            .into_iter()
+            .chain(self.class_warnings())
+            .chain(layer_warnings(&self.scene))
+            .chain(glyph_warnings(&self.scene));
         all.filter(|(origin, message)| {
             warned.insert((origin.file.clone(), origin.line, origin.column, message.clone()))
         })
@@ -101,9 +106,23 @@ fn layer_warnings(scene: &Scene) -> impl Iterator<Item = (Origin, String)> {
         } else {
             return None;
         };
-        let origin = scene.tree.lineage(id).find_map(|id| scene.tree.notes[id].origin.clone())?;
-        Some((origin, message))
+        Some((origin(scene, id)?, message))
     })
+}
+
+/// Text with characters that none of its fonts has.
+fn glyph_warnings(scene: &Scene) -> impl Iterator<Item = (Origin, String)> {
+    scene.nodes().filter_map(|id| {
+        let text = scene[id].text.as_ref()?;
+        let words: String = text.runs().map(|run| run.string).collect();
+        let message = text.font.as_ref().unwrap_or(&scene.font).missing_glyphs(&words)?;
+        Some((origin(scene, id)?, message))
+    })
+}
+
+/// Where the node is described or, failing that, its nearest ancestor.
+fn origin(scene: &Scene, id: NodeId) -> Option<Origin> {
+    scene.tree.lineage(id).find_map(|id| scene.tree.notes[id].origin.clone())
 }
 
 fn describe(scene: &Scene, id: NodeId) -> String {

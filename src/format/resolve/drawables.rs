@@ -4,17 +4,22 @@ use macroquad::color::WHITE;
 use macroquad::math::Vec2;
 
 use super::Loader;
-use crate::assets::Assets;
+use crate::assets::{Assets, Font};
 use crate::format::schema::{ParticlesDesc, ShapeDesc, TextDesc};
-use crate::format::syntax::{Listed, Located};
+use crate::format::syntax::{Listed, Located, Word};
 use crate::scene::{Particles, Shape, Text};
 
 impl Loader<'_> {
     pub(super) fn text(&mut self, desc: &TextDesc) -> Text {
         let mut text = desc.apply(Text::default());
         text.string = desc.text.as_ref().map(|words| words.text().to_owned()).unwrap_or_default();
-        text.font = desc.font.as_ref().and_then(|font| self.asset(font, Assets::font));
+        text.font = desc.font.as_ref().map(|paths| self.font(paths));
         text
+    }
+
+    pub(super) fn font(&mut self, paths: &[Word]) -> Font {
+        let fonts: Vec<_> = paths.iter().filter_map(|path| self.asset(path, Assets::font)).collect();
+        self.assets.font_list(&fonts)
     }
 
     pub(super) fn shape(&mut self, desc: &ShapeDesc) -> Option<Shape> {

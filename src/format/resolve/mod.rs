@@ -77,8 +77,8 @@ impl<'a> Loader<'a> {
         }
         self.scene = desc.apply(std::mem::take(&mut self.scene));
         self.scene.tree.time = desc.time.unwrap_or_default();
-        if let Some(font) = desc.font.as_ref().and_then(|font| self.asset(font, Assets::font)) {
-            self.scene.font = font;
+        if let Some(font) = &desc.font {
+            self.scene.font = self.font(font);
         }
         self.refuse_repeats("layer", each(&desc.layers));
         for name in each(&desc.layers) {

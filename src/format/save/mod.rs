@@ -120,8 +120,9 @@ impl<'a> Saver<'a> {
         }
     }
 
-    fn font(&mut self, font: &'a Font) -> Result<Word> {
-        self.file(font.path().ok_or_else(|| unsavable("a font came from no file"))?)
+    fn font(&mut self, font: &'a Font) -> Result<Listed<Word>> {
+        let paths = font.paths().map(|path| self.file(path.ok_or_else(|| unsavable("a font came from no file"))?));
+        paths.collect::<Result<_>>().map(Rc::new)
     }
 
     fn file(&mut self, path: &'a Path) -> Result<Word> {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess};
 
-use super::{Name, Outcome, Reader, Syntax, Word, Writer};
+use super::{File, Name, Outcome, Reader, Syntax, Word, Writer};
 use crate::limits;
 
 pub type Listed<T> = Rc<Vec<T>>;
@@ -37,6 +37,32 @@ impl<S: Syntax> Syntax for List<S> {
 
     fn items<'de, A: SeqAccess<'de>>(items: A, reader: &mut Reader) -> Outcome<Self::Value, A::Error> {
         read_list::<S, A>(items, reader, count_entry)
+    }
+}
+
+/// A font's path, or a list of it and its fallbacks.
+pub struct Fonts;
+
+impl Syntax for Fonts {
+    type Value = Listed<Word>;
+
+    fn expected() -> String {
+        format!("{}, or a list of them in `[..]`", File::expected())
+    }
+
+    fn write(paths: &Self::Value, out: &mut Writer) -> fmt::Result {
+        match &paths[..] {
+            [only] => File::write(only, out),
+            _ => List::<File>::write(paths, out),
+        }
+    }
+
+    fn string(text: &str, reader: &mut Reader) -> Option<Self::Value> {
+        File::string(text, reader).map(|path| Rc::new(vec![path]))
+    }
+
+    fn items<'de, A: SeqAccess<'de>>(items: A, reader: &mut Reader) -> Outcome<Self::Value, A::Error> {
+        List::<File>::items(items, reader)
     }
 }
 

@@ -17,7 +17,7 @@ use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, VariantAccess, V
 
 pub(super) use self::description::{Description, Head, Short, description};
 pub(super) use self::explain::explain;
-pub(super) use self::lists::{Entries, List, Listed, Map, Nodes};
+pub(super) use self::lists::{Entries, Fonts, List, Listed, Map, Nodes};
 pub(super) use self::reader::{Reader, read};
 pub(super) use self::values::*;
 pub(super) use self::words::{At, Data, File, Identifier, Located, Name, Variant, Word, variants};

@@ -14,9 +14,10 @@ pub use self::playback::{Playback, Player};
 pub(crate) use self::shape::Form;
 pub use self::shape::Shape;
 pub use self::sprite::{Art, Blend, Filter, Layout, Sprite};
-pub use self::text::{Text, TextAlign};
+pub use self::text::Text;
 pub use self::tiles::*;
 use super::{Node, Scene, Shared};
+pub use crate::assets::TextAlign;
 use crate::geometry::Bounds;
 
 /// One of the things that a node draws. Every match on it is exhaustive, so a new kind cannot be forgotten.

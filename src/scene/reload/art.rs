@@ -13,7 +13,8 @@ pub(super) struct FreshArt<'a> {
     scene: &'a Scene,
     images: FxHashMap<&'a Path, &'a Image>,
     atlases: FxHashMap<&'a Path, &'a Sheet>,
-    fonts: FxHashMap<&'a Path, &'a Font>,
+    /// By a font's file and those of its fallbacks.
+    fonts: FxHashMap<Vec<&'a Path>, &'a Font>,
 }
 
 impl<'a> FreshArt<'a> {
@@ -36,7 +37,9 @@ impl<'a> FreshArt<'a> {
                 Art::Target(_) => {}
             },
             Drawable::Particles(particles) => particles.image.iter().for_each(|image| self.add_image(image)),
-            Drawable::Text(text) => self.fonts.extend(text.font.iter().filter_map(|font| Some((font.path()?, font)))),
+            Drawable::Text(text) => self
+                .fonts
+                .extend(text.font.iter().filter_map(|font| Some((font.paths().collect::<Option<_>>()?, font)))),
             Drawable::Shape(_) | Drawable::Tiles(_) => {}
         }
     }
@@ -69,8 +72,9 @@ impl<'a> FreshArt<'a> {
     }
 
     fn renew_font(&self, font: &mut Font) {
-        if let Some(&fresh) = font.path().and_then(|path| self.fonts.get(path)) {
-            font.clone_from(fresh);
+        let paths: Option<Vec<_>> = font.paths().collect();
+        if let Some(fresh) = paths.and_then(|paths| self.fonts.get(&paths).map(|&fresh| fresh.clone())) {
+            *font = fresh;
         }
     }
 

@@ -1,6 +1,8 @@
 //! What games rely on: picking, cameras, order, text, shapes and motion, against values worked out by hand.
 
 mod cameras;
+#[cfg(feature = "text")]
+mod languages;
 mod motion;
 mod order;
 mod picking;
