@@ -1,10 +1,12 @@
 //! A node's metadata: its name, tags, data and source. It is kept apart from what every frame reads.
 
+use std::hash::Hash;
 use std::num::NonZeroU64;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::prefab::Instance;
+use super::reload::unique_hash;
 use super::{Node, NodeId, NodeOutline, Scene, Tween};
 use crate::error::{Error, Location, Result, Traced};
 
@@ -74,6 +76,11 @@ impl Notes {
 
     pub fn editor_id(&self) -> Option<NonZeroU64> {
         self.rare.as_ref()?.editor_id
+    }
+
+    /// `id` must tell the object from those of every other map too.
+    pub fn set_editor_id(&mut self, id: impl Hash) {
+        self.rare_mut().editor_id = Some(unique_hash(id));
     }
 
     pub fn take_instance(&mut self) -> Option<Instance> {

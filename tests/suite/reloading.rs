@@ -322,3 +322,40 @@ fn a_spawned_prefab_goes_on_with_its_animation() {
     assert_eq!(running.animate(id).unwrap().frame(), 3);
     assert_eq!(running[id].sprite.as_ref().unwrap().anchor, Some(vec2(1.0, 0.0)));
 }
+
+#[test]
+#[cfg(feature = "tiled")]
+fn a_maps_objects_go_by_their_ids_whether_it_is_placed_or_spawned() {
+    use limn2d::macroquad::math::ivec2;
+
+    let project = Project::new();
+    let save_map = |cells: &str, layers: [&[(u32, u32)]; 2]| {
+        let object = |(id, x): &(u32, u32)| format!(r#"<object id="{id}" name="bat" x="{x}" y="0"><point/></object>"#);
+        let [a, b] = layers.map(|objects| objects.iter().map(object).collect::<String>());
+        project.write("map.tmx", format!(
+            r#"<map orientation="orthogonal" width="2" height="1" tilewidth="4" tileheight="4">
+            <tileset firstgid="1" tilewidth="4" tileheight="4" tilecount="2" columns="2"><image source="dot.png"/></tileset>
+            <layer name="ground" width="2" height="1"><data encoding="csv">{cells}</data></layer>
+            <objectgroup name="a">{a}</objectgroup><objectgroup name="b">{b}</objectgroup></map>"#
+        ));
+    };
+    for nodes in [r#"(prefab: "level")"#, ""] {
+        save_map("0,0", [&[(1, 10), (2, 20), (3, 30)], &[]]);
+        let text = format!(r#"(prefabs: {{"level": (tilemap: "map.tmx")}}, nodes: [{nodes}])"#);
+        let mut running = project.load(text).unwrap();
+        if nodes.is_empty() {
+            running.spawn_prefab("level", None, vec2(0.0, 0.0)).unwrap();
+        }
+        let [a, b, ground] = ids(&running, ["a", "b", "ground"]);
+        let bats: Vec<_> = running.children(a).collect();
+        running[bats[1]].position.x = 99.0;
+
+        // The first is deleted, and a new one put in its place. The third moves, and to another layer.
+        save_map("0, 2", [&[(4, 10), (2, 20)], &[(3, 5)]]);
+        assert!(next_outcome(&mut running, |_| Ok(())));
+        let describe = |id| (bats.iter().position(|&bat| bat == id), running[id].position.x);
+        let now: Vec<_> = running.children(a).chain(running.children(b)).map(describe).collect();
+        assert_eq!(now, [(None, 10.0), (Some(1), 99.0), (Some(2), 5.0)]);
+        assert!(running.tiles(ground).unwrap().get(ivec2(1, 0)).is_some());
+    }
+}

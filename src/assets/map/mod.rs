@@ -66,6 +66,8 @@ pub(crate) struct MapNode {
     pub tags: Vec<String>,
     pub properties: Properties,
     pub is_object: bool,
+    /// The id that the editor gave an object, which stays the same through edits.
+    pub id: Option<String>,
     /// Where it starts in its file, in bytes.
     pub offset: usize,
     /// From [`Map::locate_nodes`].
@@ -108,6 +110,7 @@ impl Default for MapNode {
             tags: Vec::new(),
             properties: Properties::new(),
             is_object: false,
+            id: None,
             offset: 0,
             location: None,
             position: Vec2::ZERO,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use limn2d::{Diagnostic, Error, Files, Scene};
 use serde_json::json;
 
-use crate::{Result, conclude, gl, tell};
+use crate::{Result, gl, report_outcome, tell};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -43,7 +43,7 @@ impl Check {
                 listed.extend(outcome.err().iter().flat_map(|error| error_as_json(path, error)));
             } else {
                 warnings.iter().for_each(|warning| tell(format_args!("{warning}\n")));
-                if conclude(outcome.map_err(Into::into)) != 0 {
+                if report_outcome(outcome.map_err(Into::into)) != 0 {
                     tell("");
                 }
             }

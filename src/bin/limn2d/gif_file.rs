@@ -9,12 +9,13 @@ use limn2d::Image;
 use crate::Result;
 use crate::arguments::Size;
 
-/// Each frame has its own 256 colours, so it holds only the pixels that changed: the rest would flicker.
+/// Each frame has its own palette, so unchanged pixels would flicker if they were encoded again. A frame holds only
+/// those that changed.
 pub struct Gif<W: Write> {
     encoder: gif::Encoder<W>,
     fps: u32,
     written: u32,
-    /// The last picture and its frame. Whether that frame is wiped afterwards depends on the next.
+    /// The last picture and its frame. Its disposal method depends on the next frame.
     waiting: Option<(Image, gif::Frame<'static>)>,
 }
 
@@ -44,7 +45,7 @@ impl<W: Write> Gif<W> {
 
     fn write_waiting(&mut self, dispose: DisposalMethod) -> Result {
         let Some((_, frame)) = self.waiting.take() else { return Ok(()) };
-        // A GIF counts in hundredths of a second, so frames differ in length to keep the pace.
+        // A GIF counts in hundredths of a second, so frames differ in length to keep the average rate.
         let [start, end] = [self.written, self.written + 1].map(|frame| (frame * 100 + self.fps / 2) / self.fps);
         self.written += 1;
         Ok(self.encoder.write_frame(&gif::Frame { delay: (end - start) as u16, dispose, ..frame })?)
@@ -56,7 +57,7 @@ impl<W: Write> Gif<W> {
     }
 }
 
-/// The last entry of each palette.
+/// The transparent index: the last entry of each palette.
 const CLEAR: u8 = 255;
 
 /// A palette of RGB bytes, and each pixel's index in it. Up to 255 colours are kept exactly.

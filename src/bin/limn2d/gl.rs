@@ -22,8 +22,12 @@ pub fn with_context(work: impl FnOnce(Result<Gl>) -> Result + 'static) -> Result
     let run = move |gl| work.take().map_or(Ok(()), |work| work(gl));
     let run_in_window = run.clone();
     let program = async move { run_in_window(Ok(Gl::Window(Stage::new(Scene::default()).into()))) };
-    window::open("limn2d", Size { width: 320, height: 64 }, program)
-        .or_else(|no_window| run(Err(format!("{no_egl}; and {no_window}").into())))
+    window::open("limn2d", Size { width: 320, height: 64 }, program).or_else(|no_window| {
+        // Only Linux is expected to have EGL, so its lack is no news elsewhere.
+        let cause =
+            if cfg!(target_os = "linux") { format!("{no_egl}; and {no_window}") } else { no_window.to_string() };
+        run(Err(cause.into()))
+    })
 }
 
 impl Gl {

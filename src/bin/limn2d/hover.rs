@@ -5,8 +5,8 @@ use limn2d::{Outline, Stage};
 
 const COLOR: Color = Color::new(0.45, 0.9, 1.0, 1.0);
 
-/// Runs `draw` while that node has a ring.
-pub fn with_ring<T>(stage: &mut Stage, draw: impl FnOnce(&mut Stage) -> T) -> T {
+/// Runs `draw` while that node is outlined.
+pub fn with_outline<T>(stage: &mut Stage, draw: impl FnOnce(&mut Stage) -> T) -> T {
     // macroquad gives the origin until the pointer first moves in the window.
     let pointer = Some(mouse_position()).filter(|&pointer| pointer != (0.0, 0.0));
     let hovered = pointer.and_then(|pointer| stage.pick(pointer));

@@ -57,9 +57,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Arguments { scene, command } = Arguments::try_parse().unwrap_or_else(|error| clearer(error).exit());
+    let Arguments { scene, command } =
+        Arguments::try_parse().unwrap_or_else(|error| with_suggested_command(error).exit());
     let outcome = match command {
-        // Left to clap, this rule would also garble its message for a misspelt command.
+        // clap could enforce this, but its message for a misspelt command would then be wrong.
         Some(_) if scene.is_some() => {
             Arguments::command().error(ErrorKind::ArgumentConflict, "put the command before the scene").exit()
         }
@@ -70,19 +71,20 @@ fn main() -> ExitCode {
         Some(Command::Web(web)) => web.run(),
         None => view::run(&scene.unwrap_or_default()),
     };
-    ExitCode::from(conclude(outcome))
+    ExitCode::from(report_outcome(outcome))
 }
 
-/// clap takes a misspelt command for the scene, and blames the word after it. With no scene on offer, it suggests one.
-fn clearer(error: clap::Error) -> clap::Error {
+/// clap takes a misspelt command for the scene, and blames the word after it. Parsing again without the scene argument
+/// makes it suggest the right command.
+fn with_suggested_command(error: clap::Error) -> clap::Error {
     let first = PathBuf::from(std::env::args_os().nth(1).unwrap_or_default());
     let is_a_scene = first.extension().is_some() || first.exists();
     let without_a_scene = Command::augment_subcommands(clap::Command::new("limn2d")).try_get_matches().err();
     without_a_scene.filter(|other| !is_a_scene && other.kind() == ErrorKind::InvalidSubcommand).unwrap_or(error)
 }
 
-/// Tells of a failure, and gives the exit status.
-fn conclude(outcome: Result) -> u8 {
+/// Prints the error, if there is one, and gives the exit status.
+fn report_outcome(outcome: Result) -> u8 {
     let Err(failure) = outcome else { return 0 };
     match failure.downcast_ref() {
         // Each of these says "error" itself, after its place.
@@ -92,7 +94,7 @@ fn conclude(outcome: Result) -> u8 {
     1
 }
 
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic once a reader such as `head` has left.
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if the pipe is closed, as by `head`.
 fn tell(message: impl std::fmt::Display) {
     writeln!(std::io::stderr(), "{message}").ok();
 }

@@ -9,11 +9,11 @@ use limn2d::Files;
 use crate::Result;
 use crate::project::failure;
 
-/// A place that a result may go.
+/// A checked path for an output file.
 pub struct Output {
     /// As it was given.
     path: PathBuf,
-    /// With links followed, so that a link stays one.
+    /// With links resolved, so that a link's target is replaced and not the link.
     real: PathBuf,
 }
 
@@ -60,11 +60,11 @@ impl Output {
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return io::copy(contents, &mut File::create(&self.real)?).map(drop);
         }
-        let mut draft = tempfile::Builder::new().make_in(self.folder(), |path| File::create_new(path))?;
-        io::copy(contents, &mut draft)?;
-        old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
-        draft.as_file().sync_all()?;
-        Ok(draft.persist(&self.real).map(drop)?)
+        let mut temporary = tempfile::Builder::new().make_in(self.folder(), |path| File::create_new(path))?;
+        io::copy(contents, &mut temporary)?;
+        old.map_or(Ok(()), |old| temporary.as_file().set_permissions(old.permissions()))?;
+        temporary.as_file().sync_all()?;
+        Ok(temporary.persist(&self.real).map(drop)?)
     }
 
     fn folder(&self) -> PathBuf {

@@ -79,7 +79,8 @@ impl Render {
     }
 }
 
-/// Takes a game's short steps near the end, since followers and chained tweens depend on the way there.
+/// Advances the scene to `time`. The steps shrink to a game's frame near the end, since following cameras and chained
+/// tweens depend on the step size.
 fn run_until(scene: &mut Scene, time: f64) {
     const STEP: f64 = 1.0 / 64.0;
     while let left @ 1e-7.. = time - scene.time() {

@@ -35,7 +35,7 @@ async fn show(scene: Scene) -> Result {
         if inspector.open {
             inspector.draw(&mut stage);
         } else {
-            hover::with_ring(&mut stage, |stage| inspector.draw(stage));
+            hover::with_outline(&mut stage, |stage| inspector.draw(stage));
         }
         next_frame().await;
     }

@@ -17,7 +17,7 @@ async fn show() -> Result<(), Box<dyn std::error::Error>> {
     loop {
         stage.update(get_frame_time());
         navigation.update(&mut stage);
-        hover::with_ring(&mut stage, Stage::draw);
+        hover::with_outline(&mut stage, Stage::draw);
         next_frame().await;
     }
 }

@@ -155,6 +155,10 @@ impl<'a, 'b> Expander<'a, 'b> {
             line: place.line as u32,
             column: place.column as u32,
         });
+        if let Some(id) = &from.id {
+            // Tiled counts from 1 in each map.
+            notes.set_editor_id((from.location.as_ref().and_then(|place| place.file.file_name()), id));
+        }
         let name_wins = !from.name.is_empty() && desc.name.is_none();
         if name_wins || (from.is_named_by_class && notes.name.is_none()) {
             notes.name = Some(from.label().into());

@@ -136,8 +136,16 @@ impl<'a> Matcher<'a> {
 
     /// Pairs the nodes whose key occurs once in each version.
     fn pair_unique<K: Hash + Eq>(&mut self, candidates: &Candidates, key: impl Fn(&Version<'a>, usize) -> Option<K>) {
-        for [old, new] in self.group(candidates, key) {
-            if let (&[old], &[new]) = (&old[..], &new[..]) {
+        // For each key and each version: how often the key occurs, and the last node with it.
+        let mut seen = FxHashMap::<K, [(usize, usize); 2]>::default();
+        for (side, version) in [self.old, self.new].into_iter().enumerate() {
+            for (key, node) in candidates[side].iter().filter_map(|&node| Some((key(version, node)?, node))) {
+                let entry = &mut seen.entry(key).or_default()[side];
+                *entry = (entry.0 + 1, node);
+            }
+        }
+        for occurrences in seen.into_values() {
+            if let [(1, old), (1, new)] = occurrences {
                 self.pair(old, new);
             }
         }
@@ -162,7 +170,12 @@ impl<'a> Matcher<'a> {
         for new in (0..self.new.len()).filter(|&new| !self.new.children[new].is_empty()) {
             let Some(old) = self.matches[new].filter(|_| !self.expanded[new]) else { continue };
             self.expanded[new] = true;
+            let is_unchanged = self.old.contents[old] == self.new.contents[new];
             let (old, new) = (&self.old.children[old], &self.new.children[new]);
+            if is_unchanged {
+                old.iter().zip(new).for_each(|(&old, &new)| self.pair(old, new));
+                continue;
+            }
             let by_class = |version: &Version, node| Some(Class::of(&version.records[node]));
             for siblings in self.group(&self.unmatched(old, new), by_class) {
                 self.pair_siblings(&siblings);

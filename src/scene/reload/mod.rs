@@ -15,6 +15,7 @@ use self::art::FreshArt;
 pub(crate) use self::baseline::Baseline;
 use self::matching::match_nodes;
 use self::record::Placement;
+pub(super) use self::record::unique_hash;
 use super::{Camera, Layers, Node, NodeId, Scene, Tree};
 
 /// From the ids of the fresh scene to those of the running one.

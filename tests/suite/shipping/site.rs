@@ -57,7 +57,17 @@ fn assert_refused(project: &Project, arguments: &str, reason: &str) {
 #[test]
 fn only_what_a_game_loads_is_shipped_and_all_of_it_is_listed() {
     let project = game();
-    for name in ["hero.psd", "dot.png~", "main.ron.bak", "notes.txt", "intro.txt", ".hidden.png", "JUMP.WAV", "a.csv"] {
+    for name in [
+        "hero.psd",
+        "hero.aseprite",
+        "dot.png~",
+        "main.ron.bak",
+        "notes.txt",
+        "intro.txt",
+        ".hidden.png",
+        "JUMP.WAV",
+        "a.csv",
+    ] {
         project.write(&format!("game/assets/{name}"), "x");
     }
     project.write("program.wasm", "\0asm assets/intro.txt");

@@ -21,6 +21,7 @@ impl Importer<'_, '_> {
             tags: entity.tags.clone(),
             properties: properties(&entity.field_instances, layer.grid_size.0),
             is_object: true,
+            id: Some(entity.iid.clone()).filter(|id| !id.is_empty()),
             offset: self.source.offset(&entity.identifier),
             position: ivec2(entity.px[0].0, entity.px[1].0).as_vec2(),
             content: Content::Zone { points: Bounds::sized(-pivot * size, size).corners().into(), closed: true },

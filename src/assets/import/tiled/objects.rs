@@ -68,12 +68,14 @@ impl<'a> Objects<'a> {
         let inherited = template.map_or(0, |template| template.object.length())
             + tile.and_then(|tile| self.tileset.kind(tile)).map_or(0, |kind| kind.bytes);
         self.copied.spend(inherited as u64).map_err(|cause| own.error(cause))?;
+        let id: Option<i64> = own.whole("id")?;
         let mut node = MapNode {
             name: object.string("name"),
             class: object.class().to_owned(),
             properties: self.types.own_properties(object)?,
             offset: own.offset(),
             is_object: true,
+            id: id.filter(|&id| id != 0).map(|id| id.to_string()),
             position: self.tileset.grid().project(own.pair("x", "y", Vec2::ZERO)?),
             rotation: object.number("rotation", 0.0)?,
             opacity: object.number("opacity", 1.0)?.clamp(0.0, 1.0),
@@ -90,7 +92,7 @@ impl<'a> Objects<'a> {
             (None, Some(text)) => text_box(text, object.pair("width", "height", Vec2::ZERO)?, &mut node)?,
             (None, None) => self.zone(object, &mut node)?,
         };
-        let id = own.whole("id")?.map(|id| ("id".to_owned(), Property::Int(id)));
+        let id = id.map(|id| ("id".to_owned(), Property::Int(id)));
         let built_in = [("size".to_owned(), Property::Pair(size))].into_iter().chain(id);
         for (name, value) in self.types.defaults(&node.class, "object", own)?.into_iter().chain(built_in) {
             node.properties.entry(name).or_insert(value);

@@ -12,14 +12,13 @@ use crate::Result;
 use crate::project::{CONTENT_FEATURES, Folder, absolute, failure};
 
 const USUAL_FOLDERS: [&str; 3] = ["scenes", "assets", "shaders"];
-/// The extensions of the files that limn2d can load.
+/// The extensions of the files that limn2d can load, apart from Aseprite's. One of those that neither a scene nor the
+/// code names is source art.
 const KINDS: &[&str] = &[
     "ron",
     "png",
     "jpg",
     "jpeg",
-    "ase",
-    "aseprite",
     "json",
     "tmx",
     "tsx",

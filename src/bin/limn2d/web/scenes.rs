@@ -69,7 +69,7 @@ pub fn load_each(ron_files: &[PathBuf], mut visit: impl FnMut(&Loaded) -> Result
             Kind::Scene => return Err(error),
             Kind::LikelyScene => {
                 let advice = "if this is the game's own data, put its type's name before the first bracket";
-                crate::conclude(Err(error));
+                crate::report_outcome(Err(error));
                 return Err(failure(
                     "publish",
                     &relative(path)?,
