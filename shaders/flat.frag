@@ -1,7 +1,6 @@
-#version 100
 // One premultiplied colour.
 
-varying mediump vec4 color;
+varying vec4 color;
 
 void main() {
     gl_FragColor = color;

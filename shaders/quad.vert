@@ -1,14 +1,14 @@
-// The vertex shader of every program. Each defines STROKED and SWARM as 0 or 1.
+// The vertex shader of every program. Each defines INSTANCED and WIDE as 0 or 1. src/frame/quad.rs has the layouts.
 
-#if SWARM
-attribute vec4 corner;    // 1 for this vertex's corner, and 0 for the other three.
-attribute vec3 member;    // xy: its origin. z: its model's first vector.
-uniform vec4 Models[120]; // For each model: its corners' x, y, u and v, and its tint.
+#if INSTANCED
+attribute vec2 corner;       // Which corner of the quad this is: 0 or 1 on each axis.
+attribute vec4 top, bottom;  // The quad's corners, clockwise from its top left.
+attribute vec4 texels;       // The texture positions of its first and third corners.
 #else
-attribute vec2 position;  // In the surface's pixels, y down.
-attribute vec2 texcoord;  // In texels.
-attribute vec4 tint;      // From 0 to 255.
+attribute vec2 position;     // In the surface's pixels, y down.
+attribute vec2 texcoord;     // In texels.
 #endif
+attribute vec4 tint;         // From 0 to 255.
 
 // Named so that no user's uniform is. Each has a scale in xy and an offset in zw.
 uniform vec4 limn_ToClip;
@@ -16,22 +16,19 @@ uniform vec4 limn_ToUv;
 
 varying vec2 uv;
 varying vec4 color;
-varying vec2 pixel;       // In place of gl_FragCoord, which is only mediump.
+varying vec2 pixel;          // In place of gl_FragCoord, which is only mediump.
 
-#if STROKED
-// Each is handed on to stroke.frag, which describes it.
-attribute vec4 box, spot, line;
-attribute vec3 widths;
-varying vec4 art_box, field, ink;
-varying vec3 band;
+#if WIDE
+// Handed on as they are. The fragment shader says what they mean.
+attribute vec4 in0, in1, in2, in3;
+varying vec4 parameters0, parameters1, parameters2, parameters3;
 #endif
 
 void main() {
-#if SWARM
-    int model = int(member.z);
-    vec2 position = vec2(dot(Models[model], corner), dot(Models[model + 1], corner)) + member.xy;
-    vec2 texcoord = vec2(dot(Models[model + 2], corner), dot(Models[model + 3], corner));
-    vec4 tint = Models[model + 4];
+#if INSTANCED
+    bvec2 is_far = greaterThan(corner, vec2(0.5));
+    vec2 position = is_far.y ? (is_far.x ? bottom.xy : bottom.zw) : (is_far.x ? top.zw : top.xy);
+    vec2 texcoord = mix(texels.xy, texels.zw, corner);
 #endif
     // GL gives an edge through pixels' centres to the row on one side, and surfaces differ in which way is up.
     float lift = abs(fract(position.y) - 0.5) < 0.002 ? 0.005 : 0.0;
@@ -39,10 +36,10 @@ void main() {
     uv = texcoord * limn_ToUv.xy + limn_ToUv.zw;
     color = tint / 255.0;
     pixel = position;
-#if STROKED
-    art_box = box * limn_ToUv.xyxy;
-    field = spot;
-    band = widths;
-    ink = line / 255.0;
+#if WIDE
+    parameters0 = in0;
+    parameters1 = in1;
+    parameters2 = in2;
+    parameters3 = in3;
 #endif
 }

@@ -11,6 +11,7 @@ pub(crate) type Corners = [Vec2; 4];
 
 /// An upright box. Unlike a [`Rect`], it keeps both ends exactly, so that neighbours share their edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub(crate) struct Bounds {
     pub min: Vec2,
     pub max: Vec2,
@@ -249,6 +250,12 @@ pub(crate) fn direction(degrees: f32) -> Vec2 {
 pub(crate) fn is_upright(transform: &Affine2) -> bool {
     let (x, y) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
     x.y == 0.0 && y.x == 0.0 || x.x == 0.0 && y.y == 0.0
+}
+
+/// A pair as one word, to hash and compare.
+#[inline]
+pub(crate) fn bits(pair: Vec2) -> u64 {
+    bytemuck::cast(pair.to_array())
 }
 
 /// Each part, rounded to this many binary digits after its first.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use limn2d::macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
 use limn2d::macroquad::prelude::*;
 
-use crate::workloads::{BACKGROUND, SIZE, Workload};
+use crate::workloads::{Art, BACKGROUND, SIZE, Workload};
 
 const VERTEX: &str = "#version 100
 attribute vec3 position;
@@ -110,16 +110,19 @@ pub struct Baseline {
     floods: [RenderTarget; 2],
 }
 
-/// A workload's sprites by their top left corners: all of them, and those of each outline colour.
+/// A texture, its top left corner before it is turned, its size and its angle.
+type Sprite = (Texture2D, Vec2, Vec2, f32);
+
+/// A workload's sprites: all of them, and those of each outline colour.
 pub struct Sprites {
-    all: Vec<(Texture2D, Vec2)>,
-    by_ink: BTreeMap<u32, Vec<(Texture2D, Vec2)>>,
+    all: Vec<Sprite>,
+    by_ink: BTreeMap<u32, Vec<Sprite>>,
     width: f32,
 }
 
 impl Sprites {
     pub fn new(workload: &Workload) -> Self {
-        set_default_filter_mode(FilterMode::Nearest);
+        let filter = if workload.art == Art::Pixel { FilterMode::Nearest } else { FilterMode::Linear };
         let upload = |(_, art): &(String, limn2d::Image)| {
             Texture2D::from_rgba8(art.width() as u16, art.height() as u16, art.rgba())
         };
@@ -127,10 +130,12 @@ impl Sprites {
         if textures.len() > 1 {
             build_textures_atlas();
         }
+        textures.iter().for_each(|texture| texture.set_filter(filter));
         let mut sprites = Self { all: Vec::new(), by_ink: BTreeMap::new(), width: workload.width as f32 };
         for sprite in &workload.sprites {
             let texture = &textures[sprite.image];
-            let placed = (texture.clone(), sprite.centre.as_vec2() - texture.size() / 2.0);
+            let size = texture.size() * sprite.scale;
+            let placed = (texture.clone(), sprite.centre - size / 2.0, size, sprite.rotation.to_radians());
             sprite.outline.inspect(|&ink| sprites.by_ink.entry(ink).or_default().push(placed.clone()));
             sprites.all.push(placed);
         }
@@ -151,8 +156,12 @@ impl Baseline {
 
     pub fn draw(&self, sprites: &Sprites, method: Method, shift: f32) {
         let Self { materials: [coverage, taps, seed, jump, ring], mask, floods } = self;
-        let draw_all =
-            |list: &[(Texture2D, Vec2)]| list.iter().for_each(|(art, at)| draw_texture(art, at.x + shift, at.y, WHITE));
+        let draw_all = |list: &[Sprite]| {
+            for &(ref art, at, size, rotation) in list {
+                let params = DrawTextureParams { dest_size: Some(size), rotation, ..Default::default() };
+                draw_texture_ex(art, at.x + shift, at.y, WHITE, params);
+            }
+        };
         clear_background(Color::from_hex(BACKGROUND));
         draw_all(&sprites.all);
         for (&ink, group) in &sprites.by_ink {

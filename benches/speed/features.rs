@@ -3,12 +3,13 @@
 use fastrand::Rng;
 use limn2d::macroquad::prelude::{GOLD, IVec2, RED, Rect, Vec2, WHITE, vec2};
 use limn2d::{
-    Align, Camera, Corners, Files, Filter as Sampling, Headless, Node, Outline, Overlap, Particles, Scene, Shape, Show,
-    Stroke, Text,
+    Align, Camera, Corners, Files, Headless, Node, Outline, Overlap, Particles, Scene, Shape, Show, Stroke, Text,
 };
 
 use crate::timing::{Filter, Samples, jiggle, milliseconds};
 use crate::workloads::{SIZE, Workload};
+
+const ODD_SIZE: IVec2 = IVec2::new(1777, 1003);
 
 /// Changes every node in turn.
 fn each(scene: &mut Scene, mut change: impl FnMut(&mut Node, usize, &mut Rng)) {
@@ -24,12 +25,6 @@ fn stroke(scene: &mut Scene, align: Align) {
     each(scene, |node, i, _| {
         node.sprite.as_mut().unwrap().stroke = Some(Stroke { align, ..Stroke::new(RED, 1.0 + (i % 5) as f32) }.into())
     });
-}
-
-/// Such art is sampled smoothly, and its outlines must be searched for.
-fn between_pixels(scene: &mut Scene) {
-    scene.filter = Sampling::Linear;
-    each(scene, |node, _, _| node.position += 0.5);
 }
 
 fn many_widths(scene: &mut Scene) {
@@ -57,24 +52,18 @@ type Row = (&'static str, &'static str, fn(&mut Scene));
 
 const ROWS: &[Row] = &[
     ("trees", "trees-0", |_| {}),
-    ("trees, between pixels", "trees-0", between_pixels),
-    ("trees, turned and scaled", "trees-0", |scene| {
-        scene.filter = Sampling::Linear;
-        each(scene, |node, _, random| {
-            (node.rotation, node.scale) = (360.0 * random.f32(), Vec2::splat(0.5 + random.f32()))
-        });
-    }),
+    ("trees, as pixel art", "pixel-trees-0", |_| {}),
     ("trees, translucent", "trees-0", |scene| each(scene, |node, _, _| node.opacity = 0.5)),
     ("trees, inner strokes", "trees-0", |scene| stroke(scene, Align::Inner)),
     ("trees, outer strokes", "trees-0", |scene| stroke(scene, Align::Outer)),
     ("few", "few-8", |_| {}),
     ("few, width 32", "few-32", |_| {}),
-    ("few, between pixels", "few-8", between_pixels),
-    ("few, between pixels, width 32", "few-32", between_pixels),
+    ("few, as pixel art", "pixel-few-8", |_| {}),
+    ("few, stretched", "few-8", |scene| each(scene, |node, _, _| node.scale.y *= 1.1)),
     ("few, width 1", "few-8", |scene| outline(scene).width = 1.0),
     ("few, width 256", "few-8", |scene| outline(scene).width = 256.0),
-    ("few, Square", "few-8", |scene| outline(scene).corners = Corners::Square),
-    ("few, Diamond at width 32", "few-32", |scene| outline(scene).corners = Corners::Diamond),
+    ("few, Square, as pixel art", "pixel-few-8", |scene| outline(scene).corners = Corners::Square),
+    ("few, Diamond at width 32, as pixel art", "pixel-few-32", |scene| outline(scene).corners = Corners::Diamond),
     ("few, gap 2", "few-8", |scene| outline(scene).gap = 2.0),
     ("few, glow 32", "few-2", |scene| outline(scene).softness = 32.0),
     ("few, fill", "few-8", |scene| outline(scene).fill = Some(RED)),
@@ -82,10 +71,6 @@ const ROWS: &[Row] = &[
     ("few, Hidden", "few-8", |scene| outline(scene).show = Show::Hidden),
     ("few, Separate", "few-8", |scene| outline(scene).overlap = Overlap::Separate),
     ("few, widths 2 to 24", "few-8", many_widths),
-    ("few, widths 2 to 24, between pixels", "few-8", |scene| {
-        many_widths(scene);
-        between_pixels(scene);
-    }),
     ("few, four cameras", "few-8", |scene| {
         let quarter = |[x, y]: [f32; 2]| {
             let mut camera: Camera = scene.cameras[0].clone();
@@ -98,15 +83,23 @@ const ROWS: &[Row] = &[
     ("crowd", "crowd-8", |_| {}),
     ("crowd, width 2", "crowd-2", |_| {}),
     ("crowd, width 32", "crowd-32", |_| {}),
-    ("crowd, between pixels", "crowd-8", between_pixels),
+    ("crowd, stretched", "crowd-8", |scene| each(scene, |node, _, _| node.scale.y *= 1.1)),
     ("crowd, 8 colours", "colours-8", |_| {}),
     ("crowd, Separate", "crowd-8", |scene| outline(scene).overlap = Overlap::Separate),
     ("one outlined tree that fills the screen", "crowd-8", |scene| {
         keep(scene, 1);
-        scene.filter = Sampling::Linear;
         each(scene, |node, _, _| (node.position, node.scale) = (SIZE.as_vec2() / 2.0, vec2(15.0, 6.7)));
     }),
     ("10,000 stars", "mixed-0", |scene| keep(scene, 10_000)),
+    ("10,000 stars, each with its own tint", "mixed-0", |scene| {
+        keep(scene, 10_000);
+        each(scene, |node, _, random| node.set_tint(RED.with_alpha(random.f32())));
+    }),
+    ("10,000 stars, y-sorted", "mixed-0", |scene| {
+        keep(scene, 10_000);
+        let (stars, parent) = (Vec::from_iter(scene.nodes()), scene.spawn(Node { y_sort: true, ..Node::default() }));
+        stars.into_iter().for_each(|star| scene.reparent(star, parent).unwrap());
+    }),
     ("10,000 outlined stars", "mixed-0", |scene| {
         keep(scene, 10_000);
         scene.cameras[0].effects.push(limn2d::Effect::Outline(Outline::default()));
@@ -116,8 +109,10 @@ const ROWS: &[Row] = &[
         keep(scene, 10_000);
         let ids: Vec<_> = scene.nodes().collect();
         for pair in ids.windows(2).rev() {
-            let above = scene[pair[0]].position;
-            scene[pair[1]].position -= above;
+            let Node { position, rotation, scale, .. } = scene[pair[0]];
+            let child = &mut scene[pair[1]];
+            child.position = Vec2::from_angle(-rotation.to_radians()).rotate(child.position - position) / scale;
+            (child.rotation, child.scale) = (child.rotation - rotation, child.scale / scale);
             scene.reparent(pair[1], pair[0]).unwrap();
         }
     }),
@@ -139,10 +134,23 @@ const ROWS: &[Row] = &[
     ("1,000 labels", "mixed-0", |scene| {
         replace(scene, 1000, |i| Node::new(Text::new(format!("Label {i}"), 18.0, WHITE)))
     }),
+    ("1,000 outlined labels", "crowd-2", |scene| {
+        let label = |i: usize| {
+            Node::new(Text::new(format!("Label {i}"), 18.0, WHITE))
+                .at((i % 25 * 76 + 40) as f32, (i / 25 * 27 + 12) as f32)
+        };
+        keep(scene, 0);
+        for i in 0..1000 {
+            scene.spawn(Node { outline: Some(Box::default()), ..label(i) });
+        }
+    }),
     ("1,000 rounded rectangles", "mixed-0", |scene| {
         replace(scene, 1000, |_| Node::new(Shape::rounded(vec2(60.0, 30.0), 8.0, RED)))
     }),
     ("the forest", "trees-0", |scene| *scene = Scene::read("scenes/forest.ron", &mut Files::default()).unwrap()),
+    ("the forest, in an odd window", "trees-0", |scene| {
+        *scene = Scene::read("scenes/forest.ron", &mut Files::default()).unwrap()
+    }),
 ];
 
 pub fn run(filter: &Filter) {
@@ -154,8 +162,14 @@ pub fn run(filter: &Filter) {
     for (name, base, change) in ROWS.iter().filter(|(name, ..)| filter.wants(&format!("features {name}"))) {
         let mut scene = workloads.iter().find(|workload| workload.name() == *base).unwrap().scene();
         change(&mut scene);
-        let (frame, cpu, stats) =
-            time_frames(&mut gl, &mut scene, if name.ends_with("4K") { SIZE * 2 } else { SIZE }, true);
+        let size = if name.ends_with("4K") {
+            SIZE * 2
+        } else if name.ends_with("odd window") {
+            ODD_SIZE
+        } else {
+            SIZE
+        };
+        let (frame, cpu, stats) = time_frames(&mut gl, &mut scene, size, true);
         println!("| {name} | {frame:.2} | {cpu:.2} | {} | {} |", stats.draw_calls, stats.quads);
     }
 }

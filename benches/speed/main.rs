@@ -18,10 +18,12 @@ use crate::workloads::{SIZE, Workload};
 
 fn main() {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    if let [flag, folder] = &words[..]
-        && flag == "--write"
-    {
-        return Workload::all().iter().for_each(|workload| workload.write(Path::new(folder)));
+    match &words[..] {
+        [flag, folder] if flag == "--write" => {
+            return Workload::all().iter().for_each(|workload| workload.write(Path::new(folder)));
+        }
+        [flag, count] if flag == "--load" => return print!("{:.0}", scaling::load_stars(count.parse().unwrap()).0),
+        _ => {}
     }
     let filter = Filter(words);
     features::run(&filter);

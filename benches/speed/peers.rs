@@ -1,11 +1,11 @@
 //! limn2d beside the plain-macroquad baselines, in one window. Frames are drawn to completion, and not presented.
 
 use limn2d::Stage;
-use limn2d::macroquad::prelude::{Color, IVec2, get_screen_data, ivec2, next_frame};
+use limn2d::macroquad::prelude::{Color, IVec2, Vec2, get_screen_data, ivec2, next_frame};
 
 use crate::baseline::{Baseline, Method, Sprites};
 use crate::timing::{Filter, Samples, jiggle, milliseconds};
-use crate::workloads::{SIZE, Workload, YELLOW};
+use crate::workloads::{Art, SIZE, Workload, YELLOW};
 
 pub async fn run(filter: Filter) {
     let baseline = Baseline::new();
@@ -24,14 +24,15 @@ pub async fn run(filter: Filter) {
             println!("| {name} | {ours:.2} | {cpu:.2} | {taps:.2} | | {:.1}x | | | |", taps / ours);
             continue;
         }
+        let bare = all.iter().find(|other| (other.kind, other.art) == ("trees", workload.art)).unwrap();
         let [(ours, cpu), (our_bare, _), (taps, _), (flood, _), (their_bare, _)] = in_turns(
             &mut stage,
             [
                 &mut limn2d(workload),
-                &mut limn2d(&all[0]),
+                &mut limn2d(bare),
                 &mut baseline.frames(workload, Method::Taps),
                 &mut baseline.frames(workload, Method::Flood),
-                &mut baseline.frames(&all[0], Method::Taps),
+                &mut baseline.frames(bare, Method::Taps),
             ],
         );
         let costs = format!("{:.2} / {:.2} / {:.2}", ours - our_bare, taps - their_bare, flood - their_bare);
@@ -113,7 +114,7 @@ async fn missed(stage: &mut Stage, baseline: &Baseline, workload: &Workload) -> 
     shares.join(" / ")
 }
 
-/// Each pixel outside every body and within `width - 0.5` of one, with the alpha of the art over it.
+/// Each pixel outside every body and within its width of one, less a margin, with the alpha of the art over it.
 fn true_ring(workload: &Workload) -> Vec<(IVec2, f32)> {
     let grid = |size: IVec2| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| ivec2(x, y)));
     let index = |p: IVec2| (p.cmpge(IVec2::ZERO).all() && p.cmplt(SIZE).all()).then_some((p.y * SIZE.x + p.x) as usize);
@@ -122,16 +123,28 @@ fn true_ring(workload: &Workload) -> Vec<(IVec2, f32)> {
     for sprite in &workload.sprites {
         let art = &workload.images[sprite.image].1;
         let size = ivec2(art.width() as i32, art.height() as i32);
-        for (texel, i) in grid(size).filter_map(|texel| Some((texel, index(sprite.centre - size / 2 + texel)?))) {
-            let alpha = art.pixel(texel.x as u32, texel.y as u32)[3];
-            body[i] |= alpha >= 128;
-            clear[i] *= 1.0 - f32::from(alpha) / 255.0;
+        let alpha = |texel: IVec2| {
+            let is_inside = texel.cmpge(IVec2::ZERO).all() && texel.cmplt(size).all();
+            if is_inside { f32::from(art.pixel(texel.x as u32, texel.y as u32)[3]) / 255.0 } else { 0.0 }
+        };
+        let reach = (size.as_vec2().length() * sprite.scale / 2.0) as i32 + 2;
+        let near = grid(IVec2::splat(2 * reach)).map(|step| sprite.centre.as_ivec2() + step - reach);
+        for (p, i) in near.filter_map(|p| Some((p, index(p)?))) {
+            let away = Vec2::from_angle(-sprite.rotation.to_radians()).rotate(p.as_vec2() + 0.5 - sprite.centre);
+            let at = away / sprite.scale + size.as_vec2() / 2.0 - 0.5;
+            let weight = |texel: IVec2| (1.0 - (texel.as_vec2() - at).abs()).element_product();
+            let four = grid(IVec2::splat(2)).map(|step| at.floor().as_ivec2() + step);
+            let sampled: f32 = four.map(|texel| alpha(texel) * weight(texel)).sum();
+            body[i] |= sampled >= 0.5;
+            clear[i] *= 1.0 - sampled;
         }
     }
     let (width, is_body) = (workload.width as i32, |p| index(p).is_some_and(|i| body[i]));
+    // Where art is resampled, a pixel at the threshold may fall on either side of it.
+    let margin = if workload.art == Art::Pixel { 0.5 } else { 1.0 };
     let disc: Vec<_> = grid(IVec2::splat(2 * width))
         .map(|p| p - width)
-        .filter(|p| p.as_vec2().length() <= width as f32 - 0.5)
+        .filter(|p| p.as_vec2().length() <= width as f32 - margin)
         .collect();
     for p in
         grid(SIZE).filter(|&p| is_body(p) && !IVec2::AXES.iter().all(|&step| is_body(p + step) && is_body(p - step)))

@@ -8,7 +8,7 @@ use limn2d::{Files, Headless, Node, NodeId, Particles, Repeat, Scene, Sprite, Te
 
 use crate::features::time_frames;
 use crate::timing::{Filter, median, milliseconds};
-use crate::workloads::{SIZE, Workload, star};
+use crate::workloads::{Art, SIZE, Workload, star};
 
 /// Small, so that a frame's time is that of its nodes and not of its pixels.
 const THUMBNAIL: IVec2 = IVec2::new(192, 108);
@@ -91,8 +91,8 @@ pub fn run(filter: &Filter) {
     println!();
     if filter.wants("growth million") {
         for count in [100_000, 1_000_000] {
-            let (load, mut scene) = load_stars(count);
-            println!("{count} stars: load {load:.0} ms, frame {:.1} ms", time_frames(gl, &mut scene, SIZE, true).0);
+            let (load, mut scene) = (load_in_a_fresh_process(count), load_stars(count).1);
+            println!("{count} stars: load {load} ms, frame {:.1} ms", time_frames(gl, &mut scene, SIZE, true).0);
         }
     }
     if filter.wants("growth map") {
@@ -124,16 +124,17 @@ pub fn run(filter: &Filter) {
     }
 }
 
-fn load_stars(count: usize) -> (f64, Scene) {
-    let workload = Workload::scatter("stars", vec![("star.png".to_owned(), star(0))], count);
+/// Memory that a process has used before is far quicker to get again, which would flatter the smaller count.
+fn load_in_a_fresh_process(count: usize) -> String {
+    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+    String::from_utf8(child.args(["--load", &count.to_string()]).output().unwrap().stdout).unwrap()
+}
+
+pub fn load_stars(count: usize) -> (f64, Scene) {
+    let workload = Workload::scatter("stars", Art::Smooth, vec![("star.png".to_owned(), star(0))], count);
     let (mut files, mut scene) = (Files::default(), Scene::default());
     workload.files().into_iter().for_each(|(name, bytes)| files.insert(name, bytes));
-    // The least of three, since a virtual machine is slow to hand over memory that it has never used.
-    let load = [(); 3].map(|()| {
-        scene = Scene::default();
-        milliseconds(|| scene = Scene::read("stars-0.ron", &mut files).unwrap())
-    });
-    (load.into_iter().fold(f64::MAX, f64::min), scene)
+    (milliseconds(|| scene = Scene::read("stars-0.ron", &mut files).unwrap()), scene)
 }
 
 fn load_map(side: usize) -> (f64, Scene) {

@@ -56,10 +56,20 @@ pub fn star(index: usize) -> Image {
     })
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Art {
+    /// As in most games: between pixels, turned, scaled and sampled linearly.
+    Smooth,
+    /// Upright on whole pixels, with nearest sampling.
+    Pixel,
+}
+
 #[derive(Clone)]
 pub struct Placed {
     pub image: usize,
-    pub centre: IVec2,
+    pub centre: Vec2,
+    pub rotation: f32,
+    pub scale: f32,
     pub outline: Option<u32>,
 }
 
@@ -68,13 +78,18 @@ pub struct Workload {
     pub kind: &'static str,
     /// 0 for no outline.
     pub width: u32,
+    pub art: Art,
     pub images: Vec<(String, Image)>,
     pub sprites: Vec<Placed>,
 }
 
 impl Workload {
     pub fn all() -> Vec<Self> {
-        let trees = Self::scatter("trees", vec![("tree.png".to_owned(), tree())], 300);
+        [Art::Smooth, Art::Pixel].into_iter().flat_map(Self::all_in).collect()
+    }
+
+    fn all_in(art: Art) -> Vec<Self> {
+        let trees = Self::scatter("trees", art, vec![("tree.png".to_owned(), tree())], 300);
         let stars: Vec<_> = (0..8).map(|index| (format!("small{index}.png"), star(index))).collect();
         let outlined = |kind, width, ink: fn(usize) -> Option<u32>| {
             let sprites =
@@ -85,31 +100,45 @@ impl Workload {
         all.extend([2, 8, 32].map(|width| outlined("few", width, |i| (i % 25 == 12).then_some(YELLOW))));
         all.extend([2, 8, 32].map(|width| outlined("crowd", width, |_| Some(YELLOW))));
         all.extend([2, 8, 32].map(|width| outlined("colours", width, |i| Some(COLOURS[i % 8]))));
-        all.extend([Self::scatter("sprites", stars[..1].to_vec(), 100_000), Self::scatter("mixed", stars, 20_000)]);
+        all.extend([
+            Self::scatter("sprites", art, stars[..1].to_vec(), 100_000),
+            Self::scatter("mixed", art, stars, 20_000),
+        ]);
         all
     }
 
-    /// Sprites that stay wholly on screen, even when moved a pixel.
-    pub fn scatter(kind: &'static str, images: Vec<(String, Image)>, count: usize) -> Self {
-        let (random, half) =
-            (&mut Rng::with_seed(2), ivec2(images[0].1.width() as i32, images[0].1.height() as i32) / 2);
-        let mut centre = || ivec2(random.i32(half.x..SIZE.x - half.x), random.i32(half.y..SIZE.y - half.y));
-        let sprites = (0..count).map(|i| Placed { image: i % images.len(), centre: centre(), outline: None }).collect();
-        Self { kind, width: 0, images, sprites }
+    /// Trees lean by up to 15 degrees, and stars turn any way.
+    pub fn scatter(kind: &'static str, art: Art, images: Vec<(String, Image)>, count: usize) -> Self {
+        let random = &mut Rng::with_seed(2);
+        let half = vec2(images[0].1.width() as f32, images[0].1.height() as f32) / 2.0;
+        let most_turn = if kind == "trees" { 15.0 } else { 180.0 };
+        let mut between = |least: f32, most: f32| ((least + (most - least) * random.f32()) * 100.0).round() / 100.0;
+        let place = |i| {
+            let centre = vec2(between(half.x, SIZE.x as f32 - half.x), between(half.y, SIZE.y as f32 - half.y));
+            let (rotation, scale) = (between(-most_turn, most_turn), between(0.8, 1.2));
+            let smooth = Placed { image: i % images.len(), centre, rotation, scale, outline: None };
+            if art == Art::Smooth {
+                smooth
+            } else {
+                Placed { centre: centre.floor(), rotation: 0.0, scale: 1.0, ..smooth }
+            }
+        };
+        Self { kind, width: 0, art, sprites: (0..count).map(place).collect(), images }
     }
 
     pub fn name(&self) -> String {
-        format!("{}-{}", self.kind, self.width)
+        format!("{}{}-{}", if self.art == Art::Pixel { "pixel-" } else { "" }, self.kind, self.width)
     }
 
     fn ron(&self) -> String {
-        let node = |Placed { image, centre, outline }: &Placed| {
+        let node = |Placed { image, centre: Vec2 { x, y }, rotation, scale, outline }: &Placed| {
             let ring = match outline {
                 Some(ink) if self.kind == "colours" => format!(r##", outline: (color: "#{ink:06x}")"##),
                 Some(_) => r#", layers: ["OUTLINE"]"#.to_owned(),
                 None => String::new(),
             };
-            format!("(position: ({}, {}), sprite: (image: {:?}){ring}),\n", centre.x, centre.y, self.images[*image].0)
+            let pose = format!("position: ({x}, {y}), rotation: {rotation}, scale: {scale}");
+            format!("({pose}, sprite: (image: {:?}){ring}),\n", self.images[*image].0)
         };
         let effects = if self.width > 0 {
             format!(r##"Outline(color: "#{YELLOW:06x}", width: {})"##, self.width)
@@ -118,7 +147,8 @@ impl Workload {
         };
         let camera = format!(r##"(name: "main", clear: "#{BACKGROUND:06x}", effects: [{effects}])"##);
         let nodes: String = self.sprites.iter().map(node).collect();
-        format!("Scene(size: ({}, {}), filter: Nearest, cameras: [{camera}], nodes: [\n{nodes}])\n", SIZE.x, SIZE.y)
+        let filter = if self.art == Art::Pixel { "Nearest" } else { "Linear" };
+        format!("Scene(size: ({}, {}), filter: {filter}, cameras: [{camera}], nodes: [\n{nodes}])\n", SIZE.x, SIZE.y)
     }
 
     /// The scene file and its images, in memory.
@@ -148,13 +178,12 @@ impl Workload {
     /// Writes [`Self::files`], and the same scene as JSON for peers.
     pub fn write(&self, folder: &Path) {
         let sprite = |placed: &Placed| {
-            let mut sprite =
-                serde_json::json!({ "image": self.images[placed.image].0, "x": placed.centre.x, "y": placed.centre.y });
+            let mut sprite = serde_json::json!({ "image": self.images[placed.image].0, "x": placed.centre.x, "y": placed.centre.y, "rotation": placed.rotation, "scale": placed.scale });
             placed.outline.inspect(|ink| sprite["outline"] = format!("#{ink:06x}").into());
             sprite
         };
         let (background, sprites) = (format!("#{BACKGROUND:06x}"), self.sprites.iter().map(sprite).collect::<Vec<_>>());
-        let json = serde_json::json!({ "workload": self.kind, "size": SIZE.to_array(), "background": background, "width": self.width, "sprites": sprites });
+        let json = serde_json::json!({ "workload": self.kind, "size": SIZE.to_array(), "background": background, "smooth": self.art == Art::Smooth, "width": self.width, "sprites": sprites });
         std::fs::create_dir_all(folder).unwrap();
         for (name, bytes) in self.files().into_iter().chain([(self.name() + ".json", json.to_string().into_bytes())]) {
             std::fs::write(folder.join(name), bytes).unwrap();

@@ -4,10 +4,10 @@
  */
 export async function startPixi({ name, filter, perSprite }) {
   const { PIXI } = /** @type {any} */ (window);
-  /** @type {{size: number[], background: string, width: number, workload: string, sprites: {image: string, x: number, y: number, outline?: string}[]}} */
+  /** @type {{size: number[], background: string, width: number, smooth: boolean, workload: string, sprites: {image: string, x: number, y: number, rotation: number, scale: number, outline?: string}[]}} */
   const scene = await (await fetch(`${name}.json`)).json();
   const [width, height] = scene.size;
-  PIXI.TextureStyle.defaultOptions.scaleMode = "nearest";
+  PIXI.TextureStyle.defaultOptions.scaleMode = scene.smooth ? "linear" : "nearest";
   const renderer = new PIXI.WebGLRenderer();
   await renderer.init({ width, height, background: scene.background, antialias: false });
   document.body.append(renderer.canvas);
@@ -22,12 +22,15 @@ export async function startPixi({ name, filter, perSprite }) {
   let items;
   if (scene.workload === "sprites") {
     const texture = textures[scene.sprites[0].image];
-    items = scene.sprites.map(({ x, y }) => new PIXI.Particle({ texture, x, y, anchorX: 0.5, anchorY: 0.5 }));
+    items = scene.sprites.map(({ x, y, rotation, scale }) => {
+      const pose = { x, y, rotation: (rotation * Math.PI) / 180, scaleX: scale, scaleY: scale };
+      return new PIXI.Particle({ texture, ...pose, anchorX: 0.5, anchorY: 0.5 });
+    });
     stage.addChild(new PIXI.ParticleContainer({ texture, particles: items })).update();
   } else {
     const groups = new Map().set(undefined, stage.addChild(new PIXI.Container()));
-    items = scene.sprites.map(({ image, x, y, outline: color }) => {
-      const sprite = new PIXI.Sprite({ texture: textures[image], x, y, anchor: 0.5 });
+    items = scene.sprites.map(({ image, x, y, rotation, scale, outline: color }) => {
+      const sprite = new PIXI.Sprite({ texture: textures[image], x, y, angle: rotation, scale, anchor: 0.5 });
       if (perSprite) {
         if (color) sprite.filters = [outline(color)];
         return stage.addChild(sprite);

@@ -1,146 +1,89 @@
-// Last pass: shades the ring and the fill, premultiplied. `uv` is the pixel's place on the sheet.
+// Draws one body dilated. The larger value of each channel is kept, so that rings merge.
+// The distance comes from a FIELD, a SEGMENT or a search. `RingProgram` in src/frame/program.rs describes the switches.
 
-uniform float Softness;
-uniform float Hidden;  // 1 to show only what is covered, 0 only what is not.
-uniform vec4 OnlyColor, OnlyFill;
-uniform float OnlyRank;
+uniform highp sampler2D Texture;  // The field, or the columns to search.
+uniform vec2 TexelSize;
+uniform highp sampler2D Depths;
+uniform vec2 DepthsTexel;
+uniform float Reach;              // That of the widest ring.
+uniform vec2 Gap;                 // The ramp of the gap.
 
-varying vec2 pixel;
-#if FIELDS && MANY_STYLES
-varying vec4 color;  // rg: the style id of the whole group.
+varying vec2 uv;
+varying vec4 color;               // The ring's straight colour, and its node's opacity.
+varying vec4 parameters0;         // xy: the ring's ramp. z: its strength. w: its rank.
+varying vec4 parameters1;         // See each `distance_to_body`.
+
+#if FIELD
+// parameters1.xy decodes the field into pixels.
+float distance_to_body() {
+    return field_distance(texture2D(Texture, uv), parameters1.xy);
+}
+#elif SEGMENT
+// `uv` is in pixels from the segment's centre: along it, and into the body. parameters1 is half its length, the depth
+// of the art's soft edge, and its direction.
+float distance_to_body() {
+    float half_length = parameters1.x;
+#if ROUND
+    return length(vec2(max(abs(uv.x) - half_length, 0.0), uv.y - clamp(uv.y, 0.0, parameters1.y)));
+#else
+    vec2 direction = parameters1.zw, offset = uv.x * direction + uv.y * vec2(-direction.y, direction.x);
+#if !SQUARE
+    // A diamond is a square on turned axes.
+    direction = vec2(direction.x + direction.y, direction.x - direction.y);
+    offset = vec2(offset.x + offset.y, offset.x - offset.y);
 #endif
-
-#if LATTICE
-// What a lattice point found, seen from `at`. xy: the offset. z: the extra.
-vec3 seed_of(vec2 point, vec2 at) {
-    vec2 pair = words(texture2D(Lattice, (point + 0.5) * LatticeTexel));
-    vec2 digits = floor((pair + 0.5) * (1.0 / Offsets));
-    vec2 offset = pair - digits * Offsets + (point * Spacing - at - Reach - 0.5);
-    return vec3(pair.x > 0.0 ? offset.x : FAR, offset.y, (digits.x * Digits + digits.y) * (MostExtra / (Digits * Digits - 1.0)));
-}
-
-// A seed with its score in w.
-vec4 scored(vec3 seed) {
-    return vec4(seed, length(seed.xy) - seed.z);
-}
-
-vec4 better(vec4 a, vec4 b) {
-    return a.w < b.w ? a : b;
-}
-
-#if GLOW
-// Where two bodies are equally far, distance has a crease. Returns how much nearer to call them to round it off.
-float rounding(vec2 at, vec4 own) {
-    float beyond = own.w - Gap - Narrowest;
-    float width = 0.5 * max(min(beyond, Softness - beyond), 0.0), most = 0.0;
-    vec2 toward = normalize(own.xy + 0.001), look = toward;
-    // To the left, behind, and to the right.
-    for (int i = 0; i < 3; i++) {
-        look = vec2(-look.y, look.x);
-        vec4 other = scored(seed_of(floor((at + look * (width + Spacing)) / Spacing + 0.5), at));
-        float blend = width * max(distance(normalize(other.xy + 0.001), toward) - 0.3, 0.0) + 0.001;
-        float nearness = clamp(1.0 - (other.w - own.w) / blend, 0.0, 1.0);
-        most = max(most, nearness * nearness * blend / 4.0);
-    }
-    return most;
-}
+    vec2 beyond = abs(offset) - abs(direction) * half_length;
+    float across = abs(uv.y) * dot(direction, direction) / (abs(direction.x) + abs(direction.y));
+    return max(across, max(beyond.x, beyond.y));
 #endif
-
-// The best of the seeds that the four lattice points round the pixel found, and how far away its edge is.
-Seed search(vec2 at, out float away) {
-    vec2 place = at / Spacing, point = floor(place), along = place - point - 0.5 / Spacing;
-    vec3 a = seed_of(point, at), b = seed_of(point + vec2(1.0, 0.0), at);
-    vec3 c = seed_of(point + vec2(0.0, 1.0), at), d = seed_of(point + 1.0, at);
-    vec4 best = better(better(scored(a), scored(b)), better(scored(c), scored(d)));
-    // Seeds no further apart than their points lie on one edge. Its part between them keeps a straight ring straight.
-    vec3 spread = max(max(a, b), max(c, d)) - min(min(a, b), min(c, d));
-    float between = scored(mix(mix(a, b, along.x), mix(c, d, along.x), along.y)).w;
-    away = best.z + (max(spread.x, spread.y) < Spacing + 0.5 ? min(best.w, between) : best.w);
-#if GLOW
-    away -= rounding(at, best);
-#endif
-    return Seed(best.xy, best.z);
 }
 #else
-Seed search(vec2 at, out float away) {
-    Seed seed = search_row(at);
-    away = span(seed.offset);
-    return seed;
-}
-#endif
-
-float ring(Seed seed, float away, float width) {
-#if MIXED_WIDTHS
-    float edge = seed.extra + Narrowest - width;
+// To the square of the nearest body pixel in a column.
+float distance_to_column(float across) {
+    vec2 bytes = texture2D(Texture, uv + vec2(across * TexelSize.x, 0.0)).rg;
+    vec2 offset = max(vec2(abs(across), 65535.0 - dot(bytes, vec2(65280.0, 255.0))) - 0.5, 0.0);
+#if ROUND
+    return length(offset);
+#elif SQUARE
+    return max(offset.x, offset.y);
 #else
-    float edge = seed.extra;
+    return offset.x + offset.y;
 #endif
-    // However faint the art's edge, the pixels that touch it get a thin ring's full colour.
-    float t = within(away, max(Gap + width + edge, min(1.5, width + 0.5)), Softness);
-#if GLOW
-    if (t > 0.0 && t < 1.0) {
-        float dither = fract(52.98 * fract(dot(pixel, vec2(0.06711, 0.005837)))) - 0.5;
-        t = clamp(t * t * (3.0 - 2.0 * t) + dither / 255.0, 0.0, 1.0);
-    }
-#endif
-    return Gap > 0.0 ? t * (1.0 - within(away, Gap + edge, 0.0)) : t;
 }
 
-// How much ring a body pixel takes, so that no background shows through the art's soft edge.
-float seam(vec2 at, float alpha) {
-    float share = Gap > 0.0 ? 0.0 : min(1.0, (1.0 - alpha) * max(2.0, 1.0 / (1.0 - Threshold)));
-    // Only within two pixels of the edge. The hops spiral out: (1, 0), (0, 1), (1, 1), (-1, 1), (0, 2), (-2, 0).
-    vec2 hop = vec2(1.0, 0.0);
-    float turn = 0.0;
-    for (int i = 0; i < FOREVER; i++) {
-        if (share == 0.0 || mask(at + hop).r * mask(at - hop).r == 0.0) break;
-        hop = turn * hop + (1.0 - 2.0 * turn) * vec2(-hop.y, hop.x);
-        turn = 1.0 - turn;
-        if (dot(hop, hop) > 4.5) share = 0.0;
+float distance_to_body() {
+    float nearest = Reach, across = 0.0;
+    // GLSL 100 wants a constant bound. The loop breaks long before it.
+    for (int i = 0; i < 4096; i++) {
+        nearest = min(nearest, min(distance_to_column(-across), distance_to_column(across)));
+        across += 1.0;
+        if (across - 0.5 > nearest) break;
     }
-    return share;
+    return nearest;
+}
+#endif
+
+// How deep in its ring the pixel lies, in 1,020 steps. A fading ring gives way to the others, and so does
+// any ring well inside its own body.
+float depth(float away) {
+    return clamp((parameters0.x - away) / (Reach + 4.0), 0.0, 1.0) * color.a * clamp(away + 2.5, 0.0, 1.0) * 4.0;
 }
 
 void main() {
-    vec2 at = floor(uv) + 0.5;
-    vec4 here = mask(at);
-    float is_body = here.r > 0.0 ? 1.0 : 0.0;
-#if !FIELDS
-    float away;
-    Seed seed = search(at, away);
-#endif
-
-#if MANY_STYLES
-#if FIELDS
-    vec4 owner = color;
+    float away = distance_to_body(), showing = shown(parameters0.w);
+#if GAP
+    gl_FragColor = vec4(0.0, 0.0, 0.0, coverage(away, Gap) * color.a);
+#elif DEPTH
+    gl_FragColor = depth(away) * showing - vec4(0.0, 1.0, 2.0, 3.0);
 #else
-    vec4 owner = mask(at + seed.offset * (1.0 - is_body));
+    float covered = coverage(away, parameters0.xy);
+#if GLOW
+    covered = eased(covered);
 #endif
-    vec4 line = style(owner, 0.0);
-#else
-    vec4 line = OnlyColor;
+    gl_FragColor = vec4(0.0, 0.0, 0.0, covered * parameters0.z * showing);
+#if COLOR
+    float deepest = dot(texture2D(Depths, pixel * DepthsTexel), vec4(1.0));
+    gl_FragColor.rgb = covered * showing > 0.0 && depth(away) + 0.6 / 255.0 >= deepest ? color.rgb : vec3(0.0);
 #endif
-#if MANY_DETAILS
-    vec4 fill = style(owner, 1.0);
-    float width = width_and_rank(owner).x, rank = width_and_rank(owner).y;
-#else
-    vec4 fill = OnlyFill;
-    float width = OnlyWidth, rank = OnlyRank;
-#endif
-
-#if FIELDS
-    float outside = here.g * (1.0 - here.a);
-#else
-    float outside = ring(seed, away, width);
-#endif
-    float coverage = mix(outside, seam(at, mix(1.0, here.b, is_body)), is_body);
-    vec4 ink = line * coverage * min(1.0, 2.0 * (width + Softness));
-    gl_FragColor = ink + fill * is_body * (1.0 - ink.a);
-
-#if COVER
-    gl_FragColor *= words(texture2D(Cover, pixel * CoverTexel)).x > rank ? Hidden : 1.0 - Hidden;
-#endif
-#if BODIES
-    gl_FragColor *= words(texture2D(Bodies, pixel * BodiesTexel)).x > rank ? 0.0 : 1.0;
 #endif
 }

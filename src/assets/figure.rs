@@ -83,6 +83,39 @@ impl Figure {
         Pixels { size, texels: coverage.into_iter().map(|alpha| [alpha; 4]).collect() }
     }
 
+    /// Gives each closed part of the path as a polygon, whose sides stray at most `tolerance` from its curves.
+    pub fn flatten(&self, tolerance: f32, mut each: impl FnMut(&[Vec2])) {
+        let mut corners: Vec<Vec2> = Vec::new();
+        for command in self.path.iter() {
+            let start = corners.last().copied().unwrap_or_default();
+            let at = |point: zeno::Point| vec2(point.x, point.y);
+            let [a, b, c, d] = match *command {
+                Command::Close => continue,
+                Command::MoveTo(to) => {
+                    each(&corners);
+                    corners = vec![at(to)];
+                    continue;
+                }
+                Command::LineTo(to) => {
+                    corners.push(at(to));
+                    continue;
+                }
+                Command::QuadTo(by, to) => {
+                    [start, start.lerp(at(by), 2.0 / 3.0), at(to).lerp(at(by), 2.0 / 3.0), at(to)]
+                }
+                Command::CurveTo(first, second, to) => [start, at(first), at(second), at(to)],
+            };
+            // Wang's formula.
+            let bend = (a - 2.0 * b + c).length().max((b - 2.0 * c + d).length());
+            let steps = (0.75 * bend / tolerance).sqrt().ceil().clamp(1.0, 256.0);
+            corners.extend((1..=steps as u32).map(|step| step as f32 / steps).map(|t| {
+                let [ab, bc, cd] = [a.lerp(b, t), b.lerp(c, t), c.lerp(d, t)];
+                ab.lerp(bc, t).lerp(bc.lerp(cd, t), t)
+            }));
+        }
+        each(&corners);
+    }
+
     pub fn contains(&self, point: Vec2) -> bool {
         // The test rasterises one pixel, so enlarge the path until a pixel is a point.
         let scale = 1024.0 / self.bounds.size().max_element();

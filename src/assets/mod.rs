@@ -2,7 +2,6 @@
 
 mod cache;
 mod clip;
-mod field;
 mod figure;
 mod files;
 mod font;
@@ -24,7 +23,6 @@ use std::rc::Rc;
 
 pub(crate) use self::cache::Caches;
 pub use self::clip::Clip;
-pub(crate) use self::field::distance_field;
 pub(crate) use self::figure::Figure;
 pub use self::files::Files;
 pub(crate) use self::files::{beside, tidy};

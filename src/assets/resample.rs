@@ -1,6 +1,6 @@
 //! Pixels on their way to the GPU: premultiplied, shrunk and padded.
 
-use macroquad::math::{IVec2, Vec2, ivec2};
+use macroquad::math::{IVec2, ivec2};
 
 use super::{Image, Region};
 
@@ -38,15 +38,6 @@ impl Pixels {
     pub fn clamped(&self, position: IVec2) -> [u8; 4] {
         let IVec2 { x, y } = position.clamp(IVec2::ZERO, self.size - 1);
         self.texels[(y * self.size.x + x) as usize]
-    }
-
-    /// The alpha at a position between texels' centres.
-    pub fn alpha_between(&self, position: Vec2) -> u8 {
-        let first = (position - 0.5).floor();
-        let along = position - 0.5 - first;
-        let alpha = |step: IVec2| f32::from(self.clamped(first.as_ivec2() + step)[3]);
-        let row = |y| alpha(ivec2(0, y)) * (1.0 - along.x) + alpha(ivec2(1, y)) * along.x;
-        (row(0) * (1.0 - along.y) + row(1) * along.y + 0.5) as u8
     }
 
     /// Halves each axis as many times as `halvings` says, by averaging.

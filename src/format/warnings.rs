@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::resolve::Loader;
 use crate::error::{Diagnostic, Error, Severity, nearest};
 use crate::limits;
-use crate::scene::{Layers, NodeId, Origin, Scene};
+use crate::scene::{Camera, Layers, NodeId, Origin, Scene};
 
 impl Loader<'_> {
     pub(super) fn warnings(&self) -> Vec<Diagnostic> {
@@ -86,22 +86,26 @@ pub(super) fn with_likely_file(error: Error) -> Error {
 
 /// Nodes that draw something that no camera sees, and nodes that ask for an outline that no effect gives.
 fn layer_warnings(scene: &Scene) -> impl Iterator<Item = (Origin, String)> {
-    let join = |all, layers| all | layers;
-    let outlined = scene.cameras.iter().flat_map(|camera| camera.outlines()).map(|outline| outline.layers);
-    let outlined = outlined.fold(Layers::NONE, join);
-    let seen = scene.cameras.iter().map(|camera| camera.layers).fold(outlined, join);
-    // A camera with a shader that picks out the OUTLINE layer makes rings of its own.
-    let with_shaders = scene.cameras.iter().filter(|camera| camera.materials().next().is_some());
-    let with_shaders = with_shaders.map(|camera| camera.layers).filter(|layers| !layers.intersects(Layers::DEFAULT));
-    let outlined = with_shaders.fold(outlined, join);
     scene.nodes().filter_map(move |id| {
-        let (node, layers) = (&scene[id], scene.layers_of(id));
-        let asks_for_a_ring = node.outline.is_some() || node.layers.is_some_and(|own| own.intersects(Layers::OUTLINE));
-        let message = if node.draws() && !layers.intersects(seen) {
+        let (node, layers) = (&scene[id], scene.seen_layers_of(id));
+        let has_outline = scene.layers_of(id) != layers;
+        let draws = |camera: &Camera| camera.layers.intersects(layers);
+        let rings = |camera: &Camera| camera.outlines().any(|outline| outline.captures(camera, layers, has_outline));
+        // A camera with a shader that picks out the OUTLINE layer makes rings of its own.
+        let rings_by_shader = |camera: &Camera| {
+            draws(camera) && camera.materials().next().is_some() && !camera.layers.intersects(Layers::DEFAULT)
+        };
+        let has_ring = scene.cameras.iter().any(|camera| rings(camera) || rings_by_shader(camera));
+        let message = if node.draws() && !has_ring && !scene.cameras.iter().any(draws) {
             let names: Vec<_> =
                 scene.layers().filter(|(_, layer)| layer.intersects(layers)).map(|(name, _)| name).collect();
             format!("no camera sees {}, whose layers are {names:?}", describe(scene, id))
-        } else if asks_for_a_ring && !layers.intersects(outlined) {
+        } else if node.outline.is_some() && !has_ring {
+            format!(
+                "{} has an `outline`, but no camera that draws it has an `Outline` effect for it",
+                describe(scene, id)
+            )
+        } else if node.layers.is_some_and(|own| own.intersects(Layers::OUTLINE)) && !has_ring {
             format!("{} is on the OUTLINE layer, which no camera's `Outline` effect captures", describe(scene, id))
         } else {
             return None;

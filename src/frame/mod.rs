@@ -1,61 +1,43 @@
 //! Takes a scene and an output size; gives a [`Plan`] of uploads and draws, or what lies under a point. Needs no GL.
+//!
+//! For each camera the stages run in order: [`traverse`] places the nodes, [`tessellate`] cuts them into patches,
+//! [`draw_list`] batches those, and [`passes`] turn the list into commands. No stage knows of a later one.
 
 mod atlas;
-mod cells;
-mod likeness;
-mod list;
-mod lister;
-mod outline;
-mod paint;
-mod patch;
-mod picture;
-mod piece;
+mod coverage;
+mod distance;
+mod draw_list;
+mod passes;
+mod pick;
 mod plan;
+mod program;
 mod quad;
-mod rigid;
-mod schedule;
-mod scratch;
-mod screen;
-mod silhouette;
-mod stamps;
 mod stroke;
-mod swarm;
-mod trim;
+mod targets;
+mod tessellate;
+#[cfg(test)]
+mod tests;
+mod traverse;
 mod view;
-mod walk;
+
+use std::ops::Range;
 
 use macroquad::color::{BLACK, Color};
-use macroquad::math::{IVec2, Vec2};
+use macroquad::math::IVec2;
 
 use self::atlas::Atlas;
-use self::list::DrawList;
-use self::outline::Outliner;
-use self::paint::{Painter, with_material};
-pub(crate) use self::plan::{
-    Blending, BuiltIn, CHUNK, Command, Draw, Needs, Pen, Plan, Program, Stream, Surface, TextureId,
-};
+use self::distance::Contours;
+use self::draw_list::{DrawList, Resources};
+use self::passes::{Context, MainPass, OutlinePass};
+pub use self::pick::Screen;
+pub(crate) use self::plan::{Blending, Command, Device, Draw, DrawState, Plan, Scratch, Stream, Surface, TextureId};
+pub(crate) use self::program::{BuiltIn, DistanceFrom, Program, RingOutput};
 use self::quad::Quad;
-use self::schedule::Schedule;
-use self::scratch::Scratch;
-pub use self::screen::Screen;
-pub(crate) use self::swarm::MODEL_VECTORS;
+use self::targets::ScratchSizes;
 use self::view::{Framing, View};
+use crate::error::Result;
 use crate::geometry::Area;
 use crate::scene::{Effect, Filter, Scene};
-
-/// What a plan must know of the GL that will carry it out.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Device {
-    pub largest_texture: i32,
-    /// Whether it has [`Blending::Max`].
-    pub blends_max: bool,
-    /// Whether to give it [`Stream::Swarm`]s.
-    pub swarms: bool,
-    /// Whether pixels are shaded on the CPU, where it pays to work out which can be left alone.
-    pub software: bool,
-    /// How many cells of plain sprite take as long to draw as one more quad does.
-    pub cells_per_quad: u32,
-}
 
 /// What a frame is drawn on.
 #[derive(Clone, Copy, Debug)]
@@ -65,136 +47,138 @@ pub(crate) struct Output {
     pub is_window: bool,
 }
 
-pub(crate) type Submit<'a, 'b> = &'a mut (dyn FnMut(&Plan) + 'b);
-
 /// Plans frames, and keeps what carries over from one to the next.
 pub(crate) struct Planner {
-    device: Device,
     plan: Plan,
-    atlas: Atlas,
-    scratch: Scratch,
+    resources: Resources,
+    scratch: ScratchSizes,
     list: DrawList,
-    painter: Painter,
-    outliner: Outliner,
-    schedule: Schedule,
-    /// Whether the last frame's first list came in drawing order, so that this one's is likely to.
-    expects_order: bool,
+    main: MainPass,
+    outline: OutlinePass,
+    /// The cameras whose targets this frame has drawn.
+    targets_planned: Vec<u32>,
 }
 
 impl Planner {
     pub fn new(device: Device) -> Self {
-        let (plan, scratch, list, painter, outliner, schedule) = Default::default();
-        let atlas = Atlas::new(device.largest_texture);
-        Self { device, plan, atlas, scratch, list, painter, outliner, schedule, expects_order: true }
+        Self {
+            plan: Plan::default(),
+            resources: Resources { device, atlas: Atlas::new(device.largest_texture), contours: Contours::default() },
+            scratch: ScratchSizes::default(),
+            list: DrawList::default(),
+            main: MainPass::default(),
+            outline: OutlinePass::default(),
+            targets_planned: Vec::new(),
+        }
     }
 
-    /// Hands the frame to `submit`: all at once, or its first picture in parts and then the rest.
-    pub fn plan(&mut self, scene: &Scene, output: Output, submit: Submit) {
+    /// Each plan must be carried out, as it uploads art that later ones rely on. Fails if its targets are too large.
+    pub fn plan(&mut self, scene: &Scene, output: Output) -> Result<&Plan> {
         self.plan.reset();
-        self.list.start_frame();
         self.plan.time = scene.time() as f32;
+        self.resources.atlas.start_frame();
+        self.targets_planned.clear();
+        // The draw list's quads are the plan's instances. They pass back and forth without a copy.
+        std::mem::swap(&mut self.list.quads, &mut self.plan.instances);
+
         let framing = Framing::new(scene, output.size);
-        let views = scene
-            .cameras
-            .iter()
-            .enumerate()
-            .filter_map(|(index, camera)| Some((index as u32, View::new(scene, camera, framing)?)));
+        self.plan_output(scene, output, framing);
+        self.schedule_after_targets(scene, framing, 0..self.plan.commands.len());
 
-        for (index, view) in views.clone().filter(|(_, view)| view.camera.target.is_some()) {
-            let (start, target) = (self.plan.commands.len(), TextureId::Target(index));
-            self.plan.textures.insert(target, view.area.size());
-            self.plan.begin_blank(target);
-            self.camera(index, view.alone(), Surface::Texture(target), view.camera.clear, None);
-            self.schedule.add_target(target, start..self.plan.commands.len());
-        }
+        std::mem::swap(&mut self.list.quads, &mut self.plan.instances);
+        targets::check_size(&self.plan)?;
+        self.scratch.finish(self.resources.device.largest_texture, &mut self.plan);
+        self.resources.atlas.finish(&mut self.plan);
+        self.resources.contours.end_frame();
+        Ok(&self.plan)
+    }
 
-        let start = self.plan.commands.len();
-        let on_screen = views.filter(|(_, view)| view.camera.target.is_none());
-        let backdrop = on_screen.clone().next().and_then(|(_, view)| view.camera.clear).unwrap_or(BLACK);
-        let surface = if framing.enlarges() { Surface::Texture(TextureId::Design) } else { Surface::Output };
+    /// Draws the cameras that have no target.
+    fn plan_output(&mut self, scene: &Scene, output: Output, framing: Framing) {
+        let on_screen = (0..scene.cameras.len()).filter(|&camera| scene.cameras[camera].target.is_none());
+        let views = on_screen.filter_map(|camera| View::new(scene, camera, framing));
+        let backdrop = views.clone().next().and_then(|view| view.camera.clear).unwrap_or(BLACK);
+        let whole = Area::of(output.size);
         self.plan.begin(Surface::Output);
         if !output.is_window {
             self.plan.textures.insert(TextureId::Output, output.size);
-            self.plan.clear(Area::of(output.size), if backdrop.a < 1.0 { Color::default() } else { BLACK });
+            self.plan.clear(whole, if backdrop.a < 1.0 { Color::default() } else { BLACK });
         }
-        for bar in Area::of(output.size).without(framing.shown) {
+        for bar in whole.without(framing.shown) {
             self.plan.clear(bar, BLACK);
         }
-        if framing.enlarges() {
-            self.plan.textures.insert(TextureId::Design, framing.picture.size());
-            self.plan.begin_blank(TextureId::Design);
-        }
-        for (nth, (index, view)) in on_screen.enumerate() {
-            // With no target to wait for, a GPU can draw the first picture while more is planned.
-            let is_first = nth == 0 && start == 0 && !self.device.software;
-            let clear = if nth == 0 { Some(backdrop) } else { view.camera.clear };
-            self.camera(index, view, surface, clear, is_first.then_some(&mut *submit));
-        }
-        if framing.enlarges() {
-            let pen = Pen::new(BuiltIn::Copy, Blending::Over, Area::of(output.size), TextureId::Design);
-            self.plan.begin(Surface::Output);
-            self.plan.draw(&pen, Some(Filter::Nearest), [Quad::copy(framing.picture, framing.shown)]);
-        }
 
-        self.schedule.finish(start, &mut self.plan);
-        self.outliner.finish(&mut self.scratch, &mut self.plan);
-        self.scratch.finish(self.device.largest_texture, &mut self.plan);
-        self.atlas.publish(&mut self.plan);
-        self.plan.is_last = true;
-        self.list.lend(&mut self.plan, submit);
-        self.atlas.end_frame();
+        let surface = match framing.enlarges() {
+            true => self.plan.begin_blank(TextureId::Design, framing.picture.size()),
+            false => Surface::Output,
+        };
+        for (nth, view) in views.enumerate() {
+            self.plan_camera(view, surface, if nth == 0 { Some(backdrop) } else { view.camera.clear });
+        }
+        if framing.enlarges() {
+            let state = DrawState::new(BuiltIn::Sprite { tinted: false }, Blending::Over, whole, &[TextureId::Design]);
+            self.plan.begin(Surface::Output);
+            self.plan.draw(&state, Some(Filter::Nearest), [Quad::copy(framing.picture, framing.shown).polygon()]);
+        }
     }
 
-    /// Draws one camera's picture on `destination`, which has been begun.
-    fn camera(&mut self, index: u32, view: View, destination: Surface, clear: Option<Color>, early: Option<Submit>) {
-        let own_target = TextureId::Target(index);
-        // A shader needs the picture so far as a texture, so until the last one the camera draws on canvases.
-        let mut shaders_left = view.camera.materials().count();
-        let canvas = |shaders_left: usize| TextureId::Canvas(index, shaders_left % 2 == 1);
-        let on_canvas = view.alone();
-        let (mut current, mut surface) = (view, destination);
-        if shaders_left > 0 {
-            (current, surface) = (on_canvas, self.begin_canvas(canvas(shaders_left), view.area.size()));
+    /// Plans the targets that these commands show, and schedules those first. A target that nothing shows is not drawn.
+    ///
+    /// Targets that show each other, which only code can set up, see each other's last frame.
+    fn schedule_after_targets(&mut self, scene: &Scene, framing: Framing, commands: Range<usize>) {
+        while let Some(camera) = targets::next_target_shown(&self.plan, commands.clone(), &self.targets_planned) {
+            self.targets_planned.push(camera);
+            if let Some(view) = View::new(scene, camera as usize, framing) {
+                let start = self.plan.commands.len();
+                let surface = self.plan.begin_blank(TextureId::Target(camera), view.area.size());
+                self.plan_camera(view.alone(), surface, view.camera.clear);
+                self.schedule_after_targets(scene, framing, start..self.plan.commands.len());
+            }
         }
-        let picture_start = schedule::start_of_picture(&self.plan);
-        self.picture(&current, own_target, surface, clear, early);
+        self.plan.schedule.push(commands);
+    }
 
-        let mut listed = current.area;
-        for (nth, effect) in view.camera.effects.iter().enumerate() {
+    /// Draws one camera's picture and its effects on `destination`, which has been begun.
+    fn plan_camera(&mut self, final_view: View, destination: Surface, clear: Option<Color>) {
+        let Self { plan, resources, scratch, list, main, outline, .. } = self;
+        let effects = &final_view.camera.effects;
+        // Until the last effect that reads the picture, it is drawn on two canvases in turn.
+        let mut readers_left = effects.iter().filter(|effect| reads_the_picture(effect)).count();
+        let canvas = |readers_left: usize| TextureId::Canvas(2 * final_view.index + readers_left as u32 % 2);
+        let begin = |plan: &mut Plan, readers_left: usize| {
+            if readers_left > 0 {
+                return (final_view.alone(), plan.begin_blank(canvas(readers_left), final_view.area.size()));
+            }
+            plan.begin(destination);
+            (final_view, destination)
+        };
+
+        let (mut view, mut surface) =
+            if readers_left > 0 { begin(plan, readers_left) } else { (final_view, destination) };
+        let mut listed_area = view.area;
+        list.build(&view, resources);
+        main.plan(&mut Context { view: &view, list, surface, resources, scratch, plan }, clear);
+        for effect in effects {
+            let picture = canvas(readers_left);
+            if reads_the_picture(effect) {
+                readers_left -= 1;
+                (view, surface) = begin(plan, readers_left);
+            } else if std::mem::replace(&mut listed_area, view.area) != view.area {
+                list.build(&view, resources);
+            }
+            let context = &mut Context { view: &view, list, surface, resources, scratch, plan };
             match effect {
-                Effect::Outline(outline) => {
-                    if std::mem::replace(&mut listed, current.area) != current.area {
-                        self.list.fill(&current, own_target, self.device, &mut self.atlas, &mut |_, _| ());
-                    }
-                    let job = outline::Job { view: &current, outline, list: &self.list, surface, device: self.device };
-                    let picture = picture_start..self.plan.commands.len();
-                    self.outliner.plan(&job, &mut self.atlas, &mut self.scratch, &mut self.plan);
-                    if nth == 0 && self.device.software {
-                        schedule::put_off(picture, surface, &mut self.plan);
-                    }
-                }
-                Effect::Shader(material) => {
-                    let source = canvas(shaders_left);
-                    shaders_left -= 1;
-                    if shaders_left > 0 {
-                        surface = self.begin_canvas(canvas(shaders_left), view.area.size());
-                    } else {
-                        (current, surface) = (view, destination);
-                        self.plan.begin(destination);
-                    }
-                    let pen = Pen::new(BuiltIn::Sprite, Blending::Over, current.area, source);
-                    let mut pen = with_material(pen, material, Vec2::ZERO, view.scene, &mut self.atlas, &mut self.plan);
-                    pen.samplers =
-                        pen.samplers.map(|texture| if texture == own_target { TextureId::Blank } else { texture });
-                    self.plan.draw(&pen, Some(view.scene.filter), [Quad::copy(on_canvas.area, current.area)]);
-                }
+                Effect::Outline(settings) => outline.plan(context, settings),
+                Effect::Shader(material) => passes::shader::plan(context, material, picture),
             }
         }
     }
+}
 
-    fn begin_canvas(&mut self, canvas: TextureId, size: IVec2) -> Surface {
-        self.plan.textures.insert(canvas, size);
-        self.plan.begin_blank(canvas);
-        Surface::Texture(canvas)
+/// Whether an effect takes the picture so far as a texture, and replaces it. The others draw over it, from the list.
+fn reads_the_picture(effect: &Effect) -> bool {
+    match effect {
+        Effect::Shader(_) => true,
+        Effect::Outline(_) => false,
     }
 }

@@ -7,15 +7,29 @@ use macroquad::color::Color;
 use macroquad::math::{IVec2, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::quad::{Quad, StrokedQuad};
-use super::swarm::Member;
+use super::program::{BuiltIn, Program};
+use super::quad::{Polygon, Quad, WidePolygon};
 use crate::assets::Pixels;
 use crate::geometry::Area;
 use crate::limits;
-use crate::scene::{Corners, Filter, Material};
+use crate::scene::Filter;
 
-/// The quads in one vertex buffer. Indices are 16 bits, and a megabyte stays in cache on its way to the driver.
-pub(crate) const CHUNK: usize = 12_288;
+/// What a plan must know of the GL that will carry it out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Device {
+    pub largest_texture: i32,
+    /// Whether it should be given [`Stream::Instances`].
+    pub instancing: bool,
+    /// Whether pixels are shaded on the CPU, where it pays to work out which can be left alone.
+    pub software: bool,
+}
+
+impl Device {
+    /// How many cells of a plain sprite take as long to draw as one more quad does.
+    pub fn cells_per_quad(self) -> u32 {
+        if self.software { 8 } else { 50 }
+    }
+}
 
 /// Textures hold premultiplied alpha, top row first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -29,18 +43,24 @@ pub(crate) enum TextureId {
     Page(u32),
     /// The `target` of the camera with this index.
     Target(u32),
-    /// A camera's picture on its way into a shader effect. Two take turns.
-    Canvas(u32, bool),
+    /// A camera's picture on its way into an effect that reads it. Each camera has two, which take turns.
+    Canvas(u32),
     /// An `Integer` scene's picture before it is enlarged.
     Design,
-    // The rest are described in `shaders/outline/common.glsl`.
-    Mask,
-    Columns,
-    Rivals,
-    Lattice,
-    Styles,
-    Cover,
+    /// Working space for a pass, which keeps nothing in it.
+    Scratch(Scratch),
+}
+
+/// The passes that use these describe them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u32)]
+pub(crate) enum Scratch {
+    Rings,
+    RingDepths,
+    OutlinedArt,
     Bodies,
+    Cover,
+    Columns,
 }
 
 /// What a pass draws on.
@@ -50,61 +70,17 @@ pub(crate) enum Surface {
     Texture(TextureId),
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Program {
-    BuiltIn(BuiltIn),
-    Material(Material),
-}
-
-/// One of the shaders in `shaders/`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum BuiltIn {
-    Flat,
-    /// Art as it is. A GPU spends a third of a sprite's time on its tint.
-    Copy,
-    Sprite,
-    /// Either of those two, for a [`Stream::Swarm`].
-    Swarm {
-        tinted: bool,
-    },
-    /// With whether any field is sampled between its texels.
-    Stroke {
-        smooth: bool,
-    },
-    /// The mask where there is one style, and so no id to hand to each pixel.
-    PlainMask,
-    Mask,
-    Field(Needs),
-    Columns(Needs),
-    Lattice(Needs),
-    Ring(Needs),
-}
-
-/// The optional parts of the outline shaders. A software renderer pays for a branch even where it is not taken.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Needs {
-    pub corners: Corners,
-    pub many_styles: bool,
-    /// Whether the styles differ in more than colour.
-    pub many_details: bool,
-    /// Whether rings of different widths may meet.
-    pub mixed_widths: bool,
-    /// Whether the mask is dilated as it is drawn, with no search.
-    pub fields: bool,
-    /// Whether rows are searched only from the points of a lattice.
-    pub lattice: bool,
-    pub glow: bool,
-    /// Whether other nodes, and other groups' bodies, may lie in front of a ring.
-    pub cover: bool,
-    pub bodies: bool,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Blending {
     Replace,
     Over,
+    /// Over, but only as far as the surface is opaque, which it stays.
+    Atop,
     Add,
+    /// Add, but only as far as the surface is opaque.
+    AddAtop,
     Multiply,
+    Subtract,
     /// The larger value of each channel.
     Max,
 }
@@ -112,9 +88,9 @@ pub(crate) enum Blending {
 /// `Texture` first, then the shader's other samplers in the order that it declares them.
 pub(crate) type Samplers = [TextureId; 1 + limits::MATERIAL_TEXTURES];
 
-/// All that the quads of one draw share.
+/// All that the geometry of one draw shares.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Pen {
+pub(crate) struct DrawState {
     pub program: Program,
     pub blending: Blending,
     pub clip: Area,
@@ -123,31 +99,30 @@ pub(crate) struct Pen {
     pub uniforms: Range<usize>,
 }
 
-impl Pen {
-    pub fn new(program: BuiltIn, blending: Blending, clip: Area, texture: TextureId) -> Self {
+impl DrawState {
+    pub fn new(program: BuiltIn, blending: Blending, clip: Area, textures: &[TextureId]) -> Self {
         let mut samplers = Samplers::default();
-        samplers[0] = texture;
+        samplers[..textures.len()].copy_from_slice(textures);
         Self { program: Program::BuiltIn(program), blending, clip, samplers, uniforms: 0..0 }
     }
 }
 
 #[derive(Debug)]
 pub(crate) struct Draw {
-    pub pen: Pen,
+    pub state: DrawState,
     /// `None` if every sample falls on a texel's centre, so that either will do.
     pub filter: Option<Filter>,
     pub stream: Stream,
-    pub quads: Range<usize>,
+    /// Into that stream.
+    pub range: Range<usize>,
 }
 
-/// One of a plan's lists of quads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// One of a plan's lists of geometry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Stream {
-    Listed,
-    Made,
-    Stroked,
-    /// Copies of the model quads that are in the draw's uniforms.
-    Swarm,
+    Instances,
+    Polygons,
+    WidePolygons,
 }
 
 #[derive(Debug)]
@@ -170,20 +145,16 @@ pub(crate) struct Plan {
     /// Every texture that must exist, with its size. One that changes size loses its contents.
     pub textures: FxHashMap<TextureId, IVec2>,
     pub uploads: Vec<Upload>,
-    /// The quads of the cameras' draw lists, for draws that use them just as they are.
-    pub listed: Vec<Quad>,
-    pub members: Vec<Member>,
-    /// Those made for one draw.
-    pub quads: Vec<Quad>,
-    pub stroked: Vec<StrokedQuad>,
+    pub instances: Vec<Quad>,
+    pub polygons: Vec<Polygon>,
+    pub wide_polygons: Vec<WidePolygon>,
     pub uniforms: Vec<(&'static str, Vec4)>,
+    /// In the order that they were planned.
     pub commands: Vec<Command>,
-    /// The order in which to run stretches of `commands`: targets come before their users.
+    /// The order in which to run stretches of `commands`: each target comes before whatever shows it.
     pub schedule: Vec<Range<usize>>,
     /// The scene's time, for materials.
     pub time: f32,
-    /// Whether this ends its frame. Until then, more textures may be wanted than it lists.
-    pub is_last: bool,
 }
 
 impl Plan {
@@ -191,27 +162,30 @@ impl Plan {
     pub fn reset(&mut self) {
         self.textures.clear();
         self.textures.insert(TextureId::Blank, IVec2::ONE);
-        self.is_last = false;
-        self.forget_commands();
-    }
-
-    pub fn forget_commands(&mut self) {
         self.uploads.clear();
-        self.quads.clear();
-        self.stroked.clear();
+        self.instances.clear();
+        self.polygons.clear();
+        self.wide_polygons.clear();
         self.uniforms.clear();
         self.commands.clear();
         self.schedule.clear();
+    }
+
+    /// The commands in the order to run them.
+    pub fn scheduled(&self) -> impl Iterator<Item = &Command> + Clone {
+        self.schedule.iter().flat_map(|stretch| &self.commands[stretch.clone()])
     }
 
     pub fn begin(&mut self, surface: Surface) {
         self.commands.push(Command::Begin(surface));
     }
 
-    /// Begins on a texture, wiped to transparent.
-    pub fn begin_blank(&mut self, texture: TextureId) {
+    /// Begins on a texture of this size, cleared to transparent.
+    pub fn begin_blank(&mut self, texture: TextureId, size: IVec2) -> Surface {
+        self.textures.insert(texture, size);
         self.begin(Surface::Texture(texture));
-        self.clear(Area::EVERYWHERE, Color::default());
+        self.clear(Area::of(size), Color::default());
+        Surface::Texture(texture)
     }
 
     pub fn clear(&mut self, area: Area, color: Color) {
@@ -224,43 +198,45 @@ impl Plan {
         if !self.uniforms.ends_with(&uniforms) {
             self.uniforms.extend(uniforms);
         }
-        let start = self.uniforms.len() - N;
-        start..self.uniforms.len()
+        self.uniforms.len() - N..self.uniforms.len()
     }
 
-    pub fn draw_swarm(&mut self, pen: Pen, filter: Option<Filter>, members: Range<usize>, models: &[Vec4]) {
-        let start = self.uniforms.len();
-        self.uniforms.extend(models.iter().map(|&vector| ("Models", vector)));
-        self.batch(&Pen { uniforms: start..self.uniforms.len(), ..pen }, filter, Stream::Swarm, members);
+    pub fn draw(&mut self, state: &DrawState, filter: Option<Filter>, polygons: impl IntoIterator<Item = Polygon>) {
+        let start = self.polygons.len();
+        self.polygons.extend(polygons);
+        self.draw_range(state, filter, Stream::Polygons, start..self.polygons.len());
     }
 
-    pub fn draw(&mut self, pen: &Pen, filter: Option<Filter>, quads: impl IntoIterator<Item = Quad>) {
-        self.draw_with(pen, filter, |drawn| drawn.extend(quads));
+    pub fn draw_wide(
+        &mut self,
+        state: &DrawState,
+        filter: Option<Filter>,
+        polygons: impl IntoIterator<Item = WidePolygon>,
+    ) {
+        let start = self.wide_polygons.len();
+        self.wide_polygons.extend(polygons);
+        self.draw_range(state, filter, Stream::WidePolygons, start..self.wide_polygons.len());
     }
 
-    /// Draws the quads that `add` pushes.
-    pub fn draw_with(&mut self, pen: &Pen, filter: Option<Filter>, add: impl FnOnce(&mut Vec<Quad>)) {
-        let start = self.quads.len();
-        add(&mut self.quads);
-        self.batch(pen, filter, Stream::Made, start..self.quads.len());
-    }
-
-    pub fn draw_stroked(&mut self, pen: &Pen, filter: Option<Filter>, quads: impl IntoIterator<Item = StrokedQuad>) {
-        let start = self.stroked.len();
-        self.stroked.extend(quads);
-        self.batch(pen, filter, Stream::Stroked, start..self.stroked.len());
-    }
-
-    /// Lengthens the last draw if it can, and otherwise starts another.
-    pub fn batch(&mut self, pen: &Pen, filter: Option<Filter>, stream: Stream, quads: Range<usize>) {
-        let continues = |last: &Draw| (last.stream, last.quads.end) == (stream, quads.start) && last.pen == *pen;
-        match self.commands.last_mut() {
-            _ if quads.is_empty() => {}
-            Some(Command::Draw(last)) if continues(last) && last.filter.or(filter) == filter.or(last.filter) => {
-                last.filter = last.filter.or(filter);
-                last.quads.end = quads.end;
-            }
-            _ => self.commands.push(Command::Draw(Draw { pen: pen.clone(), filter, stream, quads })),
+    /// Draws geometry that is already in a stream. It lengthens the last draw if it can.
+    pub fn draw_range(&mut self, state: &DrawState, filter: Option<Filter>, stream: Stream, range: Range<usize>) {
+        if range.is_empty() {
+            return;
+        }
+        if let Some(Command::Draw(last)) = self.commands.last_mut()
+            && (last.stream, last.range.end) == (stream, range.start)
+            && last.state == *state
+            && filters_agree(last.filter, filter)
+        {
+            last.filter = last.filter.or(filter);
+            last.range.end = range.end;
+        } else {
+            self.commands.push(Command::Draw(Draw { state: state.clone(), filter, stream, range }));
         }
     }
+}
+
+/// Whether one filter can serve both. `None` takes either.
+pub(crate) fn filters_agree(a: Option<Filter>, b: Option<Filter>) -> bool {
+    a.or(b) == b.or(a)
 }

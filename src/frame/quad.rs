@@ -1,130 +1,104 @@
-//! The vertices that reach the GPU, four to a quad.
+//! The geometry that reaches the GPU, laid out as `shaders/quad.vert` reads it.
 
-use bytemuck::{Pod, Zeroable};
 use macroquad::color::Color;
-use macroquad::math::{Affine2, Vec2};
+use macroquad::math::{Vec2, Vec4};
 
-use crate::geometry::{Area, Bounds, Corners, from_unit_square};
+use crate::geometry::{Area, Bounds, Corners};
 
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+/// A rectangle of a texture, drawn over a parallelogram. It is one instance to a GPU.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
-pub(crate) struct Vertex {
-    /// In the surface's pixels.
-    pub position: [f32; 2],
+pub(crate) struct Quad {
+    /// In the surface's pixels. All four are kept, so that neighbours share their edges exactly.
+    pub corners: Corners,
     /// In texels.
-    pub uv: [f32; 2],
+    pub uv: Bounds,
     pub color: [u8; 4],
 }
 
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
-pub(crate) struct Quad(pub [Vertex; 4]);
-
-/// With the attributes that `shaders/stroke.frag` needs.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct StrokedVertex {
-    pub plain: Vertex,
-    pub art_box: [f32; 4],
-    /// A position in the field, the opacity, and 1 to sample it smoothly.
-    pub field: [f32; 4],
-    /// The inner width, the outer width and the softness, in field texels.
-    pub band: [f32; 3],
-    pub ink: [u8; 4],
+pub(crate) struct Vertex {
+    pub position: Vec2,
+    pub uv: Vec2,
+    pub color: [u8; 4],
 }
 
-pub(crate) type StrokedQuad = [StrokedVertex; 4];
+/// A quad, or any convex piece of one with up to four corners.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub(crate) struct Polygon(pub [Vertex; 4]);
+
+/// Numbers for a stroke or ring shader, which says what they mean.
+pub(crate) type Parameters = [[f32; 4]; 4];
+
+/// A polygon whose vertices have parameters.
+pub(crate) type WidePolygon = [WideVertex; 4];
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub(crate) struct WideVertex {
+    pub plain: Vertex,
+    pub parameters: Parameters,
+}
 
 impl Quad {
-    #[inline]
-    pub fn new(corners: &Corners, uv: Bounds, color: [u8; 4]) -> Self {
-        let uv = uv.corners();
-        let vertex = |i: usize| Vertex { position: corners[i].to_array(), uv: uv[i].to_array(), color };
-        Self([vertex(0), vertex(1), vertex(2), vertex(3)])
-    }
-
     /// Shows the texels `from` over the pixels `to`.
     pub fn copy(from: Area, to: Area) -> Self {
-        Self::new(&to.bounds().corners(), from.bounds(), [255; 4])
+        Self { corners: to.bounds().corners(), uv: from.bounds(), color: [255; 4] }
     }
 
-    #[inline]
-    pub fn corners(&self) -> Corners {
-        self.0.map(|vertex| vertex.position.into())
+    /// Covers an area, for a shader that uses only the colour.
+    pub fn flat(area: Area, color: [u8; 4]) -> Self {
+        Self { color, ..Self::copy(area, area) }
     }
 
     #[inline]
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(&self.corners())
+        Bounds::around(&self.corners)
     }
 
     #[inline]
-    pub fn uv(&self) -> Corners {
-        self.0.map(|vertex| vertex.uv.into())
+    pub fn polygon(&self) -> Polygon {
+        let uv = self.uv.corners();
+        Polygon(std::array::from_fn(|i| Vertex { position: self.corners[i], uv: uv[i], color: self.color }))
     }
 
-    /// From pixels to texels.
-    pub fn to_uv(self) -> Affine2 {
-        from_unit_square(&self.uv()) * from_unit_square(&self.corners()).inverse()
-    }
-
+    /// Gives polygons that together show just what the quad shows inside `area`.
     #[inline]
-    pub fn alpha(&self) -> u8 {
-        self.0[0].color[3]
-    }
-
-    #[inline]
-    pub fn is_tinted(&self) -> bool {
-        self.0[0].color != [255; 4]
-    }
-
-    #[inline]
-    pub fn colored(self, color: [u8; 4]) -> Self {
-        Self(self.0.map(|vertex| Vertex { color, ..vertex }))
-    }
-
-    #[inline]
-    pub fn moved(self, by: Vec2) -> Self {
-        Self(self.0.map(|vertex| Vertex { position: (Vec2::from(vertex.position) + by).to_array(), ..vertex }))
-    }
-
-    /// For the stroke shader, with no stroke.
-    pub fn unstroked(self) -> StrokedQuad {
-        let art_box = [-1.0, -1.0, f32::MAX, f32::MAX];
-        self.0.map(|plain| StrokedVertex { plain, art_box, ..StrokedVertex::default() })
-    }
-
-    /// Gives quads that together show just what this one shows inside `area`.
-    #[inline]
-    pub fn clip(&self, area: Bounds, mut each: impl FnMut(Self)) {
-        let (bounds, [a, b, c, d]) = (self.bounds(), self.corners());
+    pub fn clip(&self, area: Bounds, mut each: impl FnMut(Polygon)) {
+        let (bounds, diagonal) = (self.bounds(), Bounds::new(self.corners[0], self.corners[2]));
         if area.encloses(bounds) {
-            return each(*self);
+            return each(self.polygon());
         }
-        let (part, uv) = (area.intersection(bounds), Bounds::new(self.0[0].uv.into(), self.0[2].uv.into()));
-        let is_upright = [a, b, c, d] == Bounds::new(a, c).corners() && self.uv() == uv.corners();
-        if !is_upright {
+        let inside = area.intersection(bounds);
+        if inside.area() <= 0.0 {
+            return;
+        }
+        if self.corners == diagonal.corners() {
+            let uv = self.uv.part(diagonal.fractions_of(inside));
+            each(Self { corners: inside.corners(), uv, color: self.color }.polygon());
+        } else {
             self.clip_turned(area, each);
-        } else if part.area() > 0.0 {
-            each(Self::new(&part.corners(), uv.part(Bounds::new(a, c).fractions_of(part)), self.0[0].color));
         }
     }
 
+    /// Sutherland and Hodgman's algorithm.
     #[inline(never)]
-    fn clip_turned(&self, area: Bounds, mut each: impl FnMut(Self)) {
+    fn clip_turned(&self, area: Bounds, mut each: impl FnMut(Polygon)) {
         // Each of the four sides can add one corner.
-        let mut polygon = [Vertex::default(); 8];
-        polygon[..4].copy_from_slice(&self.0);
+        let mut corners = [Vertex::default(); 8];
+        corners[..4].copy_from_slice(&self.polygon().0);
         let mut count = 4;
         for (axis, limit, sign) in
             [(0, area.min.x, 1.0), (0, area.max.x, -1.0), (1, area.min.y, 1.0), (1, area.max.y, -1.0)]
         {
             let depth = |vertex: &Vertex| (vertex.position[axis] - limit) * sign;
-            let (before, sides) = (polygon, std::mem::take(&mut count));
+            let (before, sides) = (corners, std::mem::take(&mut count));
             for (i, from) in before[..sides].iter().enumerate() {
                 let to = &before[if i + 1 == sides { 0 } else { i + 1 }];
                 let mut keep = |vertex| {
-                    polygon[count.min(7)] = vertex;
+                    corners[count.min(7)] = vertex;
                     count = (count + 1).min(8);
                 };
                 if depth(from) >= 0.0 {
@@ -138,30 +112,48 @@ impl Quad {
             }
         }
         for i in (1..count.saturating_sub(1)).step_by(2) {
-            each(Self([polygon[0], polygon[i], polygon[i + 1], polygon[(i + 2).min(count - 1)]]));
+            each(Polygon([corners[0], corners[i], corners[i + 1], corners[(i + 2).min(count - 1)]]));
         }
     }
 }
 
 impl Vertex {
     fn towards(&self, other: &Self, t: f32) -> Self {
-        let mix = |a: [f32; 2], b: [f32; 2]| Vec2::from(a).lerp(b.into(), t).to_array();
-        Self { position: mix(self.position, other.position), uv: mix(self.uv, other.uv), color: self.color }
+        Self { position: self.position.lerp(other.position, t), uv: self.uv.lerp(other.uv, t), color: self.color }
     }
 }
 
-#[inline]
+impl Polygon {
+    #[inline]
+    pub fn colored(self, color: [u8; 4]) -> Self {
+        Self(self.0.map(|vertex| Vertex { color, ..vertex }))
+    }
+
+    #[inline]
+    pub fn moved(self, by: Vec2) -> Self {
+        Self(self.0.map(|vertex| Vertex { position: vertex.position + by, ..vertex }))
+    }
+
+    #[inline]
+    pub fn with(self, parameters: impl Fn(&Vertex) -> Parameters) -> WidePolygon {
+        self.0.map(|plain| WideVertex { plain, parameters: parameters(&plain) })
+    }
+}
+
+#[inline(always)]
 pub(crate) fn bytes(color: Color) -> [u8; 4] {
-    (color.to_vec() * 255.0 + 0.5).to_array().map(|channel| channel as u8)
+    // Adding this leaves the rounded value in the lowest byte, in fewer steps than four casts.
+    const TO_LOWEST_BYTE: f32 = 8_388_608.0;
+    let rounded = color.to_vec().max(Vec4::ZERO).min(Vec4::ONE) * 255.0 + TO_LOWEST_BYTE;
+    rounded.to_array().map(|channel| channel.to_bits() as u8)
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn premultiplied(color: Color) -> Color {
-    let alpha = color.a.clamp(0.0, 1.0);
-    Color::new(color.r * alpha, color.g * alpha, color.b * alpha, alpha)
+    Color::from_vec(color.with_alpha(1.0).to_vec() * color.a.clamp(0.0, 1.0))
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn faded(color: Color, opacity: f32) -> Color {
     Color { a: color.a * opacity, ..color }
 }

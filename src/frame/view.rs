@@ -2,6 +2,7 @@
 
 use macroquad::math::{Affine2, IVec2, Mat2, Vec2};
 
+use super::plan::TextureId;
 use crate::geometry::{Area, Bounds, direction, snap};
 use crate::limits;
 use crate::scene::{Camera, Fit, Layers, Scene};
@@ -49,8 +50,7 @@ impl Framing {
 
     /// The camera's pixels. Neighbours round their shared edge alike.
     pub fn viewport(&self, camera: &Camera) -> Area {
-        let fractions = Bounds::from(camera.viewport).intersection(Bounds::UNIT);
-        let exact = self.picture.bounds().part(fractions);
+        let exact = self.picture.bounds().part(camera.viewport_fractions());
         Area { min: snap(exact.min).as_ivec2(), max: snap(exact.max).as_ivec2() }
     }
 }
@@ -60,6 +60,8 @@ impl Framing {
 pub(crate) struct View<'a> {
     pub scene: &'a Scene,
     pub camera: &'a Camera,
+    /// The camera's, among the scene's.
+    pub index: u32,
     pub framing: Framing,
     pub area: Area,
     /// The zoom and rotation.
@@ -67,12 +69,13 @@ pub(crate) struct View<'a> {
     /// The camera's position, kept within its bounds.
     position: Vec2,
     /// Whether origins are rounded to whole pixels.
-    pub snaps: bool,
+    snaps: bool,
 }
 
 impl<'a> View<'a> {
     /// `None` if the camera shows nothing.
-    pub fn new(scene: &'a Scene, camera: &'a Camera, framing: Framing) -> Option<Self> {
+    pub fn new(scene: &'a Scene, index: usize, framing: Framing) -> Option<Self> {
+        let camera = &scene.cameras[index];
         let area = framing.viewport(camera);
         let along = direction(-camera.rotation) * camera.zoom * framing.scale;
         let linear = Mat2::from_cols(along, along.perp());
@@ -87,6 +90,7 @@ impl<'a> View<'a> {
         (camera.visible && !area.is_empty()).then_some(Self {
             scene,
             camera,
+            index: index as u32,
             framing,
             area,
             linear,
@@ -98,6 +102,17 @@ impl<'a> View<'a> {
     /// The same view on a surface of its own.
     pub fn alone(self) -> Self {
         Self { area: Area::of(self.area.size()), ..self }
+    }
+
+    /// Whether the camera draws the nodes on these layers.
+    #[inline]
+    pub fn draws(&self, layers: Layers) -> bool {
+        layers.intersects(self.camera.layers)
+    }
+
+    /// The target that the camera draws on, which it therefore cannot show.
+    pub fn own_target(&self) -> Option<TextureId> {
+        self.camera.target.as_ref().map(|_| TextureId::Target(self.index))
     }
 
     /// How much of the camera's movement a node on these layers feels.
@@ -127,7 +142,7 @@ impl<'a> View<'a> {
 
     /// Where a node's origin goes: on a whole pixel, if the scene is pixel art.
     #[inline]
-    pub fn settled(&self, origin: Vec2) -> Vec2 {
+    pub fn snapped(&self, origin: Vec2) -> Vec2 {
         if self.snaps { snap(origin) } else { origin }
     }
 

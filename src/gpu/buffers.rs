@@ -1,80 +1,97 @@
-//! Vertex buffers. Indices are 16 bits and a draw has no base vertex, so quads go in chunks of a buffer each.
+//! Vertex buffers. Indices are 16 bits, and a draw has no base vertex or instance, so geometry goes in chunks of a
+//! buffer each.
 
-use macroquad::math::Mat4;
 use macroquad::miniquad::{self, BufferId, BufferSource, BufferType, BufferUsage};
 
 use super::{Gl, driver};
-use crate::frame::{CHUNK, Draw, Plan, Stream};
+use crate::frame::{Draw, Plan, Stream};
 
+/// The quads in one buffer. A megabyte stays in cache on its way to the driver.
+const CHUNK: usize = 12_288;
 const FEWEST_QUADS: usize = 256;
+/// A buffer that has gone unused for this many frames is deleted.
+const FRAMES_KEPT: u64 = 240;
 
-#[derive(Default)]
 struct Chunk {
-    /// With the quads that it has room for.
-    buffer: Option<(BufferId, usize)>,
-    is_uploaded: bool,
+    buffer: BufferId,
+    /// The quads that it has room for.
+    capacity: usize,
+    /// The frame in which it was last filled.
+    filled: u64,
 }
 
 #[derive(Default)]
 pub(super) struct Buffers {
-    indices: Option<BufferId>,
-    /// The one quad that a swarm's members all start from.
-    corners: Option<BufferId>,
-    /// For each [`Stream`]. A draw has no base instance either, so each swarm is a chunk.
-    chunks: [Vec<Chunk>; 4],
-    /// How many swarms this frame has drawn.
-    swarms: usize,
+    /// The indices of a chunk, and the four corners that every instance shares.
+    constant: Option<[BufferId; 2]>,
+    /// For each [`Stream`].
+    chunks: [Vec<Option<Chunk>>; 3],
+    /// How many chunks of instances this frame has drawn.
+    instance_chunks: usize,
+    frame: u64,
 }
 
 impl Buffers {
-    pub fn end_plan(&mut self, plan: &Plan) {
-        if plan.is_last {
-            self.swarms = 0;
-        }
-        self.chunks.iter_mut().flatten().for_each(|chunk| chunk.is_uploaded = false);
+    pub fn start_frame(&mut self, gl: Gl) {
+        self.frame += 1;
+        self.instance_chunks = 0;
+        let idle = self
+            .chunks
+            .iter_mut()
+            .flatten()
+            .filter_map(|chunk| chunk.take_if(|chunk| self.frame - chunk.filled > FRAMES_KEPT));
+        idle.for_each(|chunk| gl.delete_buffer(chunk.buffer));
     }
 
     /// Returns the number of GL draws that it took. Each chunk is uploaded while the GPU draws the one before it.
     pub fn draw(&mut self, gl: Gl, plan: &Plan, draw: &Draw, textures: &[miniquad::TextureId]) -> usize {
-        let indices = *self.indices.get_or_insert_with(|| {
-            let indices: Vec<u16> =
-                (0..CHUNK as u16).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner)).collect();
-            gl.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, BufferSource::slice(&indices))
-        });
-        if draw.stream == Stream::Swarm {
-            self.draw_swarm(gl, &plan.members[draw.quads.clone()], indices, textures);
-            return 1;
+        let [indices, corners] = *self.constant.get_or_insert_with(|| constant_buffers(gl));
+        let range = draw.range.clone();
+        if draw.stream == Stream::Instances {
+            for instances in plan.instances[range.clone()].chunks(CHUNK) {
+                let buffer = self.filled_chunk(gl, draw.stream, self.instance_chunks, instances);
+                self.instance_chunks += 1;
+                gl.apply_bindings_from_slice(&[corners, buffer], indices, textures);
+                gl.draw(0, 6, instances.len() as i32);
+                driver::flush(gl);
+            }
+            return range.len().div_ceil(CHUNK);
         }
-        let (quads, chunks) = (&draw.quads, &mut self.chunks[draw.stream as usize]);
-        let touched = quads.start / CHUNK..quads.end.div_ceil(CHUNK);
-        chunks.resize_with(chunks.len().max(touched.end), Chunk::default);
+        let touched = range.start / CHUNK..range.end.div_ceil(CHUNK);
         for index in touched.clone() {
             let buffer = match draw.stream {
-                Stream::Listed => chunks[index].upload(gl, part(&plan.listed, index)),
-                Stream::Stroked => chunks[index].upload(gl, part(&plan.stroked, index)),
-                _ => chunks[index].upload(gl, part(&plan.quads, index)),
+                Stream::WidePolygons => {
+                    self.filled_chunk(gl, draw.stream, index, nth_chunk(&plan.wide_polygons, index))
+                }
+                _ => self.filled_chunk(gl, draw.stream, index, nth_chunk(&plan.polygons, index)),
             };
-            let (first, end) = (quads.start.max(index * CHUNK), quads.end.min((index + 1) * CHUNK));
+            let (first, end) = (range.start.max(index * CHUNK), range.end.min((index + 1) * CHUNK));
             gl.apply_bindings_from_slice(&[buffer], indices, textures);
             gl.draw((first % CHUNK * 6) as i32, ((end - first) * 6) as i32, 1);
-            if end < quads.end {
+            if end < range.end {
                 driver::flush(gl);
             }
         }
         touched.len()
     }
 
-    fn draw_swarm<M>(&mut self, gl: Gl, members: &[M], indices: BufferId, textures: &[miniquad::TextureId]) {
-        let corners = *self.corners.get_or_insert_with(|| {
-            let one_hot = Mat4::IDENTITY.to_cols_array();
-            gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Immutable, BufferSource::slice(&one_hot))
+    /// The buffer for one chunk of a stream. It takes `quads`, unless it has already in this frame.
+    fn filled_chunk<Q>(&mut self, gl: Gl, stream: Stream, index: usize, quads: &[Q]) -> BufferId {
+        let chunks = &mut self.chunks[stream as usize];
+        chunks.resize_with(chunks.len().max(index + 1), || None);
+        if let Some(outgrown) = chunks[index].take_if(|chunk| chunk.capacity < quads.len()) {
+            gl.delete_buffer(outgrown.buffer);
+        }
+        let chunk = chunks[index].get_or_insert_with(|| {
+            let capacity = quads.len().next_power_of_two().clamp(FEWEST_QUADS, CHUNK);
+            let buffer =
+                gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, BufferSource::empty::<Q>(capacity));
+            Chunk { buffer, capacity, filled: 0 }
         });
-        let chunks = &mut self.chunks[Stream::Swarm as usize];
-        chunks.resize_with(chunks.len().max(self.swarms + 1), Chunk::default);
-        let buffer = chunks[self.swarms].upload(gl, members);
-        self.swarms += 1;
-        gl.apply_bindings_from_slice(&[corners, buffer], indices, textures);
-        gl.draw(0, 6, members.len() as i32);
+        if std::mem::replace(&mut chunk.filled, self.frame) != self.frame {
+            gl.buffer_update(chunk.buffer, BufferSource::slice(quads));
+        }
+        chunk.buffer
     }
 
     pub fn count(&self) -> usize {
@@ -82,7 +99,7 @@ impl Buffers {
     }
 
     fn all(&self) -> impl Iterator<Item = BufferId> {
-        self.chunks.iter().flatten().filter_map(|chunk| Some(chunk.buffer?.0)).chain(self.indices).chain(self.corners)
+        self.chunks.iter().flatten().flatten().map(|chunk| chunk.buffer).chain(self.constant.into_iter().flatten())
     }
 
     pub fn release(&mut self, gl: Gl) {
@@ -90,21 +107,16 @@ impl Buffers {
     }
 }
 
-fn part<Q>(quads: &[Q], chunk: usize) -> &[Q] {
-    &quads[chunk * CHUNK..quads.len().min((chunk + 1) * CHUNK)]
+fn constant_buffers(gl: Gl) -> [BufferId; 2] {
+    let indices: Vec<u16> =
+        (0..CHUNK as u16).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner)).collect();
+    let corners: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
+    [
+        gl.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, BufferSource::slice(&indices)),
+        gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Immutable, BufferSource::slice(&corners)),
+    ]
 }
 
-impl Chunk {
-    /// Takes `quads`, unless it has them already.
-    fn upload<Q>(&mut self, gl: Gl, quads: &[Q]) -> BufferId {
-        self.buffer.take_if(|(_, room)| *room < quads.len()).inspect(|(outgrown, _)| gl.delete_buffer(*outgrown));
-        let (buffer, _) = *self.buffer.get_or_insert_with(|| {
-            let room = quads.len().next_power_of_two().max(FEWEST_QUADS);
-            (gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, BufferSource::empty::<Q>(room)), room)
-        });
-        if !std::mem::replace(&mut self.is_uploaded, true) {
-            gl.buffer_update(buffer, BufferSource::slice(quads));
-        }
-        buffer
-    }
+fn nth_chunk<Q>(quads: &[Q], index: usize) -> &[Q] {
+    &quads[index * CHUNK..quads.len().min((index + 1) * CHUNK)]
 }

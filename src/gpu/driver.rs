@@ -10,8 +10,6 @@ use crate::frame::Device;
 const GL_RENDERER: u32 = 0x1F01;
 const GL_MAX_TEXTURE_SIZE: u32 = 0x0D33;
 const GL_MAX: u32 = 0x8008;
-const GL_BLEND_EQUATION_RGB: u32 = 0x8009;
-const GL_BLEND_EQUATION_ALPHA: u32 = 0x883D;
 
 pub(crate) fn renderer_name(_: Gl) -> String {
     // SAFETY: a context is current, and GL gives null or a NUL-terminated string that it keeps alive.
@@ -27,32 +25,18 @@ fn integer(_: Gl, name: u32) -> i32 {
     value
 }
 
-fn set_blend_equations(_: Gl, [rgb, alpha]: [u32; 2]) {
+pub(super) fn blend_by_max(_: Gl) {
     // SAFETY: a context is current. GL ignores an equation that it lacks.
-    unsafe { gl::glBlendEquationSeparate(rgb, alpha) }
-}
-
-pub(super) fn blend_by_max(gl: Gl) {
-    set_blend_equations(gl, [GL_MAX; 2]);
-}
-
-/// WebGL 1 can only if the page has asked for `EXT_blend_minmax`.
-fn can_blend_by_max(gl: Gl) -> bool {
-    let before = [GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA].map(|name| integer(gl, name) as u32);
-    blend_by_max(gl);
-    let took = integer(gl, GL_BLEND_EQUATION_RGB) as u32 == GL_MAX;
-    set_blend_equations(gl, before);
-    took
+    unsafe { gl::glBlendEquationSeparate(GL_MAX, GL_MAX) }
 }
 
 pub(crate) fn device(gl: Gl) -> Device {
-    let (largest_texture, blends_max) = (integer(gl, GL_MAX_TEXTURE_SIZE), can_blend_by_max(gl));
     let name = renderer_name(gl);
     let software =
         ["llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"].iter().any(|sign| name.contains(sign));
     // Instancing only slows a software renderer.
-    let swarms = !software && gl.info().features.instancing;
-    Device { largest_texture, blends_max, swarms, software, cells_per_quad: if software { 8 } else { 50 } }
+    let instancing = !software && gl.info().features.instancing;
+    Device { largest_texture: integer(gl, GL_MAX_TEXTURE_SIZE), instancing, software }
 }
 
 /// Compiles and links two shaders, and deletes them again. Gives the driver's log if they fail.

@@ -20,7 +20,7 @@ use self::programs::Programs;
 use self::textures::Textures;
 use crate::assets::{Image, unpremultiply};
 use crate::error::Result;
-use crate::frame::{Blending, Command, Draw, Plan, Program, Surface, TextureId};
+use crate::frame::{Blending, Command, Draw, Plan, Program, Stream, Surface, TextureId};
 use crate::geometry::Area;
 use crate::scene::{Filter, Material};
 
@@ -64,23 +64,23 @@ struct Pass {
 impl Gpu {
     /// Runs the plan on the window if the plan has no [`TextureId::Output`]. Draws whose material does not compile are
     /// left out, and give the error.
-    pub fn run(&mut self, gl: Gl, plan: &Plan, output: IVec2, stats: &mut Stats) -> Result<()> {
+    pub fn run(&mut self, gl: Gl, plan: &Plan, output: IVec2) -> (Stats, Result<()>) {
+        let mut stats = Stats::default();
+        self.buffers.start_frame(gl);
         self.textures.update(gl, plan);
-        let commands = plan.schedule.iter().flat_map(|stretch| &plan.commands[stretch.clone()]);
-        let compiled = self.programs.update(gl, commands.clone());
+        let compiled = self.programs.update(gl, plan.scheduled());
 
         let (mut current, mut pass) = (None, Pass { size: output, upside_down: true });
-        for command in commands {
+        for command in plan.scheduled() {
             match command {
                 Command::Begin(surface) if current == Some(*surface) => {}
                 Command::Begin(surface) => {
-                    let is_resumed = current.is_none() && stats.passes > 0;
                     if current.replace(*surface).is_some() {
                         gl.end_render_pass();
                         driver::flush(gl);
                     }
                     pass = self.begin(gl, *surface, output);
-                    stats.passes += usize::from(!is_resumed);
+                    stats.passes += 1;
                 }
                 Command::Clear(area, color) => {
                     pass.clip(gl, *area);
@@ -88,18 +88,17 @@ impl Gpu {
                 }
                 Command::Draw(draw) => {
                     stats.draw_calls += self.draw(gl, plan, draw, pass);
-                    stats.quads += draw.quads.len();
+                    stats.quads += draw.range.len();
                 }
             }
         }
         pass.clip(gl, Area::EVERYWHERE);
         gl.end_render_pass();
         driver::flush(gl);
-        self.buffers.end_plan(plan);
-        stats.uploaded_texels += plan.uploads.iter().map(|upload| upload.pixels.texels.len()).sum::<usize>();
+        stats.uploaded_texels = plan.uploads.iter().map(|upload| upload.pixels.texels.len()).sum::<usize>();
         stats.gl_objects = plan.textures.len() + self.buffers.count() + self.programs.count();
         stats.texture_bytes = plan.textures.values().map(|size| 4 * size.element_product() as usize).sum();
-        compiled
+        (stats, compiled)
     }
 
     fn begin(&mut self, gl: Gl, surface: Surface, output: IVec2) -> Pass {
@@ -111,16 +110,20 @@ impl Gpu {
         let size = texture.map_or(output, |texture| texture.size);
         gl.begin_pass(target, PassAction::Nothing);
         // Until a pipeline is applied, miniquad does not clip, and clears through the last one's colour mask.
-        self.programs.plain().inspect(|plain| gl.apply_pipeline(plain));
+        self.programs.plain(gl).inspect(|plain| gl.apply_pipeline(plain));
         Pass { size, upside_down: surface == Surface::Output }
     }
 
     /// Returns the number of GL draws that it took.
     fn draw(&mut self, gl: Gl, plan: &Plan, draw: &Draw, pass: Pass) -> usize {
-        let Draw { pen, filter, .. } = draw;
-        let Some((program, pipeline)) = self.programs.get(pen) else { return 0 };
+        let Draw { state, filter, .. } = draw;
+        let Some((pipeline, program)) = self.programs.get(gl, draw) else { return 0 };
         let filter = filter.unwrap_or(Filter::Nearest);
-        let textures = pen.samplers.map(|id| self.textures.sampled(gl, id, filter));
+        let textures = state.samplers.map(|id| {
+            // A pass looks up its own working textures texel by texel, whatever it does with the art.
+            let is_looked_up = matches!(id, TextureId::Scratch(_)) && id != state.samplers[0];
+            self.textures.sampled(gl, id, if is_looked_up { Filter::Nearest } else { filter })
+        });
         let texel = |sampler: usize| textures[sampler].1.as_vec2().recip();
         // A sample that falls exactly between two texels must always take the same one.
         let nudge = if filter == Filter::Nearest { texel(0) / 256.0 } else { Vec2::ZERO };
@@ -129,23 +132,23 @@ impl Gpu {
             to_uv: Vec4::from((texel(0), nudge)),
             texels: std::array::from_fn(texel),
             time: plan.time,
-            named: &plan.uniforms[pen.uniforms.clone()],
-            material: if let Program::Material(material) = &pen.program { &material.0.values } else { &[] },
+            named: &plan.uniforms[state.uniforms.clone()],
+            material: if let Program::Material(material) = &state.program { &material.0.values } else { &[] },
         };
         program.pack_uniforms(&supplied, &mut self.uniforms);
 
         gl.apply_pipeline(&pipeline);
-        if pen.blending == Blending::Max {
+        if state.blending == Blending::Max {
             driver::blend_by_max(gl);
         }
-        pass.clip(gl, pen.clip);
+        pass.clip(gl, state.clip);
         gl.apply_uniforms_from_bytes(self.uniforms.as_ptr().cast(), size_of_val(&self.uniforms[..]));
         self.buffers.draw(gl, plan, draw, &textures.map(|(texture, _)| texture))
     }
 
     /// Compiles a material ahead of its first use.
     pub fn check(&mut self, gl: Gl, material: &Material) -> Result<()> {
-        self.programs.compile(gl, &Program::Material(material.clone()))
+        self.programs.compile(gl, &Program::Material(material.clone()), Stream::Polygons)
     }
 
     /// What the last plan drew on a texture, with straight alpha.
@@ -165,7 +168,7 @@ impl Gpu {
 
     /// Deletes everything.
     pub fn release(&mut self, gl: Gl) {
-        self.textures.update(gl, &Plan { is_last: true, ..Plan::default() });
+        self.textures.update(gl, &Plan::default());
         self.buffers.release(gl);
         self.programs.release(gl);
     }

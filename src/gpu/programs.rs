@@ -13,24 +13,30 @@ use rustc_hash::FxHashMap;
 use super::{Gl, driver, materials, sources};
 use crate::assets::{Shader, UniformKind};
 use crate::error::{Error, Result};
-use crate::frame::{Blending, BuiltIn, Command, MODEL_VECTORS, Pen, Program};
+use crate::frame::{Blending, BuiltIn, Command, Draw, Program, Stream};
 use crate::limits;
 
-const ATTRIBUTES: [VertexAttribute; 7] = [
+/// Those of a wide vertex. A plain one has the first three.
+const VERTEX_ATTRIBUTES: [VertexAttribute; 7] = [
     VertexAttribute::new("position", VertexFormat::Float2),
     VertexAttribute::new("texcoord", VertexFormat::Float2),
     VertexAttribute::new("tint", VertexFormat::Byte4),
-    // The stroke shader's own.
-    VertexAttribute::new("box", VertexFormat::Float4),
-    VertexAttribute::new("spot", VertexFormat::Float4),
-    VertexAttribute::new("widths", VertexFormat::Float3),
-    VertexAttribute::new("line", VertexFormat::Byte4),
+    VertexAttribute::new("in0", VertexFormat::Float4),
+    VertexAttribute::new("in1", VertexFormat::Float4),
+    VertexAttribute::new("in2", VertexFormat::Float4),
+    VertexAttribute::new("in3", VertexFormat::Float4),
 ];
 
-const SWARM_ATTRIBUTES: [VertexAttribute; 2] = [
-    VertexAttribute::new("corner", VertexFormat::Float4),
-    VertexAttribute::with_buffer("member", VertexFormat::Float3, 1),
+const INSTANCE_ATTRIBUTES: [VertexAttribute; 5] = [
+    VertexAttribute::new("corner", VertexFormat::Float2),
+    VertexAttribute::with_buffer("top", VertexFormat::Float4, 1),
+    VertexAttribute::with_buffer("bottom", VertexFormat::Float4, 1),
+    VertexAttribute::with_buffer("texels", VertexFormat::Float4, 1),
+    VertexAttribute::with_buffer("tint", VertexFormat::Byte4, 1),
 ];
+
+/// The program that is applied before a clear.
+const PLAIN: (Program, Stream) = (Program::BuiltIn(BuiltIn::Flat), Stream::Polygons);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
@@ -72,59 +78,58 @@ pub(super) struct Supplied<'a> {
 pub(super) struct Compiled {
     id: ShaderId,
     uniforms: Vec<(String, UniformKind, Value)>,
-    /// Whether an array of models follows the uniforms.
-    swarm: bool,
-    /// One for each [`Blending`].
-    pipelines: [Pipeline; 5],
+    stream: Stream,
+    /// For each way that it has been blended.
+    pipelines: Vec<(Blending, Pipeline)>,
 }
 
 #[derive(Default)]
-pub(super) struct Programs(FxHashMap<Key, (Arc<Shader>, Result<Compiled>)>);
+pub(super) struct Programs(FxHashMap<(Key, Stream), (Arc<Shader>, Result<Compiled>)>);
 
 impl Programs {
     /// Compiles what `commands` need, and deletes the programs of materials that are gone. Gives the first error.
     pub fn update<'a>(&mut self, gl: Gl, commands: impl Iterator<Item = &'a Command>) -> Result<()> {
-        let abandoned = |key: &Key, (shader, _): &mut (Arc<Shader>, _)| {
+        let abandoned = |(key, _): &(Key, Stream), (shader, _): &mut (Arc<Shader>, _)| {
             matches!(key, Key::Material(_)) && Arc::strong_count(shader) == 1
         };
         self.0.extract_if(abandoned).for_each(|(_, (_, compiled))| delete(gl, compiled));
-        let mut outcome = self.compile(gl, &Program::BuiltIn(BuiltIn::Sprite));
+        let mut outcome = self.compile(gl, &PLAIN.0, PLAIN.1);
         for command in commands {
             if let Command::Draw(draw) = command {
-                outcome = outcome.and(self.compile(gl, &draw.pen.program));
+                outcome = outcome.and(self.compile(gl, &draw.state.program, draw.stream));
             }
         }
         outcome
     }
 
-    pub fn compile(&mut self, gl: Gl, program: &Program) -> Result<()> {
-        let (_, compiled) = self.0.entry(Key::of(program)).or_insert_with(|| match program {
+    pub fn compile(&mut self, gl: Gl, program: &Program, stream: Stream) -> Result<()> {
+        let (_, compiled) = self.0.entry((Key::of(program), stream)).or_insert_with(|| match program {
             Program::BuiltIn(built_in) => {
                 let shader = Shader::new(Path::new(""), sources::fragment(*built_in))
                     .expect("our shaders declare only usable uniforms");
                 let refused = |error| Error::Gl(format!("this GL cannot compile the {built_in:?} shader: {error}"));
-                let compiled = link(gl, &shader, &shader.code(), Some(*built_in)).map_err(refused);
+                let compiled = link(gl, &shader, &shader.code(), stream, true).map_err(refused);
                 (Arc::new(shader), compiled)
             }
             Program::Material(material) => {
                 let (shader, wrapped) = (&material.0.shader, materials::Wrapped::new(&material.0.shader));
                 (
                     Arc::clone(shader),
-                    link(gl, shader, &wrapped.code, None).map_err(|error| wrapped.explain(shader, error)),
+                    link(gl, shader, &wrapped.code, stream, false).map_err(|error| wrapped.explain(shader, error)),
                 )
             }
         });
         compiled.as_ref().map(drop).map_err(Error::clone)
     }
 
-    /// `None` if the pen's program did not compile.
-    pub fn get(&self, pen: &Pen) -> Option<(&Compiled, Pipeline)> {
-        let compiled = self.0.get(&Key::of(&pen.program))?.1.as_ref().ok()?;
-        Some((compiled, compiled.pipelines[pen.blending as usize]))
+    /// `None` if the draw's program did not compile.
+    pub fn get(&mut self, gl: Gl, draw: &Draw) -> Option<(Pipeline, &Compiled)> {
+        let compiled = self.0.get_mut(&(Key::of(&draw.state.program), draw.stream))?.1.as_mut().ok()?;
+        Some((compiled.pipeline(gl, draw.state.blending), compiled))
     }
 
-    pub fn plain(&self) -> Option<Pipeline> {
-        Some(self.0.get(&Key::BuiltIn(BuiltIn::Sprite))?.1.as_ref().ok()?.pipelines[Blending::Over as usize])
+    pub fn plain(&mut self, gl: Gl) -> Option<Pipeline> {
+        Some(self.0.get_mut(&(Key::of(&PLAIN.0), PLAIN.1))?.1.as_mut().ok()?.pipeline(gl, Blending::Replace))
     }
 
     pub fn count(&self) -> usize {
@@ -138,22 +143,13 @@ impl Programs {
 
 fn delete(gl: Gl, compiled: Result<Compiled>) {
     if let Ok(Compiled { id, pipelines, .. }) = compiled {
-        pipelines.into_iter().for_each(|pipeline| gl.delete_pipeline(pipeline));
+        pipelines.into_iter().for_each(|(_, pipeline)| gl.delete_pipeline(pipeline));
         gl.delete_shader(id);
     }
 }
 
-fn link(gl: Gl, shader: &Shader, fragment: &str, built_in: Option<BuiltIn>) -> Result<Compiled, ShaderError> {
-    let stroked = matches!(built_in, Some(BuiltIn::Stroke { .. }));
-    let (swarm, built_in) = (matches!(built_in, Some(BuiltIn::Swarm { .. })), built_in.is_some());
-    let vertex = &sources::vertex(stroked, swarm);
-    let layouts = [BufferLayout::default(), BufferLayout { step_func: VertexStep::PerInstance, ..Default::default() }];
-    let (layouts, attributes) = match (swarm, stroked) {
-        (true, _) => (&layouts[..], &SWARM_ATTRIBUTES[..]),
-        (_, true) => (&layouts[..1], &ATTRIBUTES[..]),
-        _ => (&layouts[..1], &ATTRIBUTES[..3]),
-    };
-
+fn link(gl: Gl, shader: &Shader, fragment: &str, stream: Stream, built_in: bool) -> Result<Compiled, ShaderError> {
+    let vertex = &sources::vertex(stream);
     let supplied = [
         ("limn_ToClip", 4, Value::ToClip),
         ("limn_ToUv", 4, Value::ToUv),
@@ -179,36 +175,56 @@ fn link(gl: Gl, shader: &Shader, fragment: &str, built_in: Option<BuiltIn>) -> R
         };
         UniformDesc::new(name, types[kind.parts() - 1])
     };
-    let models = swarm.then(|| UniformDesc::new("Models", UniformType::Float4).array(MODEL_VECTORS));
     let meta = ShaderMeta {
-        uniforms: UniformBlockLayout { uniforms: uniforms.iter().map(describe).chain(models).collect() },
+        uniforms: UniformBlockLayout { uniforms: uniforms.iter().map(describe).collect() },
         images: std::iter::once("Texture".to_owned()).chain(shader.textures.iter().cloned()).collect(),
     };
     if !built_in {
         driver::try_shaders(gl, vertex, fragment).map_err(ShaderError::LinkError)?;
     }
     let id = gl.new_shader(ShaderSource::Glsl { vertex, fragment }, meta)?;
-    let pipelines = [Blending::Replace, Blending::Over, Blending::Add, Blending::Multiply, Blending::Max]
-        .map(|blending| gl.new_pipeline(layouts, attributes, id, parameters(blending)));
-    Ok(Compiled { id, uniforms, swarm, pipelines })
+    Ok(Compiled { id, uniforms, stream, pipelines: Vec::new() })
 }
 
 fn parameters(blending: Blending) -> PipelineParams {
     use BlendFactor::{One, OneMinusValue, Value, Zero};
-    let sum = |source, destination| Some(BlendState::new(Equation::Add, source, destination));
-    let uncovered = OneMinusValue(BlendValue::SourceAlpha);
-    let (color_blend, alpha_blend) = match blending {
-        Blending::Replace => (None, None),
+    let sum = |source, destination| BlendState::new(Equation::Add, source, destination);
+    let (uncovered, unchanged) = (OneMinusValue(BlendValue::SourceAlpha), sum(Zero, One));
+    let (color, alpha) = match blending {
+        Blending::Replace => return PipelineParams::default(),
         Blending::Over => (sum(One, uncovered), sum(One, uncovered)),
-        Blending::Add => (sum(One, One), sum(Zero, One)),
-        Blending::Multiply => (sum(Value(BlendValue::DestinationColor), uncovered), sum(Zero, One)),
+        Blending::Atop => (sum(Value(BlendValue::DestinationAlpha), uncovered), unchanged),
+        Blending::Add => (sum(One, One), unchanged),
+        Blending::AddAtop => (sum(Value(BlendValue::DestinationAlpha), One), unchanged),
+        Blending::Multiply => (sum(Value(BlendValue::DestinationColor), uncovered), unchanged),
+        Blending::Subtract => {
+            let difference = BlendState::new(Equation::ReverseSubtract, One, One);
+            (difference, difference)
+        }
         // miniquad lacks this equation, so `driver` sets it. No other pipeline has these factors, so the next resets it.
-        Blending::Max => (sum(Zero, Zero), sum(Zero, Zero)),
+        // A browser that was not asked for `EXT_blend_minmax` is left with them, which is nearly as good.
+        Blending::Max => (sum(One, OneMinusValue(BlendValue::SourceColor)), sum(One, uncovered)),
     };
-    PipelineParams { color_blend, alpha_blend, ..PipelineParams::default() }
+    PipelineParams { color_blend: Some(color), alpha_blend: Some(alpha), ..PipelineParams::default() }
 }
 
 impl Compiled {
+    fn pipeline(&mut self, gl: Gl, blending: Blending) -> Pipeline {
+        if let Some(&(_, known)) = self.pipelines.iter().find(|(own, _)| *own == blending) {
+            return known;
+        }
+        let layouts =
+            [BufferLayout::default(), BufferLayout { step_func: VertexStep::PerInstance, ..Default::default() }];
+        let (layouts, attributes) = match self.stream {
+            Stream::Instances => (&layouts[..], &INSTANCE_ATTRIBUTES[..]),
+            Stream::Polygons => (&layouts[..1], &VERTEX_ATTRIBUTES[..3]),
+            Stream::WidePolygons => (&layouts[..1], &VERTEX_ATTRIBUTES[..]),
+        };
+        let pipeline = gl.new_pipeline(layouts, attributes, self.id, parameters(blending));
+        self.pipelines.push((blending, pipeline));
+        pipeline
+    }
+
     /// Lays the values out as miniquad reads them: packed, in the order declared.
     pub fn pack_uniforms(&self, supplied: &Supplied, words: &mut Vec<u32>) {
         words.clear();
@@ -227,10 +243,6 @@ impl Compiled {
                 if matches!(kind, UniformKind::Int(_)) { (part as i32).cast_unsigned() } else { part.to_bits() }
             };
             words.extend(value.to_array().map(word).iter().take(kind.parts()));
-        }
-        if self.swarm {
-            let vectors = supplied.named.iter().map(|(_, vector)| *vector).chain(std::iter::repeat(Vec4::ZERO));
-            words.extend(vectors.take(MODEL_VECTORS).flat_map(|vector| vector.to_array().map(f32::to_bits)));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Puts the built-in shaders together from the files in `shaders/`.
 
-use crate::frame::{BuiltIn, Needs};
+use crate::frame::{BuiltIn, DistanceFrom, RingOutput, Stream};
 use crate::scene::Corners;
 
 macro_rules! shader {
@@ -10,42 +10,55 @@ macro_rules! shader {
 }
 
 /// A whole shader from its parts, with each switch defined as 0 or 1.
-fn with_switches(switches: &[(&str, bool)], parts: &[&str]) -> String {
+fn assemble(switches: &[(&str, bool)], parts: &[&str]) -> String {
     let defines: String = switches.iter().map(|(name, on)| format!("#define {name} {}\n", u8::from(*on))).collect();
-    format!("#version 100\n{defines}{}", parts.concat())
+    format!("#version 100\nprecision highp float;\n{defines}{}", parts.concat())
 }
 
 pub(super) fn fragment(built_in: BuiltIn) -> String {
-    let outline = |needs: Needs, pass: &str| {
-        let switches = [
-            ("ROUND", needs.corners == Corners::Round),
-            ("SQUARE", needs.corners == Corners::Square),
-            ("MANY_STYLES", needs.many_styles),
-            ("MANY_DETAILS", needs.many_details),
-            ("MIXED_WIDTHS", needs.mixed_widths),
-            ("FIELDS", needs.fields),
-            ("LATTICE", needs.lattice),
-            ("GLOW", needs.glow),
-            ("COVER", needs.cover),
-            ("BODIES", needs.bodies),
-        ];
-        with_switches(&switches, &[shader!("outline/common.glsl"), pass])
-    };
+    let sprite =
+        |tinted, silhouette| assemble(&[("TINTED", tinted), ("SILHOUETTE", silhouette)], &[shader!("sprite.frag")]);
     match built_in {
-        BuiltIn::Flat => shader!("flat.frag").to_owned(),
-        BuiltIn::Copy | BuiltIn::Swarm { tinted: false } => shader!("copy.frag").to_owned(),
-        BuiltIn::Sprite | BuiltIn::Swarm { tinted: true } => shader!("sprite.frag").to_owned(),
-        BuiltIn::Stroke { smooth } => with_switches(&[("SMOOTH", smooth)], &[shader!("stroke.frag")]),
-        BuiltIn::PlainMask | BuiltIn::Mask => {
-            with_switches(&[("PLAIN", built_in == BuiltIn::PlainMask)], &[shader!("outline/mask.frag")])
+        BuiltIn::Flat => assemble(&[], &[shader!("flat.frag")]),
+        BuiltIn::Sprite { tinted } => sprite(tinted, false),
+        BuiltIn::Silhouette => sprite(false, true),
+        BuiltIn::Stroke { with_art } => {
+            assemble(&[("WITH_ART", with_art)], &[shader!("distance.glsl"), shader!("stroke.frag")])
         }
-        BuiltIn::Field(needs) => outline(needs, shader!("outline/field.frag")),
-        BuiltIn::Columns(needs) => outline(needs, shader!("outline/columns.frag")),
-        BuiltIn::Lattice(needs) => outline(needs, shader!("outline/lattice.frag")),
-        BuiltIn::Ring(needs) => outline(needs, shader!("outline/ring.frag")),
+        BuiltIn::Rank => assemble(&[], &[shader!("outline/rank.frag")]),
+        BuiltIn::Body { covered } => {
+            assemble(&[("COVERED", covered)], &[shader!("outline/cover.glsl"), shader!("outline/body.frag")])
+        }
+        BuiltIn::Columns => assemble(&[], &[shader!("outline/columns.frag")]),
+        BuiltIn::Ring(ring) => {
+            let corners = match ring.distance {
+                DistanceFrom::Field => Corners::Round,
+                DistanceFrom::Segment(corners) | DistanceFrom::Search(corners) => corners,
+            };
+            let switches = [
+                ("FIELD", ring.distance == DistanceFrom::Field),
+                ("SEGMENT", ring.distance == DistanceFrom::Segment(corners)),
+                ("ROUND", corners == Corners::Round),
+                ("SQUARE", corners == Corners::Square),
+                ("DEPTH", ring.output == RingOutput::Depth),
+                ("COLOR", ring.output == RingOutput::CoverageAndColor),
+                ("GAP", ring.output == RingOutput::Gap),
+                ("GLOW", ring.glow),
+                ("COVERED", ring.covered),
+            ];
+            assemble(
+                &switches,
+                &[shader!("distance.glsl"), shader!("outline/cover.glsl"), shader!("outline/ring.frag")],
+            )
+        }
+        BuiltIn::Composite { many_colors, glow, bodies } => {
+            let switches = [("MANY_COLORS", many_colors), ("GLOW", glow), ("BODIES", bodies)];
+            assemble(&switches, &[shader!("outline/composite.frag")])
+        }
     }
 }
 
-pub(super) fn vertex(stroked: bool, swarm: bool) -> String {
-    with_switches(&[("STROKED", stroked), ("SWARM", swarm)], &[shader!("quad.vert")])
+pub(super) fn vertex(stream: Stream) -> String {
+    let switches = [("INSTANCED", stream == Stream::Instances), ("WIDE", stream == Stream::WidePolygons)];
+    assemble(&switches, &[shader!("quad.vert")])
 }

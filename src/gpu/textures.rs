@@ -22,10 +22,7 @@ pub(super) struct Textures(FxHashMap<TextureId, Texture>);
 
 impl Textures {
     pub fn update(&mut self, gl: Gl, plan: &Plan) {
-        // A frame's early parts list only some of its textures, but always tell whether it is drawn on the window.
-        let is_unwanted =
-            |id: &TextureId| (plan.is_last || *id == TextureId::Output) && !plan.textures.contains_key(id);
-        for (_, texture) in self.0.extract_if(|id, _| is_unwanted(id)) {
+        for (_, texture) in self.0.extract_if(|id, _| !plan.textures.contains_key(id)) {
             // Deleting leaves miniquad's record of what is bound stale, and GL may use the name again.
             gl.commit_frame();
             match texture.pass {
@@ -80,6 +77,6 @@ fn create(gl: Gl, id: TextureId, size: IVec2) -> Texture {
         TextureId::Blank => gl.new_texture_from_data_and_format(&[0; 4], params),
         _ => gl.new_render_texture(params),
     };
-    let is_drawn_on = !matches!(id, TextureId::Blank | TextureId::Page(_) | TextureId::Styles);
+    let is_drawn_on = !matches!(id, TextureId::Blank | TextureId::Page(_));
     Texture { handle, size, pass: is_drawn_on.then(|| gl.new_render_pass(handle, None)), filter: Filter::Nearest }
 }

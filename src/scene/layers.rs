@@ -24,11 +24,6 @@ impl Layers {
 
     pub(crate) const BUILT_IN: [&str; 2] = ["DEFAULT", "OUTLINE"];
 
-    #[inline]
-    pub(crate) fn bits(self) -> u64 {
-        self.0
-    }
-
     /// Whether the two share a layer.
     #[inline]
     pub fn intersects(self, other: Self) -> bool {
@@ -92,6 +87,11 @@ impl Scene {
     /// The layers that have no name yet. A tool can mark nodes with them, and leave the scene's own layers alone.
     pub(crate) fn spare_layers(&self) -> Layers {
         self.layers().fold(Layers::ALL, |spare, (_, layer)| spare - layer)
+    }
+
+    /// The layers that decide which cameras draw a node. An `outline` field has no say in that.
+    pub(crate) fn seen_layers_of(&self, id: NodeId) -> Layers {
+        self.tree.lineage(id).find_map(|id| self[id].layers).unwrap_or(Layers::DEFAULT)
     }
 
     /// The layers that a node is on, with what it inherits. Empty for a despawned node.

@@ -5,6 +5,7 @@ mod attachment;
 mod bounds;
 mod camera;
 mod drawable;
+mod flash;
 mod follow;
 mod layers;
 mod material;
@@ -126,6 +127,7 @@ impl Scene {
         let seconds = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
         self.tree.time += f64::from(seconds);
         self.tree.remove_due();
+        self.tree.end_flashes();
         self.tree.run_tweens();
         self.tree.update_indices();
         self.move_cameras(seconds);

@@ -4,13 +4,15 @@ use macroquad::color::{Color, WHITE};
 use serde::{Deserialize, Serialize};
 
 use super::notes::Highlight;
-use super::{Layers, NodeId, Scene};
+use super::{Camera, Layers, NodeId, Scene};
 
 /// A camera effect that draws a ring round the nodes on its `layers`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outline {
-    /// The nodes to outline. The camera need not draw them.
+    /// The nodes to outline. Once it is set to anything but [`Layers::OUTLINE`], the camera need not draw them.
     pub layers: Layers,
+    /// Lets the default `layers` take in nodes that the camera does not draw, as naming them in a scene file does.
+    pub unseen: bool,
     /// For nodes without a colour of their own.
     pub color: Color,
     /// For nodes without a width of their own.
@@ -37,6 +39,7 @@ impl Default for Outline {
     fn default() -> Self {
         Self {
             layers: Layers::OUTLINE,
+            unseen: false,
             color: WHITE,
             width: 2.0,
             corners: Corners::Round,
@@ -47,6 +50,22 @@ impl Default for Outline {
             fill: None,
             show: Show::Always,
             overlap: Overlap::Merge,
+        }
+    }
+}
+
+impl Outline {
+    /// Whether it gives a ring with no body to a node on its layers that the camera does not draw.
+    pub(crate) fn rings_unseen_nodes(&self) -> bool {
+        self.unseen || self.layers != Layers::OUTLINE
+    }
+
+    /// Whether it rings a node, as an effect of `camera`. `layers` leave out what the node's `outline` field adds.
+    pub(crate) fn captures(&self, camera: &Camera, layers: Layers, has_outline: bool) -> bool {
+        if layers.intersects(camera.layers) {
+            layers.intersects(self.layers) || has_outline && self.layers.intersects(Layers::OUTLINE)
+        } else {
+            layers.intersects(self.layers) && self.rings_unseen_nodes()
         }
     }
 }

@@ -35,6 +35,8 @@ pub(crate) struct Slot {
     /// Whether the spatial index may rely on the node staying as it is.
     pub(super) is_indexed: bool,
     pub has_children: bool,
+    /// Whether the tree has a flash for it.
+    pub is_flashing: bool,
     pub node: Node,
     /// Its next sibling, or a null id.
     pub next: NodeId,
@@ -51,7 +53,15 @@ pub(crate) struct Slots {
 impl Slots {
     pub fn insert(&mut self, node: Node, born: f64) -> NodeId {
         let version = NEXT_VERSION.fetch_add(2, Ordering::Relaxed);
-        let slot = Slot { version, is_indexed: false, has_children: false, node, next: NodeId::null(), born };
+        let slot = Slot {
+            version,
+            is_indexed: false,
+            has_children: false,
+            is_flashing: false,
+            node,
+            next: NodeId::null(),
+            born,
+        };
         let index = self.vacant.pop().unwrap_or(self.slots.len() as u32);
         match self.slots.get_mut(index as usize) {
             Some(vacant) => *vacant = slot,

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 use slotmap::{Key, SecondaryMap};
 
+use super::flash::Flash;
 use super::slots::{Slot, Slots};
 use super::spatial::SpatialIndex;
 use super::tags::TagIndex;
@@ -47,6 +48,7 @@ pub(crate) struct Tree {
     pub tweened: BTreeSet<NodeId>,
     /// Nodes to remove, each with its time.
     pub pending_despawns: Vec<(f64, NodeId)>,
+    pub flashes: BTreeMap<NodeId, Flash>,
     /// For the nodes that have many children.
     pub indices: BTreeMap<NodeId, SpatialIndex>,
     /// The nodes whose indices were dropped, and may be needed again.
@@ -73,6 +75,7 @@ impl Default for Tree {
             tag_index: TagIndex::default(),
             tweened,
             pending_despawns,
+            flashes: BTreeMap::new(),
             indices,
             indices_to_rebuild,
             last_to_show,

@@ -13,15 +13,22 @@ impl Stage {
         let Some(id) = node.filter(|&id| self.scene.get(id).is_some() && mark != Layers::NONE) else {
             return draw(self);
         };
-        let layers = self.scene.layers_of(id);
+        let layers = self.scene.seen_layers_of(id);
+        // Setting `layers` would take away a ring that it has from an ancestor's `outline`.
+        let kept_ring =
+            (self.scene.layers_of(id) != layers).then(|| self.scene[id].outline.clone().unwrap_or_default());
         let on_screen = self.scene.cameras.iter_mut().filter(|camera| camera.target.is_none());
         for camera in on_screen.filter(|camera| camera.layers.intersects(layers)) {
             camera.effects.push(Effect::Outline(Outline { layers: mark, ..style.clone() }));
         }
         let own_layers = self.scene[id].layers.replace(layers | mark);
+        let own_ring = kept_ring.map(|ring| self.scene[id].outline.replace(ring));
         let outcome = draw(self);
         if let Some(node) = self.scene.get_mut(id) {
             node.layers = own_layers;
+            if let Some(own_ring) = own_ring {
+                node.outline = own_ring;
+            }
         }
         for camera in &mut self.scene.cameras {
             camera.effects.retain(|effect| !matches!(effect, Effect::Outline(outline) if outline.layers == mark));

@@ -92,15 +92,15 @@ impl Stage {
     }
 
     fn draw_scene(&mut self) -> Stats {
-        let drawn = with_gl(|gl| self.renderer.draw_on_window(gl, &self.scene, window::size_px()));
-        let fault = drawn.as_ref().err();
+        let (stats, outcome) = with_gl(|gl| self.renderer.draw_on_window(gl, &self.scene, window::size_px()));
+        let fault = outcome.as_ref().err();
         if fault != self.fault.as_ref() {
             if let Some(fault) = fault {
                 macroquad::logging::error!("{}", fault);
             }
             self.fault = fault.cloned();
         }
-        drawn.unwrap_or_default()
+        stats
     }
 
     /// Why the last [`Self::draw`] left something out, if it did.

@@ -15,6 +15,8 @@ mod materials;
 mod oracle;
 mod outline_looks;
 mod outlines;
+#[cfg(all(feature = "headless", target_os = "linux"))]
+mod plans;
 mod project;
 mod reloading;
 mod saving;
@@ -26,5 +28,6 @@ mod scene_reference;
 mod shipping;
 mod sprites;
 mod strokes;
+mod thin_art;
 #[cfg(target_os = "linux")]
 mod window;

@@ -149,6 +149,12 @@ fn targets_that_would_fill_the_memory_are_refused() {
     let mut scene = plain_scene(ivec2(8, 8));
     scene.cameras.resize(200, scene.cameras[0].clone());
     scene.cameras.iter_mut().zip(0..).skip(1).for_each(|(camera, n)| camera.target = Some(format!("target {n}")));
+    let shown = scene.add_layer("SHOWN").unwrap();
+    for index in 1..200 {
+        scene.cameras[index].layers -= shown;
+        let target = limn2d::Sprite::new(limn2d::Art::Target(format!("target {index}").into()));
+        scene.spawn(limn2d::Node { layers: Some(shown), ..limn2d::Node::new(target) });
+    }
     let mut gl = Headless::new().unwrap();
     assert!(gl.draw(&scene, 2048, 2048).unwrap_err().to_string().contains("the limit of 512 megapixels"));
     assert_matches("small targets", &render(&mut gl, &scene), 0, 0, |_| Some(BACKGROUND));

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use limn2d::macroquad::prelude::{Color, IVec2, Vec2, ivec2};
-use limn2d::{Art, Corners, Headless, Image, Layout, Node, Scene, Sprite};
+use limn2d::{Art, Corners, Headless, Image, Node, Scene, Sprite};
 
 pub const BACKGROUND: [u8; 4] = [32, 64, 96, 255];
 
@@ -73,20 +73,43 @@ pub fn plain_scene(size: IVec2) -> Scene {
     scene
 }
 
-/// The same picture from art that is not rigid, so that its outlines are searched for and not taken from fields.
-pub fn searched(scene: &Scene) -> Scene {
+/// The same picture from fresh images, each with its top left where it was. With a `dot` far below it, out of view, art
+/// is too large for a distance field.
+fn with_fresh_art(scene: &Scene, dot: bool) -> Scene {
     let mut scene = scene.clone();
+    let mut copies: Vec<(Image, Image)> = Vec::new();
     for id in scene.nodes().collect::<Vec<_>>() {
-        if let Some(Sprite { art: Art::Image(art), layout, .. }) = scene[id].sprite.as_deref_mut() {
-            *layout = Some(Layout::Sliced { size: size_of(art).as_vec2(), borders: [0.0; 4] }.into());
+        let Some(Sprite { art: Art::Image(art), .. }) = scene[id].sprite.as_deref_mut() else { continue };
+        if !copies.iter().any(|(original, _)| original == art) {
+            let rows = if dot { 5500.min((1 << 22) / art.width()) } else { 0 };
+            let mut rgba = [art.rgba(), &vec![0; (4 * rows * art.width()) as usize]].concat();
+            *rgba.last_mut().unwrap() |= 255 * u8::from(dot);
+            copies.push((art.clone(), Image::from_rgba(art.width(), art.height() + rows, rgba).unwrap()));
         }
+        *art = copies.iter().find(|(original, _)| original == art).unwrap().1.clone();
     }
     scene
 }
 
-/// One frame with each way of finding outlines: from fields if it can, and by a search.
+/// One frame with each way of dilating a body: from its distance field, and from its contour's segments.
+#[track_caller]
 pub fn render_both_ways(gl: &mut Headless, scene: &Scene) -> [Image; 2] {
-    [render(gl, scene), render(gl, &searched(scene))]
+    [true, false].map(|from_fields| {
+        let scene = with_fresh_art(scene, !from_fields);
+        let (width, height) = (scene.size.x as u32, scene.size.y as u32);
+        // Once all the art is on the GPU, only fields are left to upload.
+        let mut gathered = scene.clone();
+        gathered.cameras[0].effects.clear();
+        scene.nodes().for_each(|id| gathered[id].position = scene.cameras[0].position);
+        gl.draw(&gathered, width, height).unwrap();
+        let stats = gl.draw(&scene, width, height).unwrap();
+        // The widest rings and the widest art never have fields.
+        let own_widths = scene.nodes().filter_map(|id| scene[id].outline.as_ref()?.width);
+        let is_huge = width > 16_000 || own_widths.reduce(f32::min).is_some_and(|narrowest| narrowest > 132.0);
+        let has_a_ring = stats.passes > 1;
+        assert_eq!(stats.uploaded_texels > 0, from_fields && has_a_ring && !is_huge);
+        render(gl, &scene)
+    })
 }
 
 pub fn render(gl: &mut Headless, scene: &Scene) -> Image {

@@ -5,7 +5,7 @@ use limn2d::{Camera, Corners, Effect, Filter, Fit, Headless, Image, Layers, Node
 
 use crate::oracle::{
     BACKGROUND, assert_matches, at, color, difference, image, node, over, pixels, plain_scene, random_art, render,
-    render_both_ways, searched, size_of,
+    render_both_ways, size_of,
 };
 
 const GOLD: [u8; 4] = [255, 212, 0, 255];
@@ -24,16 +24,14 @@ fn ringed(art: &Image, outline: Outline) -> Scene {
 }
 
 #[test]
-fn little_background_shows_in_the_seam_and_a_translucent_body_is_not_tinted() {
+fn no_background_shows_in_the_seam_and_a_translucent_body_is_not_tinted() {
     let gl = &mut Headless::new().unwrap();
     let centre = vec2(32.2, 31.7);
     let mut scene =
         ringed(&disc(centre, 255.0), Outline { color: color([255, 0, 0, 255]), width: 5.0, ..Outline::default() });
     scene.cameras[0].clear = Some(color([0, 0, 255, 255]));
     for picture in render_both_ways(gl, &scene) {
-        assert!(
-            pixels(ivec2(64, 64)).filter(|p| centre.distance(p.as_vec2()) < 22.0).all(|p| at(&picture, p)[2] <= 38)
-        );
+        assert!(pixels(ivec2(64, 64)).filter(|p| centre.distance(p.as_vec2()) < 22.0).all(|p| at(&picture, p)[2] <= 1));
     }
 
     let inside = |p: IVec2| centre.distance(p.as_vec2() + 0.5) < 17.5;
@@ -52,7 +50,7 @@ fn a_ring_follows_the_arts_edge_to_a_fraction_of_a_pixel() {
         for picture in render_both_ways(gl, &scene) {
             // Where a pixel is half covered, its shade tells how far it is from the ring's edge.
             let partly = pixels(ivec2(64, 64))
-                .filter(|&p| (30..226).contains(&at(&picture, p)[0]) && centre.distance(p.as_vec2()) > 21.0);
+                .filter(|&p| (30..226).contains(&at(&picture, p)[0]) && centre.distance(p.as_vec2() + 0.5) > 21.0);
             let radii: Vec<_> = partly
                 .map(|p| centre.distance(p.as_vec2() + 0.5) + (f32::from(at(&picture, p)[0]) / 255.0 - 0.5) * 0.75)
                 .collect();
@@ -78,8 +76,10 @@ fn a_glow_fades_smoothly() {
 #[test]
 fn a_ring_fades_with_its_node_and_shows_without_it() {
     let gl = &mut Headless::new().unwrap();
-    let mut scene =
-        ringed(&disc(vec2(32.0, 32.0), 255.0), Outline { color: color(GOLD), width: 4.0, ..Outline::default() });
+    let mut scene = ringed(
+        &disc(vec2(32.0, 32.0), 255.0),
+        Outline { color: color(GOLD), width: 4.0, unseen: true, ..Outline::default() },
+    );
     let id = scene.nodes().next().unwrap();
     scene[id].opacity = 0.25;
     scene.cameras[0].layers = Layers::DEFAULT;
@@ -135,13 +135,15 @@ fn each_camera_outlines_its_own_selection() {
 }
 
 #[test]
-fn nothing_outlined_in_view_costs_no_pass_and_a_thousand_colours_cost_one() {
+fn nothing_outlined_in_view_costs_no_pass_and_a_thousand_colours_cost_as_many_as_two() {
     let gl = &mut Headless::new().unwrap();
     let art = disc(vec2(32.0, 32.0), 255.0);
     let mut scene = ringed(&art, Outline::default());
-    let one = gl.draw(&searched(&scene), 64, 64).unwrap();
-    assert!(gl.draw(&scene, 64, 64).unwrap().passes < one.passes, "rigid art needs no search");
     let id = scene.nodes().next().unwrap();
+    let other = scene.spawn(node(&art, ivec2(9, 9)));
+    scene[other].set_outline(color(GOLD), 2.0);
+    let two = gl.draw(&scene, 64, 64).unwrap();
+    scene.despawn(other);
     scene[id].position.x = 70.0;
     assert_eq!(gl.draw(&scene, 64, 64).unwrap().passes, 1);
     for i in 0..1000 {
@@ -149,7 +151,7 @@ fn nothing_outlined_in_view_costs_no_pass_and_a_thousand_colours_cost_one() {
         scene[id].set_outline(color([i as u8, (i >> 8) as u8, 0, 255]), 2.0);
     }
     let many = gl.draw(&scene, 64, 64).unwrap();
-    assert_eq!((many.passes, many.draw_calls), (one.passes, one.draw_calls));
+    assert_eq!((many.passes, many.draw_calls), (two.passes, two.draw_calls));
 }
 
 #[test]
@@ -203,8 +205,8 @@ fn a_ring_turns_and_mirrors_with_its_art() {
         [(90.0, vec2(1.0, 1.0)), (0.0, vec2(-1.0, 1.0)), (270.0, vec2(2.0, -2.0)), (180.0, vec2(3.0, 3.0))]
     {
         (scene[id].rotation, scene[id].scale) = (rotation, scale);
-        let [from_fields, searched] = render_both_ways(gl, &scene);
-        assert_matches("turned", &from_fields, 1, 0, |p| Some(at(&searched, p)));
+        let [from_fields, from_segments] = render_both_ways(gl, &scene);
+        assert_matches("turned", &from_fields, 1, 0, |p| Some(at(&from_segments, p)));
     }
 }
 
@@ -214,28 +216,23 @@ fn the_seam_is_closed_where_a_body_ends_at_the_views_edge() {
     let scene = ringed(&art, Outline { color: color(GOLD), ..Outline::default() });
     for picture in render_both_ways(&mut Headless::new().unwrap(), &scene) {
         for edge in [ivec2(10, 0), ivec2(0, 10), ivec2(19, 10), ivec2(10, 18)] {
-            assert!(at(&picture, edge)[0] > 200, "{edge}");
+            assert!(difference(at(&picture, edge), over([0, 0, 0, 140], GOLD)) <= 1, "{edge}");
         }
         assert!(at(&picture, ivec2(10, 2))[0] < 32);
     }
 }
 
 #[test]
-fn art_that_changes_in_every_frame_soon_bakes_no_more_fields() {
-    let (gl, white) = (&mut Headless::new().unwrap(), |size| image(IVec2::splat(size), |_| [255; 4]));
-    let mut scene = ringed(&white(1), Outline::default());
-    (scene.size, scene.filter) = (Vec2::splat(64.0), Filter::Nearest);
-    let id = scene.nodes().next().unwrap();
-    let mut uploads = |change: &dyn Fn(&mut Node, usize)| -> Vec<usize> {
-        let draw = |frame| {
-            change(&mut scene[id], frame);
-            gl.draw(&scene, 64, 64).unwrap().uploaded_texels
-        };
-        (0..30).map(draw).collect()
-    };
-    assert_eq!(uploads(&|node, frame| node.scale = vec2(200.0 + frame as f32, 300.0))[1..], [0; 29]);
-    let fresh =
-        uploads(&|node, _| (node.scale, node.sprite.as_mut().unwrap().art) = (Vec2::splat(16.0), white(18).into()));
-    // Fields of 312x312, up to the million texels that baking may run ahead.
-    assert_eq!(fresh.iter().filter(|&&texels| texels > 312 * 312).count(), 12, "{fresh:?}");
+fn no_frame_bakes_many_fields_and_every_frame_has_the_same_rings() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut fastrand::Rng::with_seed(2));
+    let mut scene = plain_scene(ivec2(400, 300));
+    scene.cameras[0].effects.push(Effect::Outline(Outline { width: 30.0, ..Outline::default() }));
+    for _ in 0..40 {
+        let art = node(&random_art(random, ivec2(60, 60)), ivec2(random.i32(0..350), random.i32(0..250)));
+        scene.spawn(Node { layers: Some(Layers::OUTLINE), rotation: random.f32() * 40.0, ..art });
+    }
+    let first = render(gl, &scene);
+    let uploads = [0; 4].map(|_| gl.draw(&scene, 400, 300).unwrap().uploaded_texels);
+    assert!(uploads[0] > 0 && uploads[3] == 0, "{uploads:?}");
+    assert_matches("baked", &render(gl, &scene), 16, 120, |p| Some(at(&first, p)));
 }

@@ -67,31 +67,42 @@ impl Case {
         f32::from(at(&figure.art, p.div_euclid(IVec2::splat(self.zoom)) - figure.corner)[3]) / 255.0 >= threshold
     }
 
-    /// The colour that one group lays over a pixel, with the figure that owns it. `None` where the rule leaves it open.
-    fn ink(&self, group: &[(usize, Rim)], p: IVec2) -> Option<([u8; 4], usize)> {
+    fn art_at(&self, figure: &Figure, p: IVec2) -> [u8; 4] {
+        at(&figure.art, p.div_euclid(IVec2::splat(self.zoom)) - figure.corner)
+    }
+
+    /// Whether a figure's ring and fill may show at a pixel, given what covers the figure there.
+    fn shows(&self, owner: usize, p: IVec2) -> bool {
+        let is_covered = self.figures[owner + 1..].iter().any(|later| later.ring.is_none() && self.is_body(later, p));
+        self.outline.show == Show::Always || is_covered == (self.outline.show == Show::Hidden)
+    }
+
+    /// The colour that one group lays on a pixel. `None` where the rule leaves it open.
+    fn ink(&self, group: &[(usize, Rim)], p: IVec2) -> Option<[u8; 4]> {
         let Outline { corners, gap, softness, fill, units, .. } = self.outline;
         let unit = if units == OutlineUnits::World { self.zoom as f32 } else { 1.0 };
         let owners =
             |p| group.iter().map(|(index, _)| *index).filter(move |&index| self.is_body(&self.figures[index], p));
-        if let Some(top) = owners(p).next_back() {
+        if owners(p).next().is_some() {
             let near = pixels(IVec2::splat(5)).map(|step| step - 2).filter(|step| step.length_squared() <= 4);
             let is_deep = near.map(|step| p + step).all(|p| owners(p).next().is_some());
-            return (is_deep && (fill.is_none() || owners(p).count() == 1))
-                .then(|| (fill.map_or([0; 4], Into::into), top));
+            let fill = fill.filter(|_| owners(p).any(|owner| self.shows(owner, p)));
+            return is_deep.then(|| fill.map_or([0; 4], Into::into));
         }
-        let mut rings: Vec<_> = group
-            .iter()
-            .map(|(index, rim)| (*index, rim.distance(corners, p), self.figures[*index].ring.unwrap()))
-            .collect();
+        let ring = |(index, rim): &(usize, Rim)| (*index, rim.distance(corners, p), self.figures[*index].ring.unwrap());
+        let mut rings: Vec<_> = group.iter().map(ring).collect();
+        let nearest = rings.iter().map(|(_, d, _)| *d).fold(f32::MAX, f32::min);
+        if gap > 0.0 && !is_inked(corners, nearest, gap * unit, 1e9, 0.0)? {
+            return Some([0; 4]);
+        }
+        rings.retain(|(owner, ..)| self.shows(*owner, p));
         rings.sort_by(|(_, d1, (_, w1)), (_, d2, (_, w2))| (d1 - w1 * unit).total_cmp(&(d2 - w2 * unit)));
-        let (owner, d, (ink, width)) = *rings.first()?;
-        let matters = |other: [u8; 4]| other != ink || self.outline.show != Show::Always || gap > 0.0;
+        let Some(&(_, d, (ink, width))) = rings.first() else { return Some([0; 4]) };
         let is_close =
-            rings[1..].iter().any(|&(_, d2, (other, w2))| matters(other) && d2 - w2 * unit < d - width * unit + 1.0);
+            rings[1..].iter().any(|&(_, d2, (other, w2))| other != ink && d2 - w2 * unit < d - width * unit + 1.0);
         match is_inked(corners, d, gap * unit, width * unit, softness * unit)? {
-            false if d > gap * unit || !is_close => Some(([0; 4], owner)),
-            true if !is_close => Some((ink, owner)),
-            _ => None,
+            false => Some([0; 4]),
+            true => (!is_close).then_some(ink),
         }
     }
 
@@ -109,18 +120,32 @@ impl Case {
         let rims: Vec<_> = outlined.map(|(index, figure)| (index, rim(figure))).collect();
         let separate = self.outline.overlap == Overlap::Separate;
         let paint = |p: IVec2, under: Option<[u8; 4]>, group: &[(usize, Rim)]| {
-            let later = |owner: usize, outlined| {
-                self.figures[owner + 1..].iter().any(|f| f.ring.is_some() == outlined && self.is_body(f, p))
-            };
-            if separate && later(group[0].0, true) {
+            // The outlined art that lies over this group's ring.
+            let first = group[0].0;
+            let above = self.figures[first..]
+                .iter()
+                .filter(|figure| figure.ring.is_some())
+                .map(|figure| self.art_at(figure, p));
+            let above: Vec<_> = above.filter(|texel| texel[3] > 0).collect();
+            let is_soft = !above.is_empty() && above.iter().all(|texel| texel[3] < 255);
+            if separate
+                && self.figures[first + 1..].iter().any(|later| later.ring.is_some() && self.art_at(later, p)[3] == 255)
+            {
                 return under;
             }
-            let (ink, owner) = self.ink(group, p)?;
-            let shows = self.outline.show == Show::Always || later(owner, false) == (self.outline.show == Show::Hidden);
-            if shows && ink[3] == 255 {
-                Some(ink)
-            } else {
-                under.map(|under| if shows { over(ink, under) } else { under })
+            let ink = self.ink(group, p)?;
+            let is_plain = self.outline.fill.is_none()
+                && self.figures.iter().all(|f| f.ring.is_some() || self.art_at(f, p)[3] == 0);
+            // A pixel that is nearly body, with more all round it, is on its way to being a translucent part.
+            let is_nearly_body = |p| self.figures.iter().any(|f| f.ring.is_some() && self.art_at(f, p)[3] > 85);
+            match ink[3] {
+                _ if is_soft && pixels(IVec2::splat(3)).all(|step| is_nearly_body(p + step - 1)) => None,
+                255 if is_soft => is_plain.then(|| above.iter().fold(ink, |under, art| over(*art, under))),
+                // A ring that is not wholly there may still lie under a soft edge.
+                _ if is_soft && !(ink[3] == 0 && is_plain && above.iter().all(|texel| texel[3] < 128)) => None,
+                255 if above.is_empty() => Some(ink),
+                _ if self.outline.fill.is_some() && above.len() > 1 => None,
+                _ => under.map(|under| over(ink, under)),
             }
         };
         let expect = |p: IVec2| {
@@ -133,7 +158,7 @@ impl Case {
         let expected: Vec<_> = pixels(self.size).map(expect).collect();
         let ring = pixels(self.size).zip(&expected).filter(|(p, expected)| **expected != Some(at(&plain, *p))).count();
         let allowed = if self.outline.corners == Corners::Round { ring / 1000 } else { 0 };
-        for (way, picture) in ["as it is", "searched"].iter().zip(&pictures) {
+        for (way, picture) in ["from fields", "from segments"].iter().zip(&pictures) {
             assert_matches(&format!("{name} {way}"), picture, 2, allowed, |p| {
                 expected[(p.y * self.size.x + p.x) as usize]
             });

@@ -161,7 +161,8 @@ fn incomplete_and_contradictory_drawables_are_refused() {
     node_refused(r#"sprite: §(image: "dot.png", frame: 1)"#, "`frame` needs an `atlas` or a `grid`");
     node_refused(r#"sprite: (image: "dot.png", grid: 4, frame: §2)"#, "no frame 2; the last is 1");
     node_refused(r#"sprite: (image: "dot.png", grid: §(0, 4))"#, "cells");
-    node_refused(r#"sprite: (image: "dot.png", material: "wave", stroke: §())"#, "both a `stroke` and a `material`");
+    let stroked_target = r#"(cameras: [(target: "map"), ()], nodes: [(sprite: (target: "map", stroke: ()))])"#;
+    assert!(Project::new().load(stroked_target).unwrap_err().to_string().contains("both a `stroke` and a `target`"));
     node_refused(r#"shape: §(color: "red")"#, "a shape needs");
     node_refused("shape: (polygon: §[(0, 0), (1, 1)])", "3 points");
     node_refused("tweens: [§(seconds: 2)]", "a tween needs `to`");
@@ -337,7 +338,7 @@ fn nodes_that_nothing_sees_or_outlines_are_warned_of() {
     warned(
         &Project::new(),
         scene,
-        &[r#"no camera sees the node "score", whose layers are ["UI"]"#, "no camera's `Outline`"],
+        &[r#"no camera sees the node "score", whose layers are ["UI"]"#, "no camera that draws it has an `Outline`"],
     );
     warned(&Project::new(), r#"(nodes: [(layers: ["OUTLINE"], text: "fine")])"#, &[]);
 }

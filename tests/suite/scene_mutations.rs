@@ -66,9 +66,26 @@ fn a_mutated_scene_gives_a_picture_or_a_located_error() {
 #[test]
 fn shapes_far_larger_than_any_picture_are_drawn_without_overflow() {
     let mut gl = Headless::new().unwrap();
+    let [white, black] = [[255; 4], [0, 0, 0, 255]];
+    for (shape, expected) in [
+        ("line: [(0, 32), (96, 32)], width: 1e12", [white, white]),
+        ("rect: (20, 4e9)", [white, black]),
+        ("circle: 1e9", [white, white]),
+    ] {
+        let scene =
+            limn2d::Scene::from_ron(&format!("(size: (96, 64), nodes: [(outline: (), shape: ({shape}))])")).unwrap();
+        let picture = gl.render(&scene, 96, 64).unwrap();
+        assert_eq!([picture.pixel(5, 60), picture.pixel(90, 60)], expected, "{shape}");
+    }
+    // These lose too much precision to draw, but must leave the rest of the picture alone.
     for (from, to) in [("width: 1.5", "width: 1e12"), ("(-6, 5)", "(1e20, 5)"), ("size: (20, 12)", "size: (20, 4e9)")] {
         assert!(EVERYTHING.contains(from));
-        let scene = Project::new().load(EVERYTHING.replace(from, to)).unwrap();
-        assert_eq!(gl.render(&scene, 96, 64).unwrap().pixel(95, 63)[3], 255);
+        let mut scene = Project::new().load(EVERYTHING.replace(from, to)).unwrap();
+        let mut on_top = limn2d::Camera::new("on top", scene.size / 2.0);
+        on_top.layers = scene.add_layer("TOP").unwrap();
+        let marker = limn2d::Shape::rect(scene.size * 9.0, limn2d::macroquad::color::WHITE);
+        scene.spawn(limn2d::Node { layers: Some(on_top.layers), ..limn2d::Node::new(marker) });
+        scene.cameras.push(on_top);
+        assert_eq!(gl.render(&scene, 96, 64).unwrap().pixel(48, 32), white);
     }
 }

@@ -97,10 +97,14 @@ fn nothing_bleeds_out_of_a_region_and_clear_texels_leave_no_fringe() {
     });
     for (scale, rotation) in [(3.3, 17.0), (0.2, 0.0), (1.0, 45.0)] {
         let mut scene = plain_scene(ivec2(80, 80));
-        scene.cameras[0].clear = Some(color([255; 4]));
         let sprite = Sprite { region: Some(Region::new(16, 16, 16, 16)), ..Sprite::new(sheet.clone()) };
         scene.spawn(Node { scale: Vec2::splat(scale), rotation, ..Node::new(sprite).at(40.3, 40.6) });
-        assert_matches("bleed", &render(gl, &scene), 1, 0, |_| Some([255; 4]));
+        let picture = render(gl, &scene);
+        // Any share of white over the background, and nothing else.
+        let white_share = |p| ((f32::from(at(&picture, p)[2]) - 96.0) / (255.0 - 96.0) * 255.0).round() as u8;
+        assert_matches("bleed", &picture, 2, 0, |p| Some(over([255, 255, 255, white_share(p)], BACKGROUND)));
+        let area = pixels(ivec2(80, 80)).map(|p| f32::from(white_share(p)) / 255.0).sum::<f32>() / (scale * scale);
+        assert!((area / 240.0 - 1.0).abs() < 0.15, "{area} of 240 white texels at a scale of {scale}");
     }
 }
 

@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 use limn2d::macroquad::prelude::{IVec2, Vec2, ivec2, vec2};
-use limn2d::{Align, Corners, Filter, Headless, Image, NodeId, Region, Scene, Sprite, Stroke, StrokeUnits};
+use limn2d::{
+    Align, Corners, Filter, Headless, Image, Layout, Material, NodeId, Region, Scene, Sprite, Stroke, StrokeUnits,
+};
 
 use crate::oracle::{
     BACKGROUND, Rim, assert_matches, at, color, image, is_inked, node, over, plain_scene, random_art, render, size_of,
@@ -36,8 +38,9 @@ fn expected(art: &Image, stroke: Stroke) -> impl Fn(IVec2) -> Option<[u8; 4]> {
             }
             (true, false, _) => Some(texel),
             (false, _, false) => Some(recoloured),
+            (false, _, true) if inner > 0.0 && texel[3] > 0 => inked(&body, outer)?.then_some(RED),
             (false, _, true) => inked(&body, outer)
-                .and_then(|inked| if inked { Some(RED) } else { (texel[3] == 0).then_some(BACKGROUND) }),
+                .and_then(|inked| if inked { Some(over(texel, RED)) } else { (texel[3] == 0).then_some(BACKGROUND) }),
         }
     }
 }
@@ -118,5 +121,38 @@ fn strokes_batch_with_plain_sprites_and_change_without_a_rebake() {
         }
         let stats = gl.draw(&scene, 200, 200).unwrap();
         assert!(stats.draw_calls <= 2 && (frame == 0 || stats.uploaded_texels == 0), "{stats:?}");
+    }
+}
+
+#[test]
+fn a_stroke_follows_the_drawn_shape_of_a_sliced_or_tiled_sprite_with_or_without_a_material() {
+    let gl = &mut Headless::new().unwrap();
+    // A panel with a notch in each corner.
+    let art = image(ivec2(12, 12), |p| [0, 200, 0, 255 * u8::from((p * 2 - 11).abs().min_element() < 8)]);
+    let plain = "#version 100\nprecision highp float; varying vec2 uv; uniform sampler2D Texture;\n\
+        void main() { gl_FragColor = texture2D(Texture, uv); }";
+    let layouts = [
+        None,
+        Some(Layout::Sliced { size: vec2(90.0, 40.0), borders: [4.0; 4] }),
+        Some(Layout::Sliced { size: vec2(5000.0, 40.0), borders: [4.0; 4] }),
+        Some(Layout::Tiled(vec2(77.0, 41.0))),
+        Some(Layout::Tiled(vec2(f32::INFINITY, 30.0))),
+    ];
+    for (index, layout) in layouts.into_iter().enumerate() {
+        for (align, material) in
+            [Align::Inner, Align::Outer, Align::Center].into_iter().flat_map(|align| [(align, false), (align, true)])
+        {
+            let (mut scene, stroke) = (plain_scene(ivec2(180, 64)), Stroke { align, ..Stroke::new(color(RED), 4.0) });
+            (scene.filter, scene.cameras[0].clear) = (Filter::Nearest, Some(color([0; 4])));
+            let id = scene.spawn(node(&art, ivec2(20, 10)));
+            sprite(&mut scene, id).layout = layout.map(Box::new);
+            let on_screen = render(gl, &scene);
+            scene.cameras[0].clear = Some(color(BACKGROUND));
+            sprite(&mut scene, id).stroke = Some(stroke.into());
+            sprite(&mut scene, id).material = material.then(|| Material::new("plain", plain).unwrap());
+            let expected = expected(&on_screen, stroke);
+            let name = format!("layout {index} {align:?} {material}");
+            assert_matches(&name, &render(gl, &scene), 2, 0, |p| expected(p).filter(|_| (8..172).contains(&p.x)));
+        }
     }
 }

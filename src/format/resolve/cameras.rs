@@ -46,9 +46,10 @@ impl Loader<'_> {
         match desc {
             EffectDesc::Shader(name) => self.material(name).map(Effect::Shader),
             EffectDesc::Outline(desc) => {
-                let outline = desc.apply(Outline::default());
+                let (outline, named) = (desc.apply(Outline::default()), self.layers(&desc.layers));
                 Some(Effect::Outline(Outline {
-                    layers: self.layers(&desc.layers).unwrap_or(outline.layers),
+                    layers: named.unwrap_or(outline.layers),
+                    unseen: named == Some(outline.layers),
                     ..outline
                 }))
             }

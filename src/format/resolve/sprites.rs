@@ -56,10 +56,8 @@ impl Loader<'_> {
         if let Some((_, message)) = unusable.iter().find(|(applies, _)| *applies) {
             self.lacks::<()>(desc.head, message);
         }
-        if let Some(stroke) = desc.stroke.as_ref().filter(|_| desc.material.is_some() || desc.target.is_some()) {
-            let other = if desc.material.is_some() { "material" } else { "target" };
-            let message =
-                format_args!("a sprite cannot have both a `stroke` and a `{other}`; use the node's `outline`");
+        if let Some(stroke) = desc.stroke.as_ref().filter(|_| desc.target.is_some()) {
+            let message = "a sprite cannot have both a `stroke` and a `target`; use the node's `outline`";
             self.report.refuse::<()>(stroke.head.pos, message);
         }
     }

@@ -53,7 +53,7 @@ impl<'a> Saver<'a> {
         match effect {
             Effect::Shader(material) => EffectDesc::Shader(self.materials.name(material)),
             Effect::Outline(outline) => EffectDesc::Outline(OutlineDesc {
-                layers: unless(Layers::OUTLINE, outline.layers).map(|mask| self.layers(mask)),
+                layers: outline.rings_unseen_nodes().then(|| self.layers(outline.layers)),
                 ..OutlineDesc::of(outline, &Outline::default())
             }),
         }

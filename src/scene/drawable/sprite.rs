@@ -30,7 +30,7 @@ pub struct Sprite {
     pub filter: Option<Filter>,
     /// Stretches or repeats the art to another size.
     pub layout: Option<Box<Layout>>,
-    /// A line along its edge. Not drawn together with a `material`, or on an [`Art::Target`].
+    /// A line along its edge. Not drawn on an [`Art::Target`].
     pub stroke: Option<Box<Stroke>>,
     /// A shader that draws it.
     pub material: Option<Material>,

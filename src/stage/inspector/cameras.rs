@@ -8,7 +8,7 @@ use egui::{TopBottomPanel, pos2, vec2};
 use super::gui::{ACCENT, FAINT};
 use super::lens::with_cameras_restored;
 use super::peek::Peek;
-use crate::frame::TextureId;
+use crate::frame::{Scratch, TextureId};
 use crate::scene::{Effect, Scene};
 use crate::stage::Stage;
 use crate::stage::window::{size_px, with_gl};
@@ -41,7 +41,7 @@ impl CameraList {
             if effect.is_some() {
                 keep_only_outline(&mut stage.scene, chosen);
             }
-            let texture = effect.map_or(TextureId::Target(camera as u32), |_| TextureId::Mask);
+            let texture = effect.map_or(TextureId::Target(camera as u32), |_| TextureId::Scratch(Scratch::Rings));
             with_gl(|gl| Peek::new(gl, &mut stage.renderer, &stage.scene, size_px(), texture))
         });
         (self.last_look, self.texture) = (Some((chosen, Instant::now())), None);
@@ -116,14 +116,13 @@ fn keep_only_outline(scene: &mut Scene, chosen: Choice) {
     }
 }
 
-/// `part` of the picture, at a size that egui will take. In a mask, bodies are light, fainter art and
-/// dilation are dim, and the faint mark on pixels that no ring shades is left dark.
+/// `part` of the picture, at a size that egui will take. In a mask, the dilated bodies are light.
 fn thumbnail(peek: &Peek, part: Rect, is_mask: bool) -> ColorImage {
     let step = (part.size().max_elem() as usize).div_ceil(LARGEST_SIDE).max(1);
     let [columns, rows] = [part.x_range(), part.y_range()].map(|span| (span.min as u32..span.max as u32).step_by(step));
     let size = [columns.len(), rows.len()];
     let color = |[r, g, b, a]: [u8; 4]| match is_mask {
-        true => Color32::from_gray(if r > 0 && a > 1 { 170 } else { 12 + a / 2 }),
+        true => Color32::from_gray(12 + a / 2),
         false => Color32::from_rgba_unmultiplied(r, g, b, a),
     };
     let texels = rows.flat_map(|y| columns.clone().map(move |x| peek.image.pixel(x, y)));

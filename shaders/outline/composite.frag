@@ -1,0 +1,67 @@
+// Lays finished rings on the picture, with the art over them. `uv` is the pixel's position on the sheet.
+
+uniform highp sampler2D Rings;   // a: how much ring there is. rgb: its colour, if there are MANY_COLORS.
+uniform highp sampler2D Art;
+uniform highp sampler2D Bodies;  // See body.frag.
+uniform vec2 RingsTexel, ArtTexel, BodiesTexel;
+uniform float Softness;
+uniform vec4 Fill;
+
+varying vec2 uv;
+varying vec4 color;              // The rings' straight colour, unless there are MANY_COLORS.
+
+#if GLOW
+// Where two bodies are equally far, their glows meet in a crease. Two samples on opposite sides of a pixel are then
+// brighter together than it is, by an excess that peaks on the crease. Adding its square rounds the crease off.
+float without_crease(float glow) {
+    float lift = 0.0;
+    vec2 arm = vec2(0.8 * Softness * glow * (1.0 - glow), 0.0);
+    for (int i = 0; i < 4; i++) {
+        vec2 rises = vec2(texture2D(Rings, (uv + arm) * RingsTexel).a, texture2D(Rings, (uv - arm) * RingsTexel).a) - glow;
+        float excess = max(0.5 * (rises.x + rises.y), 0.0);
+        lift = max(lift, excess * excess / max(2.0 * max(rises.x, rises.y), 0.01));
+        arm = 0.7071 * vec2(arm.x - arm.y, arm.x + arm.y);
+    }
+    return glow + lift;
+}
+#endif
+
+#if BODIES
+// The least of the bodies at an offset, turned all four ways.
+float least_body(vec2 offset) {
+    vec2 turned = vec2(-offset.y, offset.x);
+    float one = min(texture2D(Bodies, (uv + offset) * BodiesTexel).r, texture2D(Bodies, (uv - offset) * BodiesTexel).r);
+    return min(one, min(texture2D(Bodies, (uv + turned) * BodiesTexel).r, texture2D(Bodies, (uv - turned) * BodiesTexel).r));
+}
+#endif
+
+void main() {
+    vec4 ring = texture2D(Rings, uv * RingsTexel), art = texture2D(Art, uv * ArtTexel);
+    float strength = ring.a;
+#if GLOW
+    strength = without_crease(strength);
+#endif
+#if BODIES
+    // Away from its edge, a body hides every ring that is no stronger than itself.
+    vec4 body = texture2D(Bodies, uv * BodiesTexel);
+    float deep = min(body.r, min(least_body(vec2(2.0, 0.0)), least_body(vec2(1.0))));
+    float unhidden = clamp(3.0 - 3.0 * deep / max(strength, 0.001), 0.0, 1.0);
+    strength -= body.g;
+#endif
+
+    // The picture already has the art over the background. Laying this share of "art over ring" on it leaves the art
+    // as it was and puts the ring beneath. The two fade as one, so a fading body does not show its own ring.
+    float share = clamp((strength - art.a) / (1.0001 - art.a), 0.0, 1.0);
+#if BODIES
+    share *= unhidden;
+#endif
+#if MANY_COLORS
+    gl_FragColor = vec4(art.rgb + ring.rgb * (1.0 - art.a), 1.0) * share;
+#else
+    gl_FragColor = vec4(art.rgb + color.rgb * (1.0 - art.a), 1.0) * (share * color.a);
+#endif
+#if BODIES
+    vec4 fill = Fill * (body.b * (1.0 - body.a));
+    gl_FragColor = fill + gl_FragColor * (1.0 - fill.a);
+#endif
+}

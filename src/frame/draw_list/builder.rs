@@ -1,0 +1,308 @@
+//! Fills a draw list: culls each patch, finds its art in the atlas, and adds its quad to a batch.
+
+use macroquad::color::Color;
+use macroquad::math::{Affine2, IVec2, Vec2};
+
+use super::capture::{captures, outlined_window};
+use super::list::{Batch, BatchKey, Body, BodyShape, DrawList, Shading};
+use crate::frame::atlas::{Atlas, AtlasRegion, ImagePart, Raster, mip_levels};
+use crate::frame::coverage::{Footprint, Footprints};
+use crate::frame::distance::{ArtShape, Contours, Shape};
+use crate::frame::plan::{Device, TextureId};
+use crate::frame::quad::{Quad, bytes, faded, premultiplied};
+use crate::frame::stroke::{self, StrokedPatch, Stroking};
+use crate::frame::tessellate::{PartOf, Patch, Source, Window, tessellate};
+use crate::frame::traverse::Group;
+use crate::frame::view::View;
+use crate::geometry::{Bounds, from_unit_square, is_upright, snap};
+use crate::scene::{Blend, Filter, Material};
+
+/// What carries over from frame to frame, for any stage to draw on.
+pub(crate) struct Resources {
+    pub device: Device,
+    pub atlas: Atlas,
+    pub contours: Contours,
+}
+
+impl DrawList {
+    /// Lists what `view` draws or outlines.
+    pub fn build(&mut self, view: &View, resources: &mut Resources) {
+        self.restart();
+        let mut traversal = std::mem::take(&mut self.traversal);
+        let mut nodes = traversal.nodes(view, |group| outlined_window(view, group));
+        let mut builder = Builder { view, list: self, resources, group: GroupState::NONE, open: None };
+        while let Some(placed) = nodes.next() {
+            if builder.group.index != placed.group {
+                builder.group = GroupState::new(view, placed.group, nodes.group(&placed));
+            }
+            if builder.group.is_wanted && placed.opacity > 0.0 {
+                let window = Window { view, pixels: builder.group.window };
+                placed.node.drawables().for_each(
+                    #[inline(always)]
+                    |drawable| {
+                        let (builder, node) = (&mut builder, NodeState { opacity: placed.opacity, z: placed.z });
+                        tessellate(
+                            &window,
+                            &placed,
+                            drawable,
+                            #[inline(always)]
+                            move |patch| builder.add(patch, node),
+                        );
+                    },
+                );
+            }
+        }
+        self.traversal = traversal;
+        self.sort();
+    }
+}
+
+/// What the builder makes of a [`Group`].
+#[derive(Clone, Copy)]
+struct GroupState {
+    index: u32,
+    /// Whether the camera draws or outlines it.
+    is_wanted: bool,
+    is_captured: bool,
+    flash: Option<Color>,
+    /// Patches outside these pixels are culled.
+    window: Bounds,
+}
+
+impl GroupState {
+    const NONE: Self =
+        Self { index: u32::MAX, is_wanted: false, is_captured: false, flash: None, window: Bounds::EMPTY };
+
+    #[inline(never)]
+    fn new(view: &View, index: u32, group: &Group) -> Self {
+        let is_captured = view.camera.outlines().any(|outline| captures(view.camera, outline, group));
+        let window = if is_captured { outlined_window(view, group) } else { view.area.bounds() };
+        Self { index, is_wanted: is_captured || view.draws(group.layers), is_captured, flash: group.flash, window }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct NodeState {
+    opacity: f32,
+    z: f32,
+}
+
+struct Builder<'a> {
+    view: &'a View<'a>,
+    list: &'a mut DrawList,
+    resources: &'a mut Resources,
+    group: GroupState,
+    /// The key of the last batch, if more quads can join it.
+    open: Option<BatchKey>,
+}
+
+impl Builder<'_> {
+    /// Every sprite, tile, glyph and particle of a frame passes through here.
+    #[inline(always)]
+    fn add(&mut self, patch: &Patch, node: NodeState) {
+        let bounds = Bounds::around(&patch.corners);
+        let needs_more = self.group.is_captured
+            || self.group.flash.is_some()
+            || patch.sprite().is_some_and(|sprite| sprite.stroke.is_some() || sprite.material.is_some())
+            || self.resources.device.software && Footprints::is_worth_having(bounds);
+        if needs_more {
+            self.add_with_parts(*patch, node);
+        } else if bounds.overlaps(self.group.window) {
+            let (art, filter) = self.find_art(patch, false);
+            let (quad, key) = self.quad(patch, node, art, filter, true);
+            self.push(quad, key, Shading::Plain, None, None);
+        }
+    }
+
+    /// Like [`Self::add`], for a patch that needs a stroke, material, flash, body or footprint.
+    #[inline(never)]
+    fn add_with_parts(&mut self, patch: Patch, node: NodeState) {
+        let (patch, window_scale) = (&patch, self.view.framing.scale);
+        let material = patch.sprite().and_then(|sprite| sprite.material.as_ref());
+        let stroke = patch.sprite().and_then(|sprite| sprite.stroke.as_deref());
+        let overhang = stroke.map_or(0.0, |stroke| stroke::overhang(stroke, patch, window_scale));
+        if !Bounds::around(&patch.corners).grown(overhang).overlaps(self.group.window) {
+            return;
+        }
+        let (art, filter) = self.find_art(patch, material.is_some());
+        let (quad, key) = self.quad(patch, node, art, filter, stroke.is_none() && material.is_none());
+        let footprint = self.footprint(patch, &quad, filter, overhang).filter(|_| material.is_none());
+        let body = self.group.is_captured.then(|| push_to(&mut self.list.bodies, body(patch, node)));
+
+        let stroking = Stroking { patch, quad, opacity: node.opacity, window_scale };
+        let Resources { contours, atlas, .. } = &mut *self.resources;
+        let stroke = stroke.and_then(|stroke| StrokedPatch::new(&stroking, stroke, contours, atlas));
+        if let Some(material) = material {
+            let [under, over] = stroke.map_or([None; 2], StrokedPatch::lines);
+            self.push_line(under, quad, key);
+            let shading = self.shading_by(material, patch);
+            // A material takes a straight colour.
+            self.push(Quad { color: bytes(faded(patch.color, node.opacity)), ..quad }, key, shading, None, body);
+            self.push_line(over, quad, key);
+        } else {
+            let shading =
+                stroke.map_or(Shading::Plain, |stroke| Shading::Stroke(push_to(&mut self.list.strokes, stroke)));
+            self.push(quad, key, shading, footprint, body);
+        }
+        if let Some(flash) = self.group.flash {
+            let color = bytes(premultiplied(faded(flash, patch.color.a * node.opacity)));
+            self.push(
+                Quad { color, ..quad },
+                BatchKey { blend: Blend::Normal, ..key },
+                Shading::Silhouette,
+                None,
+                None,
+            );
+        }
+    }
+
+    /// Where the patch's source lies, and how to sample it.
+    #[inline(always)]
+    fn find_art(&mut self, patch: &Patch, for_material: bool) -> (AtlasRegion, Option<Filter>) {
+        let smooth = patch.filter == Filter::Linear && (for_material || !is_texel_for_pixel(patch));
+        let atlas = &mut self.resources.atlas;
+        let art = match patch.source {
+            Source::Image { image, region, .. } if for_material => {
+                let whole = atlas.region(ImagePart::alone(image, patch_mip_levels(patch, smooth)));
+                AtlasRegion { origin: region.corner().as_vec2() * whole.scale, ..whole }
+            }
+            Source::Image { image, region, repeats } => atlas.region(ImagePart {
+                image,
+                region,
+                repeats,
+                mip_levels: patch_mip_levels(patch, smooth),
+                alone: false,
+            }),
+            Source::Figure { figure, scale, shift } => atlas.region(Raster { figure, scale, shift }),
+            Source::Target(camera) => {
+                AtlasRegion { texture: TextureId::Target(camera), origin: Vec2::ZERO, scale: Vec2::ONE }
+            }
+        };
+        (art, (smooth || patch.filter == Filter::Nearest).then_some(patch.filter))
+    }
+
+    #[inline(always)]
+    fn quad(
+        &self,
+        patch: &Patch,
+        node: NodeState,
+        art: AtlasRegion,
+        filter: Option<Filter>,
+        is_plain: bool,
+    ) -> (Quad, BatchKey) {
+        let (mut color, mut blend) = (bytes(premultiplied(faded(patch.color, node.opacity))), patch.blend);
+        // A premultiplied colour with no alpha adds, so added light batches with everything else.
+        if blend == Blend::Add && is_plain {
+            (color[3], blend) = (0, Blend::Normal);
+        }
+        let key = BatchKey { texture: art.texture, filter, blend, z: node.z, group: self.group.index };
+        (Quad { corners: patch.corners, uv: art.uv(patch.part), color }, key)
+    }
+
+    /// Adds a quad to the last batch if it can, and otherwise starts another.
+    #[inline(always)]
+    fn push(&mut self, quad: Quad, key: BatchKey, shading: Shading, footprint: Option<Footprint>, body: Option<u32>) {
+        let list = &mut *self.list;
+        let can_share = shading == Shading::Plain && footprint.is_none() && body.is_none();
+        match list.batches.last_mut() {
+            Some(last) if can_share && self.open == Some(key) => last.quads.end += 1,
+            // A texture cannot be drawn on while it is read.
+            _ if Some(key.texture) == self.view.own_target() => return,
+            _ => {
+                let quads = list.quads.len()..list.quads.len() + 1;
+                list.batches.push(Batch { key, quads, shading, footprint, body });
+                self.open = can_share.then_some(key);
+            }
+        }
+        list.is_tinted |= quad.color != [255; 4];
+        list.quads.push(quad);
+    }
+
+    fn push_line(&mut self, line: Option<StrokedPatch>, quad: Quad, key: BatchKey) {
+        if let Some(line) = line {
+            let shading = Shading::Stroke(push_to(&mut self.list.strokes, line));
+            self.push(quad, key, shading, None, None);
+        }
+    }
+
+    fn shading_by(&mut self, material: &Material, patch: &Patch) -> Shading {
+        let texels = match patch.source {
+            Source::Image { image, .. } => image.whole().size(),
+            Source::Figure { .. } | Source::Target(_) => Vec2::ZERO,
+        };
+        Shading::Material(push_to(&mut self.list.materials, (material.clone(), texels)))
+    }
+
+    /// A GPU gains from footprints only under an outline.
+    fn footprint(&mut self, patch: &Patch, quad: &Quad, filter: Option<Filter>, overhang: f32) -> Option<Footprint> {
+        let is_useful = self.resources.device.software || self.group.is_captured;
+        if !(is_useful && Footprints::is_worth_having(quad.bounds()) && can_be_cut(patch, overhang)) {
+            return None;
+        }
+        let (smooth, atlas) = (filter == Some(Filter::Linear), &mut self.resources.atlas);
+        let silhouette = match patch.source {
+            Source::Image { image, region, repeats } => {
+                let mip_levels = patch_mip_levels(patch, smooth);
+                atlas.silhouette(ImagePart { image, region, repeats, mip_levels, alone: false })
+            }
+            Source::Figure { figure, scale, shift } => atlas.silhouette(Raster { figure, scale, shift }),
+            Source::Target(_) => None,
+        };
+        self.list.footprints.add(quad, &*silhouette?, smooth, self.group.window.grown(overhang))
+    }
+}
+
+/// Gives the new item's index.
+fn push_to<T>(items: &mut Vec<T>, item: T) -> u32 {
+    items.push(item);
+    items.len() as u32 - 1
+}
+
+fn body(patch: &Patch, node: NodeState) -> Body {
+    let (shape, transform) = match (patch.part_of, patch.source) {
+        (PartOf::Rectangle(Some(whole)), _) => {
+            (BodyShape::Traced(Shape::Rectangle { half_size: whole.half_size, radius: whole.radius }), whole.transform)
+        }
+        (PartOf::Rectangle(None), _) => (BodyShape::Shared, Affine2::IDENTITY),
+        (_, Source::Image { image, region, .. }) => {
+            // A slice may have no texels of its own, and stretch the line between two others.
+            let part = Bounds::new(patch.part.min, patch.part.max.max(patch.part.min + 1.0 / 16.0));
+            let art = ArtShape { image: image.clone(), region, bounds: part, slices: None };
+            (BodyShape::Traced(Shape::Art(art)), Patch { part, ..*patch }.texels_to_pixels())
+        }
+        (_, Source::Figure { figure, scale, shift }) => {
+            let to_texels = Affine2::from_cols(Vec2::X * scale, Vec2::Y * scale, shift);
+            (BodyShape::Traced(Shape::Figure(figure.clone())), patch.texels_to_pixels() * to_texels)
+        }
+        (_, Source::Target(_)) => (BodyShape::Target, Affine2::IDENTITY),
+    };
+    Body { shape, transform, opacity: node.opacity, is_translucent: patch.color.a < 1.0 }
+}
+
+#[inline(always)]
+fn patch_mip_levels(Patch { corners, part, .. }: &Patch, smooth: bool) -> IVec2 {
+    if !smooth {
+        return IVec2::ZERO;
+    }
+    let squared_sides = Vec2::new(corners[0].distance_squared(corners[1]), corners[0].distance_squared(corners[3]));
+    mip_levels(part.size() * part.size() / squared_sides)
+}
+
+/// Cutting a slanted edge moves it slightly, which would open pinholes where it meets another patch's. And a
+/// neighbour's stroke may overhang where this patch is clear.
+fn can_be_cut(patch: &Patch, overhang: f32) -> bool {
+    const MOST_OVERHANG_PX: f32 = 128.0;
+    match patch.part_of {
+        PartOf::Nothing | PartOf::Sprite(_, None) => overhang < MOST_OVERHANG_PX,
+        _ => overhang == 0.0 && is_upright(&from_unit_square(&patch.corners)),
+    }
+}
+
+/// Whether each pixel samples the centre of one texel. Nearest sampling then gives the same picture for less.
+#[inline(always)]
+fn is_texel_for_pixel(Patch { corners, part, .. }: &Patch) -> bool {
+    snap(corners[0]) == corners[0]
+        && (corners[1] - corners[0]).abs() == Vec2::X * part.size()
+        && (corners[3] - corners[0]).abs() == Vec2::Y * part.size()
+        && snap(part.min) == part.min
+}

@@ -1,0 +1,140 @@
+//! One camera's quads in drawing order, as plain data.
+
+use std::ops::Range;
+
+use macroquad::math::{Affine2, Vec2};
+
+use crate::frame::coverage::{Footprint, Footprints};
+use crate::frame::distance::Shape;
+use crate::frame::plan::TextureId;
+use crate::frame::quad::Quad;
+use crate::frame::stroke::StrokedPatch;
+use crate::frame::traverse::{Group, Traversal, sort_key};
+use crate::scene::{Blend, Filter, Material};
+
+/// What neighbouring quads must share to be in one [`Batch`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BatchKey {
+    pub texture: TextureId,
+    /// `None` if either will do.
+    pub filter: Option<Filter>,
+    pub blend: Blend,
+    pub z: f32,
+    /// See [`DrawList::group`].
+    pub group: u32,
+}
+
+/// Neighbouring quads that are drawn alike. One that has any of the optional parts has a single quad.
+#[derive(Clone, Debug)]
+pub(crate) struct Batch {
+    pub key: BatchKey,
+    pub quads: Range<usize>,
+    pub shading: Shading,
+    pub footprint: Option<Footprint>,
+    /// Into [`DrawList::bodies`], if an outline captures it.
+    pub body: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shading {
+    Plain,
+    /// The quad's colour in the shape of its art, as for a flash.
+    Silhouette,
+    /// Into [`DrawList::strokes`].
+    Stroke(u32),
+    /// Into [`DrawList::materials`].
+    Material(u32),
+}
+
+/// What an outline needs to know of a quad.
+#[derive(Clone, Debug)]
+pub(crate) struct Body {
+    pub shape: BodyShape,
+    /// From the shape's space to pixels.
+    pub transform: Affine2,
+    /// Its node's, which its ring fades with.
+    pub opacity: f32,
+    /// Whether its colour lets the background through, apart from that opacity.
+    pub is_translucent: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum BodyShape {
+    Traced(Shape),
+    /// A camera's target, whose pixels only the GPU knows.
+    Target,
+    /// An earlier quad's shape takes in this one's.
+    Shared,
+}
+
+#[derive(Default)]
+pub(crate) struct DrawList {
+    /// Those of every list so far in this frame. They become the plan's instances.
+    pub quads: Vec<Quad>,
+    /// In drawing order: by `z`, and then in tree order.
+    pub batches: Vec<Batch>,
+    /// Whether any quad is not plain white.
+    pub is_tinted: bool,
+    pub footprints: Footprints,
+    pub strokes: Vec<StrokedPatch>,
+    /// Each with the size of its image in texels.
+    pub materials: Vec<(Material, Vec2)>,
+    pub bodies: Vec<Body>,
+    pub(super) traversal: Traversal,
+    sort_keys: Vec<u64>,
+    unsorted: Vec<Batch>,
+}
+
+impl DrawList {
+    pub fn group(&self, batch: &Batch) -> &Group {
+        &self.traversal.groups[batch.key.group as usize]
+    }
+
+    pub fn quads_of(&self, batch: &Batch) -> &[Quad] {
+        &self.quads[batch.quads.clone()]
+    }
+
+    pub fn stroke(&self, batch: &Batch) -> Option<&StrokedPatch> {
+        if let Shading::Stroke(index) = batch.shading { Some(&self.strokes[index as usize]) } else { None }
+    }
+
+    /// The quads that draw a batch. A stroke's is larger than its art's.
+    pub fn drawn_quads(&self, batch: &Batch) -> &[Quad] {
+        self.stroke(batch).map_or(self.quads_of(batch), |stroke| std::slice::from_ref(&stroke.quad))
+    }
+
+    /// Whether nothing beneath shows in the opaque cells of the batch's footprint.
+    pub fn occludes(&self, batch: &Batch) -> bool {
+        let draws_its_art = batch.shading == Shading::Plain || self.stroke(batch).is_some_and(|stroke| stroke.with_art);
+        draws_its_art && batch.key.blend == Blend::Normal && self.quads[batch.quads.start].color[3] == 255
+    }
+
+    /// Readies it for another view. The quads of earlier ones stay.
+    pub(super) fn restart(&mut self) {
+        self.batches.clear();
+        self.is_tinted = false;
+        self.footprints.clear();
+        self.strokes.clear();
+        self.materials.clear();
+        self.bodies.clear();
+    }
+
+    /// Puts the batches in order of `z`, and their quads too, so that neighbours can share a draw.
+    pub(super) fn sort(&mut self) {
+        if self.batches.is_sorted_by_key(|batch| sort_key(batch.key.z)) {
+            return;
+        }
+        // Sorting keys moves far fewer bytes than sorting batches.
+        self.sort_keys.clear();
+        self.sort_keys
+            .extend(self.batches.iter().zip(0..).map(|(batch, i)| u64::from(sort_key(batch.key.z)) << 32 | i));
+        self.sort_keys.sort_unstable();
+        std::mem::swap(&mut self.batches, &mut self.unsorted);
+        self.batches.clear();
+        for &key in &self.sort_keys {
+            let (batch, start) = (&self.unsorted[key as u32 as usize], self.quads.len());
+            self.quads.extend_from_within(batch.quads.clone());
+            self.batches.push(Batch { quads: start..self.quads.len(), ..*batch });
+        }
+    }
+}

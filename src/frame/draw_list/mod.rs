@@ -1,0 +1,9 @@
+//! The third stage. Takes a view's patches; gives quads on the atlas, sorted by `z` and batched.
+
+mod builder;
+mod capture;
+mod list;
+
+pub(crate) use self::builder::Resources;
+pub(crate) use self::capture::{captures, pixels_per_outline_unit};
+pub(crate) use self::list::{Batch, Body, BodyShape, DrawList, Shading};

@@ -1,0 +1,17 @@
+//! What every pass is given.
+
+use crate::frame::draw_list::{DrawList, Resources};
+use crate::frame::plan::{Plan, Surface};
+use crate::frame::targets::ScratchSizes;
+use crate::frame::view::View;
+
+pub(crate) struct Context<'a> {
+    pub view: &'a View<'a>,
+    /// What the view draws or outlines.
+    pub list: &'a DrawList,
+    /// Where the camera's picture is. It has been begun, and a pass must leave it so.
+    pub surface: Surface,
+    pub resources: &'a mut Resources,
+    pub scratch: &'a mut ScratchSizes,
+    pub plan: &'a mut Plan,
+}

@@ -1,0 +1,11 @@
+//! The last stage. Each pass takes a [`Context`], and adds the commands for one step of a camera's picture to the plan.
+
+mod context;
+mod main;
+mod outline;
+mod paint;
+pub(super) mod shader;
+
+pub(super) use self::context::Context;
+pub(super) use self::main::MainPass;
+pub(super) use self::outline::OutlinePass;

@@ -1,0 +1,242 @@
+//! The geometry that draws each body dilated, for `shaders/outline/ring.frag`.
+//!
+//! A small body that is scaled evenly is one quad, over its baked distance field. Any other is a quad for each segment
+//! of its contour. Both measure the distance to the same contour, so they give the same ring.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use macroquad::math::{Affine2, Vec2};
+
+use super::members::{Member, Members, Ring, Style};
+use super::slot::{Cutter, Extent, Slot, cells_spanning};
+use crate::frame::atlas::AtlasRegion;
+use crate::frame::coverage::{CELL, CellSet, cells_of};
+use crate::frame::distance::{Contour, Field, Segment, Shape};
+use crate::frame::draw_list::{Body, BodyShape};
+use crate::frame::passes::context::Context;
+use crate::frame::plan::{Scratch, TextureId};
+use crate::frame::program::DistanceFrom;
+use crate::frame::quad::{Parameters, Polygon, Quad, WidePolygon};
+use crate::geometry::{Area, Bounds, is_upright, stretch};
+use crate::scene::Corners;
+
+/// A body whose field would have more texels than this is drawn by its segments, which need no baking.
+const LARGEST_FIELD: i32 = 1 << 17;
+/// The texels that one sheet may bake. Bodies past that are drawn by their segments until a later frame.
+const BAKING_BUDGET: i32 = 1 << 18;
+
+#[derive(Default)]
+pub(super) struct Dilation {
+    /// Stretches of the plan's wide polygons, each with its program and texture.
+    pub runs: Vec<(DistanceFrom, TextureId, Range<usize>)>,
+    /// On the sheet: areas that rings are sure to fill, so that no body need be drawn there.
+    pub filled: Vec<Area>,
+    /// Held back, so that fields and segments take a draw each however they alternate.
+    segments: Vec<WidePolygon>,
+    /// The needed cells of the slot at hand that are not filled.
+    open: CellSet,
+    filled_cells: CellSet,
+    cutter: Cutter,
+    texels_baked: i32,
+}
+
+impl Dilation {
+    /// Replaces the geometry with that for the rings of these slots.
+    pub fn build(&mut self, context: &mut Context, style: &Style, members: &Members, slots: &[Slot]) {
+        self.runs.clear();
+        self.filled.clear();
+        self.texels_baked = 0;
+        let list = context.list;
+        for slot in slots {
+            let bodies = members.of_group(slot.group).filter_map(|member| {
+                let body = &list.bodies[list.batches[member.batch].body? as usize];
+                Some((member, member.ring.as_ref().filter(|ring| ring.ramp.strength > 0.0)?, body))
+            });
+            self.find_filled_cells(style, slot, bodies.clone().map(|(_, ring, body)| (ring, body)));
+            for (member, ring, body) in bodies {
+                self.add(context, &Dilating { style, slot, member, ring, body });
+            }
+        }
+        let start = context.plan.wide_polygons.len();
+        context.plan.wide_polygons.append(&mut self.segments);
+        let range = start..context.plan.wide_polygons.len();
+        self.runs.push((DistanceFrom::Segment(style.outline.corners), TextureId::Blank, range));
+    }
+
+    /// Wide rings round many bodies lie on top of each other many times over, so what they must fill is filled once.
+    fn find_filled_cells<'a>(
+        &mut self,
+        style: &Style,
+        slot: &Slot,
+        bodies: impl Iterator<Item = (&'a Ring, &'a Body)>,
+    ) {
+        const POINTS_PER_BODY: usize = 12;
+        let cells = cells_of(slot.area);
+        self.open.copy(slot.needed.slice(), cells);
+        if style.many_colors || style.is_covered || style.gap > 0.0 || style.reach < 2.0 * CELL as f32 {
+            return;
+        }
+        self.filled_cells.reset(cells);
+        for (ring, body) in bodies.filter(|(_, body)| body.opacity >= 1.0) {
+            let points = ring.contour.as_ref().map_or(&[][..], |contour| &contour.points);
+            let half_side = ring.ramp.solid / style.outline.corners.distance(1.0, 1.0);
+            for &point in points.iter().step_by(points.len() / POINTS_PER_BODY + 1) {
+                let centre = body.transform.transform_point2(point);
+                let square = Bounds::new(centre, centre).grown(half_side - CELL as f32);
+                self.filled_cells.fill(cells_of(square.pixels()));
+            }
+        }
+        self.filled_cells.keep(slot.needed.slice());
+        self.open.remove(self.filled_cells.slice());
+        self.filled_cells.rectangles(0, |area| self.filled.push(area.moved(slot.shift)));
+    }
+
+    fn add(&mut self, context: &mut Context, dilating: &Dilating) {
+        let Dilating { style, slot, member, ring, body } = *dilating;
+        let Some(contour) = &ring.contour else {
+            let area = member.bounds.grown(ring.ramp.end + 1.0).pixels().intersection(slot.area);
+            let quad = Quad { color: dilating.color(), ..Quad::copy(area.moved(slot.shift), area) };
+            let source = (DistanceFrom::Search(style.outline.corners), TextureId::Scratch(Scratch::Columns));
+            return self.add_quad(context, dilating, source, quad, Extent::Anywhere, [0.0; 4]);
+        };
+        let reached = Bounds::around(&contour.bounds.transformed(&body.transform)).grown(ring.ramp.end);
+        if contour.points.is_empty() || !self.open.touches(cells_of(reached.pixels())) {
+            return;
+        }
+        let Some((field, baked)) = self.field(context, dilating, contour) else {
+            return self.add_segments(context, dilating, contour);
+        };
+        let scale = stretch(&body.transform).x;
+        let covered = contour.bounds.grown((ring.ramp.end + 0.5) / scale);
+        let quad =
+            Quad { corners: covered.transformed(&body.transform), uv: baked.uv(covered), color: dilating.color() };
+        // A rectangle's body spans more quads than the first.
+        let is_one_quad = !matches!(body.shape, BodyShape::Traced(Shape::Rectangle { .. }));
+        let footprint = context.list.batches[member.batch].footprint.filter(|_| is_one_quad);
+        let extent = footprint.map_or(Extent::Anywhere, |footprint| {
+            Extent::Near(context.list.footprints.non_empty(footprint), cells_spanning(ring.ramp.end))
+        });
+        let decoding = field.decoding() * scale / field.density.x;
+        let source = (DistanceFrom::Field, baked.texture);
+        self.add_quad(context, dilating, source, quad, extent, [decoding.x, decoding.y, 0.0, 0.0]);
+    }
+
+    /// The body's field, unless it is better drawn by its segments.
+    fn field<'a>(
+        &mut self,
+        context: &mut Context,
+        dilating: &Dilating,
+        contour: &'a Arc<Contour>,
+    ) -> Option<(Field<'a>, AtlasRegion)> {
+        let (transform, reach) = (&dilating.body.transform, dilating.ring.ramp.end);
+        let (corners, scale) = (dilating.style.outline.corners, stretch(transform).x);
+        let is_whole = (scale - scale.round()).abs() < 1e-3 * scale;
+        // Hard corners go by the screen's axes, and their steps must fall on pixels.
+        let suits_corners = corners == Corners::Round || is_whole && is_upright(transform);
+        if !(suits_corners && unevenness(transform) * reach < 0.05 * scale) {
+            return None;
+        }
+        // Between 0.6 and 1.25 pixels to a texel.
+        let density = if is_whole { scale.round() } else { (scale.log2() - 0.3).ceil().exp2() };
+        let field = Field {
+            contour,
+            density: Vec2::splat(density),
+            bounds: contour.bounds,
+            inside: Field::SHALLOW,
+            outside: Field::depth_for(reach * density / scale),
+            corners,
+        };
+        let texels = field.area().size().as_vec2().element_product();
+        if !(texels <= LARGEST_FIELD as f32
+            && field.area().size().max_element() <= context.resources.device.largest_texture)
+        {
+            return None;
+        }
+        let atlas = &mut context.resources.atlas;
+        let baked = atlas.find(&field).or_else(|| {
+            self.texels_baked = self.texels_baked.saturating_add(texels as i32);
+            (self.texels_baked <= BAKING_BUDGET).then(|| atlas.region(field))
+        })?;
+        Some((field, baked))
+    }
+
+    fn add_quad(
+        &mut self,
+        context: &mut Context,
+        dilating: &Dilating,
+        source: (DistanceFrom, TextureId),
+        quad: Quad,
+        extent: Extent,
+        of_distance: [f32; 4],
+    ) {
+        let (polygons, slack) = (&mut context.plan.wide_polygons, context.resources.device.cells_per_quad());
+        let (start, quads) = (polygons.len(), [quad]);
+        let pieces = self.cutter.cut(&quads, extent, &self.open, dilating.slot, slack);
+        polygons.extend(dilating.with_parameters(pieces, of_distance));
+        match self.runs.last_mut() {
+            Some((distance, texture, range)) if (*distance, *texture) == source => range.end = polygons.len(),
+            _ => self.runs.push((source.0, source.1, start..polygons.len())),
+        }
+    }
+
+    fn add_segments(&mut self, context: &Context, dilating: &Dilating, contour: &Contour) {
+        let Dilating { style, slot, ring, body, .. } = *dilating;
+        let (corners, reach) = (style.outline.corners, ring.ramp.end);
+        let (window, slack) = (slot.area.bounds().grown(reach), context.resources.device.cells_per_quad());
+        // The ring must lie under all of an enlarged soft edge, however thin it is.
+        let is_soft = matches!(body.shape, BodyShape::Traced(Shape::Art(_))) && corners == Corners::Round;
+        let to_texels = body.transform.matrix2.inverse();
+        let inwards = body.transform.matrix2.determinant().signum();
+        for segment in Segment::all(contour, &body.transform) {
+            let segment = segment.shortened_to(window);
+            let soft_edge = if is_soft { 0.75 / (to_texels * segment.direction.perp()).length() } else { 0.0 };
+            let mut zone = segment.zone(reach, corners);
+            if contour.is_oriented {
+                zone.max.y = soft_edge + zone.max.y.min(3.0);
+            }
+            let frame = segment.frame() * Affine2::from_scale(Vec2::new(1.0, inwards));
+            let quads = [Quad { corners: zone.transformed(&frame), uv: zone, color: dilating.color() }];
+            let pieces = self.cutter.cut(&quads, Extent::Anywhere, &self.open, slot, slack);
+            let Vec2 { x, y } = segment.direction;
+            self.segments.extend(dilating.with_parameters(pieces, [segment.half_length, soft_edge, x, y * inwards]));
+        }
+    }
+}
+
+/// One body, in one slot.
+#[derive(Clone, Copy)]
+struct Dilating<'a> {
+    style: &'a Style<'a>,
+    slot: &'a Slot,
+    member: &'a Member,
+    ring: &'a Ring,
+    body: &'a Body,
+}
+
+impl Dilating<'_> {
+    /// The ring's colour, with its node's opacity for alpha.
+    fn color(&self) -> [u8; 4] {
+        let [r, g, b, _] = self.ring.color;
+        [r, g, b, (self.body.opacity * 255.0 + 0.5) as u8]
+    }
+
+    fn with_parameters(
+        &self,
+        pieces: impl Iterator<Item = Polygon>,
+        of_distance: [f32; 4],
+    ) -> impl Iterator<Item = WidePolygon> {
+        let Ring { ramp, color, .. } = self.ring;
+        // A group of one colour gets that colour's alpha from the composite.
+        let alpha = if self.style.many_colors { f32::from(color[3]) / 255.0 } else { 1.0 };
+        let of_ring = [ramp.end, ramp.slope(), ramp.strength * self.body.opacity * alpha, self.member.rank.into()];
+        let parameters: Parameters = [of_ring, of_distance, [0.0; 4], [0.0; 4]];
+        pieces.map(move |piece| piece.with(|_| parameters))
+    }
+}
+
+/// How far a transform is from scaling every direction alike, in pixels to a unit.
+fn unevenness(transform: &Affine2) -> f32 {
+    let (x, y) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
+    x.perp().distance(y).min(x.perp().distance(-y))
+}

@@ -1,0 +1,227 @@
+//! The batches that one outline effect must know of: the bodies that it rings, and what is drawn over them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use macroquad::color::Color;
+use macroquad::math::IVec2;
+
+use crate::frame::distance::{Contour, Ramp, Shape, Tracing, least_alpha};
+use crate::frame::draw_list::{Batch, BodyShape, Shading, captures, pixels_per_outline_unit};
+use crate::frame::passes::context::Context;
+use crate::frame::quad::{Quad, bytes};
+use crate::geometry::{Area, Bounds, stretch};
+use crate::limits;
+use crate::scene::{Blend, Corners, Filter, Outline, Overlap, Show};
+
+/// What all the rings of one effect share in one frame. Lengths are in pixels.
+pub(super) struct Style<'a> {
+    pub outline: &'a Outline,
+    pub gap: f32,
+    pub softness: f32,
+    /// The furthest that any ring reaches.
+    pub reach: f32,
+    /// Whether rings of different colours may meet in one group.
+    pub many_colors: bool,
+    /// Whether the art's own alpha is not enough to keep rings out of the bodies, so that those need a mask.
+    pub needs_bodies: bool,
+    /// Whether any body is a camera's target.
+    pub has_targets: bool,
+    /// Whether rings depend on what covers them.
+    pub is_covered: bool,
+}
+
+pub(super) struct Member {
+    /// Into the draw list.
+    pub batch: usize,
+    pub bounds: Bounds,
+    /// Its place in the drawing order. Neighbours that are both captured, or both not, share one.
+    pub rank: u16,
+    /// The group that it is outlined with. `None` if it is only drawn over outlined art.
+    pub owner: Option<u32>,
+    pub ring: Option<Ring>,
+}
+
+/// The ring round one body.
+pub(super) struct Ring {
+    pub ramp: Ramp,
+    /// Straight.
+    pub color: [u8; 4],
+    /// `None` for a target.
+    pub contour: Option<Arc<Contour>>,
+}
+
+/// The side of a bin, in pixels.
+const BIN: i32 = 128;
+
+#[derive(Default)]
+pub(super) struct Members {
+    /// In drawing order.
+    pub all: Vec<Member>,
+    /// Indices of the captured members, group by group.
+    grouped: Vec<u32>,
+    /// Each group's part of `grouped`, rearmost first.
+    groups: Vec<Range<usize>>,
+    /// For each bin of the view, row by row, the indices of the members that touch it.
+    bins: Vec<Vec<u32>>,
+    bin_area: Area,
+}
+
+impl Members {
+    /// `None` if the effect shows nothing.
+    pub fn collect<'a>(&mut self, context: &mut Context, outline: &'a Outline) -> Option<Style<'a>> {
+        let (view, list) = (context.view, context.list);
+        let unit = pixels_per_outline_unit(view, outline);
+        // A slot holds a part of the view, and may need a ring's reach on both sides of it.
+        let limit = limits::OUTLINE_REACH_PX.min((context.resources.device.largest_texture / 2 - BIN).max(0) as f32);
+        let in_pixels = |length: f32, most: f32| (length * unit).max(0.0).min(most);
+        let gap = in_pixels(outline.gap, limit / 2.0);
+        let softness = in_pixels(outline.softness, limit - gap);
+        let mut style = Style {
+            outline,
+            gap,
+            softness,
+            reach: 0.0,
+            many_colors: false,
+            needs_bodies: outline.fill.is_some(),
+            has_targets: false,
+            is_covered: false,
+        };
+
+        self.all.clear();
+        let (mut outlined, mut first_color, mut shows_any) = (Bounds::EMPTY, None, outline.fill.is_some());
+        for (index, batch) in list.batches.iter().enumerate() {
+            let group = list.group(batch);
+            let (is_captured, is_drawn) = (captures(view.camera, outline, group), view.draws(group.layers));
+            if !(is_captured || is_drawn && !self.all.is_empty()) {
+                continue;
+            }
+            let bounds = list.drawn_quads(batch).iter().map(Quad::bounds).fold(Bounds::EMPTY, Bounds::union);
+            if !is_captured {
+                if bounds.overlaps(outlined) {
+                    self.push(index, bounds, None, None);
+                    style.is_covered = outline.show != Show::Always;
+                }
+                continue;
+            }
+
+            let width = in_pixels(group.ring.width.unwrap_or(outline.width), limit - gap - softness);
+            let strength = Ramp::new(width, softness, outline.corners).strength;
+            let ramp = Ramp { strength, ..Ramp::new(gap + width, softness, outline.corners) };
+            if !bounds.grown(ramp.end + 2.0).overlaps(view.area.bounds()) {
+                continue;
+            }
+            outlined = outlined.union(bounds.grown(ramp.end + 1.0));
+            let ring = Ring::of(context, batch, outline, ramp, group.ring.color.unwrap_or(outline.color));
+            if let Some(ring) = &ring {
+                shows_any |= strength > 0.0;
+                style.reach = style.reach.max(ramp.end);
+                style.many_colors |= *first_color.get_or_insert(ring.color) != ring.color;
+                style.has_targets |= ring.contour.is_none();
+                style.needs_bodies |= !is_drawn || ring.lets_the_background_through(context, batch);
+            }
+            let owner = if outline.overlap == Overlap::Separate { group.ring_owner } else { 0 };
+            self.push(index, bounds, Some(owner), ring);
+        }
+        // Each `Separate` group has one colour.
+        style.many_colors &= outline.overlap == Overlap::Merge;
+        if self.all.is_empty() || !shows_any || outline.show == Show::Hidden && !style.is_covered {
+            return None;
+        }
+        self.find_groups();
+        self.fill_bins(view.area);
+        Some(style)
+    }
+
+    fn push(&mut self, batch: usize, bounds: Bounds, owner: Option<u32>, ring: Option<Ring>) {
+        let rank = self
+            .all
+            .last()
+            .map_or(1, |last| last.rank.saturating_add((last.owner.is_some() != owner.is_some()).into()));
+        self.all.push(Member { batch, bounds, rank, owner, ring });
+    }
+
+    fn find_groups(&mut self) {
+        let Self { all, grouped, groups, .. } = self;
+        let owner = |index: &u32| all[*index as usize].owner;
+        grouped.clear();
+        grouped.extend((0..all.len() as u32).filter(|index| owner(index).is_some()));
+        grouped.sort_unstable_by_key(|index| (owner(index), *index));
+        groups.clear();
+        for group in grouped.chunk_by(|a, b| owner(a) == owner(b)) {
+            let start = groups.last().map_or(0, |last| last.end);
+            groups.push(start..start + group.len());
+        }
+        groups.sort_unstable_by_key(|group| grouped[group.end - 1]);
+    }
+
+    fn fill_bins(&mut self, view: Area) {
+        // One group meets everything, so one bin serves it.
+        self.bin_area = if self.groups.len() > 1 { view.cells(IVec2::splat(BIN)) } else { Area::of(IVec2::ONE) };
+        self.bins.resize_with(self.bins.len().max(self.bin_area.size().element_product() as usize), Vec::new);
+        self.bins.iter_mut().for_each(Vec::clear);
+        for (member, index) in self.all.iter().zip(0..) {
+            bins_touched(self.bin_area, member.bounds).for_each(|bin| self.bins[bin].push(index));
+        }
+    }
+
+    pub fn group_count(&self) -> usize {
+        self.groups.len()
+    }
+
+    /// The members of a group, in drawing order.
+    pub fn of_group(&self, group: usize) -> impl Iterator<Item = &Member> + Clone {
+        self.grouped[self.groups[group].clone()].iter().map(|&index| &self.all[index as usize])
+    }
+
+    /// Sets `found` to the indices of the members in `area` that are not behind a group, in drawing order.
+    pub fn find_from(&self, group: usize, area: Bounds, found: &mut Vec<u32>) {
+        let first = self.grouped[self.groups[group].start];
+        let near = bins_touched(self.bin_area, area).flat_map(|bin| &self.bins[bin]);
+        found.clear();
+        found.extend(near.filter(|&&index| index >= first && self.all[index as usize].bounds.overlaps(area)));
+        found.sort_unstable();
+        found.dedup();
+    }
+}
+
+/// The outermost bins also take in whatever lies beyond them.
+fn bins_touched(bins: Area, bounds: Bounds) -> impl Iterator<Item = usize> {
+    let Area { min, max } = bounds.pixels();
+    let [first, last] = [min, max].map(|corner| (corner >> BIN.ilog2()).clamp(bins.min, bins.max - 1) - bins.min);
+    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| (y * bins.size().x + x) as usize))
+}
+
+impl Ring {
+    /// `None` if the batch has no body of its own.
+    fn of(context: &mut Context, batch: &Batch, outline: &Outline, ramp: Ramp, color: Color) -> Option<Self> {
+        let body = &context.list.bodies[batch.body? as usize];
+        let contour = match &body.shape {
+            BodyShape::Shared => return None,
+            BodyShape::Target => None,
+            BodyShape::Traced(shape) => {
+                let scale = stretch(&body.transform).max_element();
+                let shows_texels = batch.key.filter == Some(Filter::Nearest) && scale > 1.5;
+                let blocky = matches!(shape, Shape::Art(_)) && (shows_texels || outline.corners != Corners::Round);
+                let tracing = Tracing::new(least_alpha(outline.threshold), blocky, scale);
+                Some(Arc::clone(context.resources.contours.get(shape, tracing)))
+            }
+        };
+        Some(Self { ramp, color: bytes(color), contour })
+    }
+
+    fn lets_the_background_through(&self, context: &Context, batch: &Batch) -> bool {
+        let has_translucent_color = batch.body.is_some_and(|body| context.list.bodies[body as usize].is_translucent);
+        has_translucent_color
+            || !is_laid_over_rings(context, batch)
+            || matches!(batch.shading, Shading::Material(_))
+            || self.contour.as_ref().is_none_or(|contour| contour.is_translucent)
+    }
+}
+
+/// Whether a captured batch is drawn again over the rings. Art that is unseen, added or multiplied only masks them.
+pub(super) fn is_laid_over_rings(context: &Context, batch: &Batch) -> bool {
+    let list = context.list;
+    let is_added = list.quads[batch.quads.start].color[3] == 0;
+    context.view.draws(list.group(batch).layers) && batch.key.blend == Blend::Normal && !is_added
+}

@@ -1,0 +1,293 @@
+//! Packs groups side by side in offscreen textures, so that one set of passes draws all their rings.
+//!
+//! | texture | holds |
+//! |---|---|
+//! | `Rings` | The dilated bodies: how much ring each pixel has and, where colours meet, whose. |
+//! | `OutlinedArt` | The art that lies over those rings, as it looks in the picture. |
+//! | `RingDepths` | Where colours meet: how deep each pixel lies in the deepest ring. |
+//! | `Bodies` | For a fill, and for art that the background shows through: where the bodies are. |
+//! | `Cover` | For `Visible` and `Hidden`: the rank of the last node that is not outlined. |
+//! | `Columns` | For the bodies of targets: the distance to the nearest pixel of one, above or below. |
+
+use macroquad::color::Color;
+use macroquad::math::{IVec2, Vec4, ivec2};
+
+use super::dilate::Dilation;
+use super::members::{Member, Members, Style, is_laid_over_rings};
+use super::slot::{Cutter, Extent, Slot};
+use crate::frame::coverage::{CELL, CellSet};
+use crate::frame::distance::{Ramp, Shape, least_alpha};
+use crate::frame::draw_list::{Batch, BodyShape};
+use crate::frame::passes::context::Context;
+use crate::frame::plan::{Blending, DrawState, Scratch, Stream, TextureId};
+use crate::frame::program::{BuiltIn, RingOutput, RingProgram};
+use crate::frame::quad::{Polygon, Quad, bytes, premultiplied};
+use crate::geometry::{Area, Bounds};
+use crate::scene::{Blend, Show};
+
+/// A sheet is flushed rather than grown past this, unless one group alone needs more.
+const LARGEST_SIDE: i32 = 2016;
+
+#[derive(Default)]
+pub(super) struct Sheet {
+    /// The first `count` are in use. The rest keep their memory.
+    slots: Vec<Slot>,
+    count: usize,
+    /// Where the next slot goes.
+    cursor: IVec2,
+    size: IVec2,
+    dilation: Dilation,
+    cutter: Cutter,
+    cells: CellSet,
+    /// What must be blank before a pass draws.
+    wipes: Vec<Polygon>,
+}
+
+impl Sheet {
+    /// Takes a group, in as many slots as the largest texture needs.
+    pub fn add(&mut self, context: &mut Context, style: &Style, members: &Members, group: usize) {
+        let bounds = members.of_group(group).map(|member| member.bounds).fold(Bounds::EMPTY, Bounds::union);
+        let shown = bounds.grown(style.reach + 1.0).intersection(context.view.area.bounds()).pixels();
+        let side = context.resources.device.largest_texture - 2 * (Slot::margin(style) + CELL);
+        for y in (shown.min.y..shown.max.y).step_by(side as usize) {
+            for x in (shown.min.x..shown.max.x).step_by(side as usize) {
+                let part = Area::sized(ivec2(x, y), IVec2::splat(side)).intersection(shown);
+                self.slots.resize_with(self.slots.len().max(self.count + 1), Slot::default);
+                self.slots[self.count].set(context, style, members, group, part, &mut self.cells);
+                if !self.slots[self.count].shown.is_empty() {
+                    self.place_next_slot(context, style, members);
+                }
+            }
+        }
+    }
+
+    /// Finds room for the first unused slot, row by row.
+    fn place_next_slot(&mut self, context: &mut Context, style: &Style, members: &Members) {
+        let (index, side) = (self.count, LARGEST_SIDE.min(context.resources.device.largest_texture));
+        let area = self.slots[index].area;
+        if self.cursor.x + area.size().x > side {
+            self.cursor = ivec2(0, self.size.y);
+        }
+        if self.cursor.y + area.size().y > side.max(self.size.y) {
+            self.flush(context, style, members);
+            self.slots.swap(0, index);
+        }
+        let slot = &mut self.slots[self.count];
+        slot.shift = self.cursor - area.min;
+        let wipe = |area: Area| self.wipes.push(Quad::flat(area.moved(slot.shift), [0; 4]).polygon());
+        slot.needed.rectangles(4 * context.resources.device.cells_per_quad(), wipe);
+        self.size = self.size.max(self.cursor + area.size());
+        self.cursor.x += area.size().x;
+        self.count += 1;
+    }
+
+    /// Draws the rings of the slots on the picture, and empties the sheet.
+    pub fn flush(&mut self, context: &mut Context, style: &Style, members: &Members) {
+        if self.count > 0 {
+            if style.is_covered {
+                self.draw_cover(context, members);
+            }
+            if style.has_targets {
+                self.draw_columns(context, style, members);
+            }
+            if style.needs_bodies {
+                self.draw_bodies(context, style, members, |_| true);
+            }
+            self.draw_rings(context, style, members);
+            self.draw_art(context, members);
+            self.composite(context, style, members);
+        }
+        (self.count, self.cursor, self.size) = Default::default();
+        self.wipes.clear();
+    }
+
+    /// Begins on a texture that is blank where it is needed. Clearing all of it would cost a GPU more than a few rings.
+    fn begin(&self, context: &mut Context, texture: Scratch) {
+        context.scratch.begin(texture, self.size, context.plan);
+        if context.resources.device.software {
+            context.plan.clear(Area::of(self.size), Color::default());
+        } else {
+            context.plan.draw(&state(BuiltIn::Flat, Blending::Replace, &[]), None, self.wipes.iter().copied());
+        }
+    }
+
+    /// Calls `draw` for each member of each slot that `wants` accepts, with the pieces of it that the slot needs.
+    fn each_member(
+        &mut self,
+        context: &mut Context,
+        members: &Members,
+        wants: impl Fn(&Context, &Member, &Batch) -> bool,
+        mut draw: impl FnMut(&mut Context, &Slot, &Member, &Batch, &mut dyn Iterator<Item = Polygon>),
+    ) {
+        let (list, slack) = (context.list, context.resources.device.cells_per_quad());
+        for slot in &self.slots[..self.count] {
+            for member in slot.members(members) {
+                let batch = &list.batches[member.batch];
+                if !wants(context, member, batch) {
+                    continue;
+                }
+                let extent = match batch.footprint {
+                    Some(footprint) => Extent::Near(list.footprints.non_empty(footprint), 0),
+                    None if member.owner.is_some() => Extent::Uncuttable,
+                    None => Extent::Anywhere,
+                };
+                draw(
+                    context,
+                    slot,
+                    member,
+                    batch,
+                    &mut self.cutter.cut(list.quads_of(batch), extent, &slot.needed, slot, slack),
+                );
+            }
+        }
+    }
+
+    fn draw_cover(&mut self, context: &mut Context, members: &Members) {
+        self.begin(context, Scratch::Cover);
+        // Added and multiplied art hides nothing.
+        let covers =
+            |_: &Context, member: &Member, batch: &Batch| member.owner.is_none() && batch.key.blend == Blend::Normal;
+        self.each_member(context, members, covers, |context, _, member, batch, pieces| {
+            let [high, low] = member.rank.to_be_bytes();
+            let ranked = pieces.map(|piece| piece.colored([high, low, 0, piece.0[0].color[3]]));
+            context.plan.draw(&state(BuiltIn::Rank, Blending::Over, &[batch.key.texture]), batch.key.filter, ranked);
+        });
+    }
+
+    fn draw_bodies(
+        &mut self,
+        context: &mut Context,
+        style: &Style,
+        members: &Members,
+        wants: impl Fn(&Member) -> bool,
+    ) {
+        self.begin(context, Scratch::Bodies);
+        let threshold = (f32::from(least_alpha(style.outline.threshold)) - 0.5) / 255.0;
+        let uniforms = context.plan.add_uniforms([hidden_uniform(style)]);
+        let is_wanted = |_: &Context, member: &Member, batch: &Batch| {
+            member.owner.is_some() && batch.body.is_some() && wants(member)
+        };
+        self.each_member(context, members, is_wanted, |context, slot, member, batch, pieces| {
+            let body = &context.list.bodies[batch.body.expect("it was wanted for its body") as usize];
+            let is_own = members.of_group(slot.group).next().is_some_and(|first| first.owner == member.owner);
+            let channels = [true, !is_laid_over_rings(context, batch), is_own, !is_own];
+            let color = bytes(Color::from(channels.map(|on| if on { body.opacity } else { 0.0 })));
+            // A fill takes in all of a glyph or a shape, however thin. It leaves out a picture's soft shadow.
+            let has_threshold = matches!(body.shape, BodyShape::Traced(Shape::Art(_)) | BodyShape::Target);
+            let [from, to] = if has_threshold { [0.75 * threshold, threshold] } else { [0.0, 1.0] };
+            let parameters = [[threshold, from, to, member.rank.into()], [0.0; 4], [0.0; 4], [0.0; 4]];
+            let program = BuiltIn::Body { covered: style.is_covered };
+            let textures = [batch.key.texture, TextureId::Scratch(Scratch::Cover)];
+            let state = DrawState { uniforms: uniforms.clone(), ..state(program, Blending::Max, &textures) };
+            context.plan.draw_wide(
+                &state,
+                batch.key.filter,
+                pieces.map(|piece| piece.colored(color).with(|_| parameters)),
+            );
+        });
+    }
+
+    /// The first half of the search for targets' bodies. Their ring shader then searches along the rows.
+    fn draw_columns(&mut self, context: &mut Context, style: &Style, members: &Members) {
+        self.draw_bodies(context, style, members, |member| {
+            member.ring.as_ref().is_some_and(|ring| ring.contour.is_none())
+        });
+        self.begin(context, Scratch::Columns);
+        let state = DrawState {
+            uniforms: context.plan.add_uniforms([("Reach", Vec4::splat(style.reach + 1.0))]),
+            ..state(BuiltIn::Columns, Blending::Replace, &[TextureId::Blank, TextureId::Scratch(Scratch::Bodies)])
+        };
+        context.plan.draw(&state, None, self.wipes.iter().copied());
+    }
+
+    fn draw_rings(&mut self, context: &mut Context, style: &Style, members: &Members) {
+        self.dilation.build(context, style, members, &self.slots[..self.count]);
+        let gap = Ramp::new(style.gap, 0.0, style.outline.corners);
+        let uniforms = context.plan.add_uniforms([
+            hidden_uniform(style),
+            ("Reach", Vec4::splat(style.reach + 1.0)),
+            ("Gap", Vec4::new(gap.end, gap.slope(), 0.0, 0.0)),
+        ]);
+        let dilate = |context: &mut Context, output: RingOutput, blending: Blending| {
+            let depths = if output == RingOutput::CoverageAndColor {
+                TextureId::Scratch(Scratch::RingDepths)
+            } else {
+                TextureId::Blank
+            };
+            for (distance, texture, range) in self.dilation.runs.iter().cloned() {
+                let program = RingProgram { distance, output, glow: style.softness > 0.0, covered: style.is_covered };
+                let textures = [texture, TextureId::Scratch(Scratch::Cover), depths];
+                let state =
+                    DrawState { uniforms: uniforms.clone(), ..state(BuiltIn::Ring(program), blending, &textures) };
+                context.plan.draw_range(&state, distance.filter(), Stream::WidePolygons, range);
+            }
+        };
+        if style.many_colors {
+            self.begin(context, Scratch::RingDepths);
+            dilate(context, RingOutput::Depth, Blending::Max);
+        }
+        self.begin(context, Scratch::Rings);
+        let filled = self.dilation.filled.iter().map(|&area| Quad::flat(area, [0, 0, 0, 255]).polygon());
+        context.plan.draw(&state(BuiltIn::Flat, Blending::Replace, &[]), None, filled);
+        dilate(
+            context,
+            if style.many_colors { RingOutput::CoverageAndColor } else { RingOutput::Coverage },
+            Blending::Max,
+        );
+        if gap.strength > 0.0 {
+            dilate(context, RingOutput::Gap, Blending::Subtract);
+        }
+    }
+
+    /// Later nodes are drawn atop the art, so that art which they hide in the picture stays hidden.
+    fn draw_art(&mut self, context: &mut Context, members: &Members) {
+        self.begin(context, Scratch::OutlinedArt);
+        let is_wanted = |context: &Context, member: &Member, batch: &Batch| {
+            member.owner.is_none() || is_laid_over_rings(context, batch)
+        };
+        self.each_member(context, members, is_wanted, |context, _, member, batch, pieces| {
+            let Some(mut state) = context.state_of(batch, Area::EVERYWHERE) else { return };
+            state.blending = match state.blending {
+                Blending::Over if member.owner.is_none() => Blending::Atop,
+                Blending::Add => Blending::AddAtop,
+                unchanged => unchanged,
+            };
+            // An outer stroke is no part of the art, and lies under a ring.
+            match context.list.stroke(batch).map(|stroke| stroke.without_outer_line()) {
+                Some(stroke) => {
+                    context.plan.draw_wide(&state, batch.key.filter, pieces.map(|piece| stroke.with_parameters(piece)))
+                }
+                None => context.paint(batch, &state, pieces),
+            }
+        });
+    }
+
+    fn composite(&self, context: &mut Context, style: &Style, members: &Members) {
+        let program = BuiltIn::Composite {
+            many_colors: style.many_colors,
+            glow: style.softness > 0.0,
+            bodies: style.needs_bodies,
+        };
+        let [rings, art, bodies] = [Scratch::Rings, Scratch::OutlinedArt, Scratch::Bodies].map(TextureId::Scratch);
+        let fill = premultiplied(style.outline.fill.unwrap_or_default()).to_vec();
+        let state = DrawState {
+            uniforms: context.plan.add_uniforms([("Softness", Vec4::splat(style.softness)), ("Fill", fill)]),
+            ..DrawState::new(program, Blending::Over, context.view.area, &[TextureId::Blank, rings, art, bodies])
+        };
+        context.plan.begin(context.surface);
+        for slot in &self.slots[..self.count] {
+            let color =
+                members.of_group(slot.group).find_map(|member| Some(member.ring.as_ref()?.color)).unwrap_or_default();
+            let quads = slot.shown.iter().map(|&area| Quad { color, ..Quad::copy(area.moved(slot.shift), area) });
+            context.plan.draw(&state, None, quads.map(|quad| quad.polygon()));
+        }
+    }
+}
+
+fn state(program: BuiltIn, blending: Blending, textures: &[TextureId]) -> DrawState {
+    DrawState::new(program, blending, Area::EVERYWHERE, textures)
+}
+
+fn hidden_uniform(style: &Style) -> (&'static str, Vec4) {
+    ("Hidden", Vec4::splat(f32::from(style.outline.show == Show::Hidden)))
+}

@@ -1,0 +1,82 @@
+//! The shaders that a plan can name. `gpu/sources.rs` puts each together from the files in `shaders/`.
+//!
+//! A software renderer pays for a branch even where it is not taken, so optional parts are compiled in or out.
+
+use crate::scene::{Corners, Filter, Material};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Program {
+    BuiltIn(BuiltIn),
+    Material(Material),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum BuiltIn {
+    /// The vertices' colour.
+    Flat,
+    /// Art. Tinting it is a third of a GPU's work, so it is optional.
+    Sprite {
+        tinted: bool,
+    },
+    /// The vertices' colour, in the shape of the art.
+    Silhouette,
+    /// A sprite's stroke, with its art or by itself.
+    Stroke {
+        with_art: bool,
+    },
+    /// The rank of what may cover a ring.
+    Rank,
+    /// The bodies of outlined art.
+    Body {
+        covered: bool,
+    },
+    /// The distance to a target's body along each column.
+    Columns,
+    Ring(RingProgram),
+    /// Lays finished rings on the picture.
+    Composite {
+        many_colors: bool,
+        glow: bool,
+        bodies: bool,
+    },
+}
+
+/// Dilates one body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct RingProgram {
+    pub distance: DistanceFrom,
+    pub output: RingOutput,
+    pub glow: bool,
+    /// Whether it depends on what covers the body.
+    pub covered: bool,
+}
+
+/// Where a pixel's distance from the body comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum DistanceFrom {
+    /// A baked distance field.
+    Field,
+    /// One segment of the body's contour.
+    Segment(Corners),
+    /// A search along the rows of [`BuiltIn::Columns`].
+    Search(Corners),
+}
+
+impl DistanceFrom {
+    /// How its texture is sampled.
+    pub fn filter(self) -> Option<Filter> {
+        (self == Self::Field).then_some(Filter::Linear)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum RingOutput {
+    /// How much of the pixel the ring covers.
+    Coverage,
+    /// How deep in the ring the pixel lies.
+    Depth,
+    /// The coverage, with the ring's colour where no other ring is deeper.
+    CoverageAndColor,
+    /// How much of the pixel the gap inside the ring covers.
+    Gap,
+}

@@ -1,0 +1,38 @@
+//! Particle emitters: a patch for each live particle.
+
+use macroquad::math::{Affine2, Vec2};
+
+use super::figure::raster_scale;
+use super::patch::{PartOf, Patch, Source};
+use super::window::Window;
+use crate::frame::traverse::Placed;
+use crate::geometry::{Bounds, stretch};
+use crate::scene::{Filter, Particles};
+
+#[inline(never)]
+pub(super) fn tessellate(window: &Window, placed: Placed, particles: &Particles, mut emit: impl FnMut(&Patch)) {
+    if !window.shows(particles.lasting_bounds(), &placed.transform) {
+        return;
+    }
+    let scene = window.view.scene;
+    let (source, part, rectangle, filter) = match &particles.image {
+        Some(image) => {
+            let size = image.whole().size();
+            let centred = Bounds::anchored(size, Vec2::splat(0.5));
+            (Source::image(image, image.whole()), Bounds::new(Vec2::ZERO, size), centred, scene.filter)
+        }
+        None => {
+            // One raster of a disc serves them all, at the size of the largest.
+            let (figure, (_, largest)) = (&scene.corner_figures[1], particles.extremes());
+            let scale = raster_scale(figure, (stretch(&placed.transform) * largest).max(Vec2::ONE).ceil());
+            let part = figure.extent(scale, Vec2::ZERO).bounds();
+            (Source::Figure { figure, scale, shift: Vec2::ZERO }, part, part.scaled(scale.recip()), Filter::Linear)
+        }
+    };
+    for particle in particles.alive(placed.age) {
+        let own = Affine2::from_cols(particle.along, particle.along.perp(), particle.position);
+        let corners = rectangle.transformed(&(placed.transform * own));
+        let (color, blend) = (particle.color, particles.blend);
+        emit(&Patch { source, part, corners, color, blend, filter, part_of: PartOf::Nothing });
+    }
+}

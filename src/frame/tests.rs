@@ -1,0 +1,142 @@
+//! Plans, read with no GL.
+
+use macroquad::color::{GOLD, RED};
+use macroquad::math::{Vec2, ivec2, vec2};
+
+use super::*;
+use crate::geometry::Bounds;
+use crate::{Art, Camera, Image, Node, Particles, Shape, Sprite};
+
+const GPU: Device = Device { largest_texture: 4096, instancing: true, software: false };
+const SOFTWARE: Device = Device { instancing: false, software: true, ..GPU };
+
+fn square(side: u32) -> Sprite {
+    Sprite::new(Image::from_rgba(side, side, vec![255; (4 * side * side) as usize]).unwrap())
+}
+
+fn plan(scene: &Scene, device: Device) -> Plan {
+    let mut planner = Planner::new(device);
+    planner.plan(scene, Output { size: scene.size.as_ivec2(), is_window: false }).unwrap();
+    planner.plan
+}
+
+fn draws(plan: &Plan) -> Vec<&Draw> {
+    plan.scheduled().filter_map(|command| if let Command::Draw(draw) = command { Some(draw) } else { None }).collect()
+}
+
+fn surfaces(plan: &Plan) -> Vec<Surface> {
+    plan.scheduled()
+        .filter_map(|command| if let Command::Begin(surface) = command { Some(*surface) } else { None })
+        .collect()
+}
+
+fn boxes(plan: &Plan) -> impl Iterator<Item = Bounds> {
+    plan.polygons.iter().map(|polygon| Bounds::around(&polygon.0.map(|vertex| vertex.position)))
+}
+
+#[test]
+fn unlike_sprites_and_particles_are_one_instanced_draw() {
+    let (mut scene, random) = (Scene::default(), &mut fastrand::Rng::with_seed(1));
+    let (sprites, mut parent) = ([4, 8, 16].map(square), scene.spawn(Node::default().at(480.0, 270.0)));
+    for i in 0..900 {
+        let sprite = Sprite { tint: Color::new(random.f32(), 1.0, 1.0, 1.0), ..sprites[i % 3].clone() };
+        let node = Node { rotation: 1.0 + random.f32(), z: random.f32(), ..Node::new(sprite) };
+        let id = scene.spawn_in(parent, node.at(random.f32(), random.f32())).unwrap();
+        parent = if i % 100 == 0 { id } else { parent };
+    }
+    scene.spawn_in(parent, Particles { count: 100, ..Particles::default() }).unwrap();
+
+    let on_a_gpu = plan(&scene, GPU);
+    assert_eq!(
+        Vec::from_iter(draws(&on_a_gpu).iter().map(|draw| (draw.stream, draw.range.len()))),
+        [(Stream::Instances, 1000)]
+    );
+    let expanded = on_a_gpu.instances[draws(&on_a_gpu)[0].range.clone()].iter().map(Quad::polygon);
+    assert!(expanded.eq(plan(&scene, SOFTWARE).polygons));
+}
+
+#[test]
+fn quads_come_by_z_and_then_in_tree_order_and_those_out_of_view_not_at_all() {
+    let (mut scene, sprite) = (Scene::default(), square(2));
+    for (x, z) in [(10.0, 1.0), (20.0, -1.0), (-30.0, 0.0), (40.0, 1.0), (50.0, 0.0)] {
+        scene.spawn(Node { z, ..Node::new(sprite.clone()).at(x, 9.0) });
+    }
+    assert_eq!(Vec::from_iter(boxes(&plan(&scene, GPU)).map(|bounds| bounds.min.x + 1.0)), [20.0, 50.0, 10.0, 40.0]);
+}
+
+#[test]
+fn a_software_plan_leaves_out_what_opaque_art_hides() {
+    let mut scene = Scene::default();
+    scene.spawn(Node { rotation: 20.0, ..Node::new(square(100)).at(300.0, 200.0) });
+    scene.spawn(Node::new(square(8)).at(300.0, 200.0));
+    let front = scene.spawn(Node::new(square(200)).at(300.0, 200.0));
+    let pixels = |scene: &Scene, device| boxes(&plan(scene, device)).map(Bounds::area).sum::<f32>();
+    assert_eq!(pixels(&scene, SOFTWARE), 200.0 * 200.0);
+    assert!(pixels(&scene, GPU) > 200.0 * 200.0 + 100.0 * 100.0);
+    scene[front].opacity = 0.9;
+    assert!(pixels(&scene, SOFTWARE) > 200.0 * 200.0 + 100.0 * 100.0);
+}
+
+#[test]
+fn a_target_is_drawn_before_what_shows_it_and_not_at_all_if_nothing_does() {
+    let mut scene = Scene::default();
+    for name in ["unused", "map"] {
+        scene.cameras.push(Camera::new(name, Vec2::ZERO));
+        scene.cameras.last_mut().unwrap().target = Some(name.to_owned());
+    }
+    scene.spawn(Sprite::new(Art::Target("map".into())));
+    let plan = plan(&scene, GPU);
+    assert_eq!(surfaces(&plan), [Surface::Texture(TextureId::Target(2)), Surface::Output]);
+    assert_eq!(plan.textures.get(&TextureId::Target(2)), Some(&ivec2(960, 540)));
+    assert_eq!(plan.textures.get(&TextureId::Target(1)), None);
+}
+
+#[test]
+fn a_ring_comes_from_a_field_unless_its_body_is_stretched() {
+    let sources = |scale: Vec2| {
+        let mut scene = Scene::default();
+        let id = scene.spawn(Node { scale, rotation: 33.0, ..Node::new(square(20)).at(99.5, 99.2) });
+        scene[id].set_outline(GOLD, 6.0);
+        let plan = plan(&scene, GPU);
+        let source = |draw: &&Draw| match draw.state.program {
+            Program::BuiltIn(BuiltIn::Ring(ring)) => Some(ring.distance),
+            _ => None,
+        };
+        Vec::from_iter(draws(&plan).iter().filter_map(source))
+    };
+    assert_eq!(sources(vec2(-1.3, 1.3)), [DistanceFrom::Field]);
+    assert_eq!(sources(vec2(1.0, 3.0)), [DistanceFrom::Segment(crate::Corners::Round)]);
+}
+
+#[test]
+fn an_outline_takes_only_the_textures_that_it_needs() {
+    use Scratch::{Bodies, OutlinedArt, RingDepths, Rings};
+    let mut scene = Scene::default();
+    let expect = |scene: &Scene, textures: &[Scratch]| {
+        let offscreen = textures.iter().map(|&texture| Surface::Texture(TextureId::Scratch(texture)));
+        assert_eq!(surfaces(&plan(scene, GPU))[1..], Vec::from_iter(offscreen.chain([Surface::Output])));
+    };
+    let [first, second] = [100.0, 110.0].map(|x| scene.spawn(Node::new(Shape::circle(9.0, RED)).at(x, 100.0)));
+    assert_eq!(surfaces(&plan(&scene, GPU)), [Surface::Output]);
+    scene[first].set_outline(GOLD, 2.0);
+    expect(&scene, &[Rings, OutlinedArt]);
+    scene[second].set_outline(RED, 2.0);
+    expect(&scene, &[RingDepths, Rings, OutlinedArt]);
+    scene[second].set_tint(RED.with_alpha(0.5));
+    expect(&scene, &[Bodies, RingDepths, Rings, OutlinedArt]);
+}
+
+#[test]
+fn textures_hold_little_more_than_their_images_at_any_size() {
+    for side in [40_i32, 130, 250, 258, 342, 513, 1025, 2048] {
+        let mut scene = Scene::default();
+        let count = (3000 / side).pow(2).clamp(2, 400);
+        for _ in 0..count {
+            scene.spawn(square(side as u32));
+        }
+        let plan = plan(&scene, GPU);
+        let pages = plan.textures.iter().filter(|(id, _)| matches!(id, TextureId::Page(_)));
+        let ratio = pages.map(|(_, size)| size.element_product()).sum::<i32>() as f32 / (count * side * side) as f32;
+        assert!((1.0..=1.5).contains(&ratio), "{count} images of {side}x{side}: {ratio}");
+    }
+}

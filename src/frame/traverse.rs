@@ -1,0 +1,219 @@
+//! The first stage. Takes a view; gives its nodes in tree order, with their transforms and what they inherit.
+
+use fixedbitset::FixedBitSet;
+use macroquad::color::Color;
+use macroquad::math::{Affine2, Vec2};
+
+use super::view::View;
+use crate::geometry::Bounds;
+use crate::scene::{Layers, Node, NodeId, NodeOutline, Slot, Tree};
+
+/// A node as one view sees it.
+#[derive(Clone, Copy)]
+pub(crate) struct Placed<'a> {
+    pub id: NodeId,
+    pub node: &'a Node,
+    /// From its own space to pixels.
+    pub transform: Affine2,
+    pub opacity: f32,
+    pub z: f32,
+    pub age: f64,
+    /// Into [`Traversal::groups`].
+    pub group: u32,
+}
+
+/// The inherited state that few nodes change. A node that changes any of it starts a group, which its subtree shares.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Group {
+    /// The layers that decide which cameras draw it.
+    pub layers: Layers,
+    /// Whether an `outline` field applies to it.
+    pub has_outline: bool,
+    pub ring: NodeOutline,
+    /// The group of the nearest node that sets `layers` or `outline`. `Separate` rings go by this.
+    pub ring_owner: u32,
+    /// A colour to lay over its art.
+    pub flash: Option<Color>,
+    parallax: Vec2,
+    /// Where the world's origin lands, given that parallax.
+    offset: Vec2,
+}
+
+/// What a node hands down to its children.
+#[derive(Clone, Copy)]
+struct Inherited {
+    /// To pixels, less the group's offset.
+    transform: Affine2,
+    opacity: f32,
+    z: f32,
+    group: u32,
+}
+
+/// The children of one node that are yet to be visited.
+#[derive(Clone, Copy)]
+enum Siblings {
+    /// This one and those linked after it.
+    Linked(NodeId),
+    /// Those in [`Traversal::sorted`] from this index on.
+    Sorted(usize),
+}
+
+/// The memory of a traversal, kept from frame to frame.
+#[derive(Default)]
+pub(crate) struct Traversal {
+    /// Those met so far. The first is for top-level nodes.
+    pub groups: Vec<Group>,
+    /// The unfinished ancestors. It is on the heap, as a game can nest nodes to any depth.
+    stack: Vec<(Inherited, Siblings)>,
+    /// Children that were y-sorted or found in the spatial index, with their sort keys. The last is visited next.
+    sorted: Vec<(u64, NodeId)>,
+    found: FixedBitSet,
+}
+
+/// The visible nodes of a view. Some of those that draw nothing near its window are left out.
+pub(crate) struct Nodes<'a, 'm, W> {
+    view: &'m View<'a>,
+    memory: &'m mut Traversal,
+    /// Gives the pixels in which a group's nodes matter.
+    window: W,
+    parent: Inherited,
+    siblings: Siblings,
+}
+
+impl Traversal {
+    pub fn nodes<'a, 'm, W: Fn(&Group) -> Bounds>(&'m mut self, view: &'m View<'a>, window: W) -> Nodes<'a, 'm, W> {
+        self.stack.clear();
+        self.sorted.clear();
+        self.groups.clear();
+        self.groups.push(Group {
+            layers: Layers::DEFAULT,
+            has_outline: false,
+            ring: NodeOutline::default(),
+            ring_owner: 0,
+            flash: None,
+            parallax: Vec2::ONE,
+            offset: view.offset(view.parallax(Layers::DEFAULT)),
+        });
+        let parent = Inherited { transform: Affine2::from_mat2(view.linear), opacity: 1.0, z: 0.0, group: 0 };
+        let siblings = self.children(view, view.scene.tree.root, &parent, &window);
+        Nodes { view, memory: self, window, parent, siblings }
+    }
+
+    /// Gives the index of the group that a node starts.
+    #[inline(never)]
+    fn start_group(&mut self, view: &View, id: NodeId, node: &Node, parent: u32) -> u32 {
+        let (above, index) = (self.groups[parent as usize], self.groups.len() as u32);
+        let own_ring = node.outline.as_deref().copied().unwrap_or_default();
+        let layers = node.layers.unwrap_or(above.layers);
+        let parallax = above.parallax * node.parallax;
+        self.groups.push(Group {
+            layers,
+            has_outline: node.outline.is_some() || above.has_outline && node.layers.is_none(),
+            ring: NodeOutline {
+                color: own_ring.color.or(above.ring.color),
+                width: own_ring.width.or(above.ring.width),
+            },
+            ring_owner: if node.layers.is_some() || node.outline.is_some() { index } else { above.ring_owner },
+            flash: view.scene.flash_of(id).or(above.flash),
+            parallax,
+            offset: view.offset(parallax * view.parallax(layers)),
+        });
+        index
+    }
+
+    fn children(&mut self, view: &View, id: NodeId, own: &Inherited, window: impl Fn(&Group) -> Bounds) -> Siblings {
+        let tree = &view.scene.tree;
+        let y_sort = tree.slots[id].node.y_sort;
+        let index = tree.indices.get(&id).filter(|index| {
+            let has_one_parallax = !index.mixes_layers || view.camera.parallax.is_empty();
+            index.is_useful() && has_one_parallax && is_usable(&own.transform)
+        });
+        if index.is_none() && !y_sort {
+            return Siblings::Linked(tree.links[id].first_child);
+        }
+
+        let start = self.sorted.len();
+        let with_key = |(place, id): (usize, NodeId)| {
+            let y = if y_sort { sort_key(tree.slots[id].node.position.y) } else { 0 };
+            (u64::from(y) << 32 | place as u64, id)
+        };
+        if let Some(index) = index {
+            // Rounding and soft edges move art by less than this.
+            const SLACK_PX: f32 = 4.0;
+            let group = &self.groups[own.group as usize];
+            let window = window(group).grown(SLACK_PX).moved(-group.offset);
+            let area = Bounds::around(&window.transformed(&own.transform.inverse()));
+            self.sorted.extend(index.near(area, &mut self.found).enumerate().map(with_key));
+        } else {
+            self.sorted.extend(tree.children(id).enumerate().map(with_key));
+        }
+        self.sorted[start..].sort_unstable_by_key(|(key, _)| !key);
+        Siblings::Sorted(start)
+    }
+}
+
+impl<'a, W: Fn(&Group) -> Bounds> Nodes<'a, '_, W> {
+    #[inline(always)]
+    pub fn group(&self, placed: &Placed) -> &Group {
+        &self.memory.groups[placed.group as usize]
+    }
+
+    #[inline(always)]
+    fn next_sibling(&mut self, tree: &'a Tree) -> Option<(NodeId, &'a Slot)> {
+        match &mut self.siblings {
+            Siblings::Linked(next) => tree.slots.get(*next).map(|slot| (std::mem::replace(next, slot.next), slot)),
+            Siblings::Sorted(start) if self.memory.sorted.len() == *start => None,
+            Siblings::Sorted(_) => self.memory.sorted.pop().map(|(_, id)| (id, &tree.slots[id])),
+        }
+    }
+}
+
+impl<'a, W: Fn(&Group) -> Bounds> Iterator for Nodes<'a, '_, W> {
+    type Item = Placed<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Placed<'a>> {
+        let tree = &self.view.scene.tree;
+        loop {
+            let Some((id, slot)) = self.next_sibling(tree) else {
+                (self.parent, self.siblings) = self.memory.stack.pop()?;
+                continue;
+            };
+            let (node, parent) = (&slot.node, self.parent);
+            if !node.visible {
+                continue;
+            }
+            let starts_group =
+                node.layers.is_some() || node.outline.is_some() || node.parallax != Vec2::ONE || slot.is_flashing;
+            let group =
+                if starts_group { self.memory.start_group(self.view, id, node, parent.group) } else { parent.group };
+            let mut transform = node.transform_under(&parent.transform);
+            let opacity = parent.opacity * node.opacity.clamp(0.0, 1.0);
+            let z = parent.z + node.z;
+            if slot.has_children {
+                self.memory.stack.push((parent, self.siblings));
+                self.parent = Inherited { transform, opacity, z, group };
+                self.siblings = self.memory.children(self.view, id, &{ self.parent }, &self.window);
+            }
+            if is_usable(&transform) {
+                transform.translation =
+                    self.view.snapped(transform.translation) + self.memory.groups[group as usize].offset;
+                return Some(Placed { id, node, transform, opacity, z, age: tree.time - slot.born, group });
+            }
+        }
+    }
+}
+
+/// Whether a transform is finite and leaves things some area.
+#[inline(always)]
+fn is_usable(transform: &Affine2) -> bool {
+    let area = transform.matrix2.determinant();
+    area != 0.0 && (area + transform.translation.element_sum()).is_finite()
+}
+
+/// An integer that sorts as the number does.
+pub(crate) fn sort_key(number: f32) -> u32 {
+    // Adding zero turns -0 into 0.
+    let bits = (number + 0.0).to_bits();
+    if bits >> 31 == 1 { !bits } else { bits | 1 << 31 }
+}

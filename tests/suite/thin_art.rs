@@ -1,0 +1,224 @@
+//! Rings on text, hairlines and soft edges, in motion, in a fade, and through several cameras.
+
+use limn2d::macroquad::prelude::{BLACK, IVec2, Vec2, WHITE, ivec2, vec2};
+use limn2d::{
+    Align, Effect, Files, Headless, Image, Layers, Node, NodeId, Outline, Scene, Shape, Sprite, Stroke, Text,
+};
+
+use crate::oracle::{
+    BACKGROUND, Rim, assert_matches, at, color, difference, image, is_inked, node, over, pixels, plain_scene,
+    random_art, render, size_of,
+};
+
+const GOLD: [u8; 4] = [255, 212, 0, 255];
+
+fn outlined(size: IVec2, node: Node, outline: Outline) -> (Scene, NodeId) {
+    let mut scene = plain_scene(size);
+    scene.cameras[0].effects.push(Effect::Outline(outline));
+    let id = scene.spawn(Node { layers: Some(Layers::OUTLINE), ..node });
+    (scene, id)
+}
+
+/// The scene's art alone, with straight alpha.
+fn art_of(gl: &mut Headless, scene: &Scene) -> Image {
+    let mut scene = scene.clone();
+    scene.cameras[0].effects.clear();
+    scene.cameras[0].clear = Some(color([0; 4]));
+    render(gl, &scene)
+}
+
+fn fern() -> Sprite {
+    let scene = Scene::from_ron(r#"(nodes: [(sprite: "assets/forest/fern.png")])"#).unwrap();
+    scene[scene.nodes().next().unwrap()].sprite.as_deref().unwrap().clone()
+}
+
+#[test]
+fn art_lies_over_its_ring_by_its_own_alpha() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut fastrand::Rng::with_seed(1));
+    let labels = [10.0, 12.0, 16.0, 24.0].map(|size| Node::new(Text::new("Illegal 1,117 hp", size, WHITE)));
+    let lines = [(0.0, 1.0), (10.0, 1.0), (7.0, 0.3)]
+        .map(|(rise, width)| Node::new(Shape::line(&[vec2(-80.0, 0.0), vec2(80.0, rise)], width, WHITE)));
+    let zigzag = Node::new(Shape::line(&[vec2(-80.0, 0.0), vec2(0.0, 30.0), vec2(70.0, -20.0)], 0.5, WHITE));
+    let turned = [vec2(1.0, 1.0), vec2(0.4, 0.4), vec2(1.6, 0.8)].map(|scale| Node {
+        rotation: 23.0,
+        scale,
+        ..Node::new(Sprite::new(random_art(random, ivec2(50, 40))))
+    });
+    for (index, node) in labels.into_iter().chain(lines).chain([zigzag]).chain(turned).enumerate() {
+        for width in [2.0, 7.0] {
+            let outline = Outline { color: BLACK, width, ..Outline::default() };
+            let (scene, _) = outlined(ivec2(220, 100), node.clone().at(110.0, 50.0), outline);
+            let art = art_of(gl, &scene);
+            let count = pixels(size_of(&art)).filter(|&p| at(&art, p)[3] > 0).count();
+            assert!(count > 100);
+            assert_matches(&format!("over {index} {width}"), &render(gl, &scene), 3, count / 100, |p| {
+                (at(&art, p)[3] > 0).then(|| over(at(&art, p), [0, 0, 0, 255]))
+            });
+        }
+    }
+}
+
+#[test]
+fn a_hairline_and_a_shrunken_dot_have_whole_rings() {
+    let gl = &mut Headless::new().unwrap();
+    let (from, to) = (vec2(20.3, 20.1), vec2(70.0, 33.0));
+    let dot =
+        Node { scale: Vec2::splat(0.2), ..Node::new(Sprite::new(image(IVec2::ONE, |_| GOLD))).at(from.x, from.y) };
+    let lines = [&[from, to][..], &[from, from.midpoint(to), to]]
+        .map(|points| Node::new(Shape::line(points, 0.1, color(GOLD))));
+    for (node, to) in lines.into_iter().map(|line| (line, to)).chain([(dot, from)]) {
+        let (scene, _) =
+            outlined(ivec2(90, 50), node, Outline { color: color(GOLD), width: 6.0, ..Outline::default() });
+        assert_matches("whole", &render(gl, &scene), 2, 0, |p| {
+            let p = p.as_vec2() + 0.5;
+            let along = (p - from).dot(to - from) / from.distance_squared(to).max(1e-9);
+            let away = p.distance(from.lerp(to, along.clamp(0.0, 1.0)));
+            (away < 5.2).then_some(GOLD).or((away > 6.7).then_some(BACKGROUND))
+        });
+    }
+}
+
+#[test]
+fn no_pixel_of_a_ring_jumps_as_its_art_moves_or_turns_slowly() {
+    let gl = &mut Headless::new().unwrap();
+    // Evenly scaled art has a field, and stretched art has not.
+    for (scale, step, turn) in [(Vec2::ONE, 0.05, 0.0), (Vec2::ONE, 0.0, 0.05), (vec2(1.1, 0.8), 0.05, 0.05)] {
+        let node = Node { scale, ..Node::new(Sprite { tint: BLACK, ..fern() }).at(120.2, 100.3) };
+        let (mut scene, id) = outlined(ivec2(240, 200), node, Outline { width: 3.0, ..Outline::default() });
+        scene.cameras[0].clear = Some(BLACK);
+        let mut last = render(gl, &scene);
+        assert!(pixels(size_of(&last)).filter(|&p| at(&last, p) == [255; 4]).count() > 1000);
+        for _ in 0..12 {
+            scene[id].position.x += step;
+            scene[id].rotation += turn;
+            let next = render(gl, &scene);
+            assert_matches("steady", &next, 80, 0, |p| Some(at(&last, p)));
+            last = next;
+        }
+    }
+}
+
+#[test]
+fn a_fading_body_hides_another_ring_only_as_far_as_it_is_opaque() {
+    let gl = &mut Headless::new().unwrap();
+    let outline = Outline { color: color(GOLD), width: 4.0, ..Outline::default() };
+    let (mut scene, _) =
+        outlined(ivec2(100, 80), Node::new(Shape::rect(vec2(40.0, 40.0), BLACK)).at(30.0, 40.0), outline);
+    let alone = render(gl, &scene);
+    let enemy = scene.spawn(Node::new(Shape::circle(25.0, color([255, 0, 0, 255]))).at(60.0, 40.0));
+    for ink in [GOLD, [0, 0, 255, 255]] {
+        scene[enemy].set_outline(color(ink), 4.0);
+        for alpha in [3, 64, 128, 230] {
+            scene[enemy].opacity = f32::from(alpha) / 255.0;
+            let picture = render(gl, &scene);
+            assert!(difference(picture.pixel(51, 40), over([255, 0, 0, alpha], GOLD)) <= 2, "{ink:?} {alpha}");
+            assert!(difference(picture.pixel(70, 40), over([255, 0, 0, alpha], BACKGROUND)) <= 2, "{ink:?} {alpha}");
+            if ink == GOLD || alpha == 3 {
+                assert_matches("fade", &picture, alpha.saturating_add(2), 0, |p| Some(at(&alone, p)));
+            }
+        }
+    }
+}
+
+#[test]
+fn art_that_is_covered_stays_covered_at_its_soft_edge() {
+    let gl = &mut Headless::new().unwrap();
+    let label = Node::new(Text::new("Hidden", 14.0, color([255, 0, 0, 255]))).at(40.0, 20.0);
+    let (mut scene, _) = outlined(ivec2(80, 40), label, Outline { color: BLACK, ..Outline::default() });
+    scene.spawn(Node::new(Shape::rect(vec2(200.0, 200.0), color([0, 255, 0, 255]))));
+    let picture = render(gl, &scene);
+    assert!(pixels(ivec2(80, 40)).all(|p| at(&picture, p)[0] == 0));
+    assert!(pixels(ivec2(80, 40)).filter(|&p| at(&picture, p)[1] == 0).count() > 200);
+}
+
+#[test]
+fn outline_changes_no_cameras_view_and_a_camera_rings_its_own() {
+    let gl = &mut Headless::new().unwrap();
+    let draw = |gl: &mut Headless, main: &str, hud: &str| {
+        let text = format!(
+            r#"(size: (100, 40), layers: ["UI"], cameras: [
+                (layers: ["DEFAULT", "OUTLINE"], position: (50, 0), effects: [{main}]), (layers: ["UI"], effects: [{hud}]),
+            ], nodes: [
+                (position: (20, 10), layers: ["UI"], outline: "red", shape: (rect: (6, 6))),
+                (position: (70, 10), layers: ["OUTLINE"], shape: (rect: (6, 6))),
+            ])"#
+        );
+        let scene = Scene::from_ron(&text).unwrap();
+        let picture = render(gl, &scene);
+        assert!(render(gl, &Scene::from_ron(&scene.to_ron(".").unwrap()).unwrap()).rgba() == picture.rgba());
+        // For each node, as each camera would place it: whether it has a body, and a ring.
+        [(20, 10), (20, 30), (70, 10), (70, 30)].map(|(x, y)| [x, x + 3].map(|x| picture.pixel(x, y)[0] == 255))
+    };
+    let [nothing, body, ring, both] = [[false, false], [true, false], [false, true], [true, true]];
+    assert_eq!(draw(gl, "Outline()", ""), [body, nothing, nothing, both]);
+    assert_eq!(draw(gl, "Outline()", "Outline()"), [both, nothing, nothing, both]);
+    assert_eq!(draw(gl, "", r#"Outline(layers: ["OUTLINE"])"#), [both, nothing, ring, body]);
+}
+
+#[test]
+fn the_same_art_has_the_same_ring_as_an_image_a_region_and_a_grid_cell() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut fastrand::Rng::with_seed(2));
+    let art = random_art(random, ivec2(24, 24));
+    let sheet = image(ivec2(72, 24), |p| if p.x / 24 == 1 { at(&art, p - ivec2(24, 0)) } else { [255; 4] });
+    let mut files = Files::default();
+    for (name, art) in [("art.png", art), ("sheet.png", sheet)] {
+        let mut png = std::io::Cursor::new(Vec::new());
+        let (width, height, format) = (art.width(), art.height(), image::ImageFormat::Png);
+        image::write_buffer_with_format(&mut png, art.rgba(), width, height, image::ColorType::Rgba8, format).unwrap();
+        files.insert(name, png.into_inner());
+    }
+    let sprites =
+        [r#""art.png""#, r#""sheet.png", region: (24, 0, 24, 24)"#, r#""sheet.png", grid: (24, 24), frame: 1"#];
+    let [alone, region, cell] = sprites.map(|sprite| {
+        let node = format!("(position: (32.3, 32), rotation: 20, outline: (width: 3), sprite: (image: {sprite}))");
+        files.insert("scene.ron", format!("(size: (64, 64), nodes: [{node}])").into_bytes());
+        render(gl, &Scene::read("scene.ron", &mut files).unwrap())
+    });
+    assert_matches("region", &region, 8, 0, |p| Some(at(&alone, p)));
+    assert_matches("cell", &cell, 8, 0, |p| Some(at(&alone, p)));
+}
+
+#[test]
+fn a_target_is_ringed_by_what_it_shows() {
+    let text = r#"(size: (96, 64), layers: ["IN"], cameras: [
+        (target: "t", layers: ["IN"]), (layers: ["DEFAULT"], clear: "black", effects: [Outline(width: 7, corners: CORNERS)]),
+    ], nodes: [
+        (layers: ["IN"], position: (40, 30), shape: (rect: (20, 10), color: "black")),
+        (position: (48, 32), outline: (), sprite: (target: "t")),
+    ])"#;
+    let gl = &mut Headless::new().unwrap();
+    let is_body = |p: IVec2| (30..50).contains(&p.x) && (25..35).contains(&p.y);
+    let rim = Rim::of(IVec2::ZERO, ivec2(96, 64), is_body);
+    for corners in [limn2d::Corners::Round, limn2d::Corners::Square, limn2d::Corners::Diamond] {
+        let scene = Scene::from_ron(&text.replace("CORNERS", &format!("{corners:?}"))).unwrap();
+        assert_matches("target", &render(gl, &scene), 1, 0, |p| {
+            let inked = !is_body(p) && is_inked(corners, rim.distance(corners, p), 0.0, 7.0, 0.0)?;
+            Some(if inked { [255; 4] } else { [0, 0, 0, 255] })
+        });
+    }
+}
+
+#[test]
+fn a_flash_colours_a_subtree_at_its_own_depth_and_fades() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut fastrand::Rng::with_seed(3));
+    let (mut scene, solid) = (plain_scene(ivec2(40, 20)), |rgba| image(ivec2(10, 20), move |_| rgba));
+    let hero = scene.spawn(node(&solid([0, 0, 0, 255]), IVec2::ZERO));
+    let stroke = Some(Stroke { align: Align::Inner, ..Stroke::new(BLACK, 1.0) }.into());
+    scene
+        .spawn_in(
+            hero,
+            Node::new(Sprite { stroke, anchor: Some(Vec2::ZERO), ..Sprite::new(solid([0, 0, 0, 255])) }).at(10.0, 0.0),
+        )
+        .unwrap();
+    scene.spawn(node(&solid(GOLD), ivec2(15, 0)));
+    scene.spawn(node(&random_art(random, ivec2(10, 20)), ivec2(28, 0)));
+    let before = render(gl, &scene);
+    scene.flash(hero, WHITE, 2.0).unwrap();
+    for shade in [255, 128, 0, 0] {
+        let expected = |p: IVec2| Some(if p.x < 15 { [shade, shade, shade, 255] } else { at(&before, p) });
+        assert_matches("flash", &render(gl, &scene), 1, 0, expected);
+        scene.update(1.0);
+    }
+    scene.despawn(hero);
+    assert!(scene.flash(hero, WHITE, 1.0).is_err());
+}
