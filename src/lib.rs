@@ -45,6 +45,8 @@ mod game;
 mod geometry;
 mod gpu;
 pub mod limits;
+#[cfg(all(feature = "lsp", not(target_arch = "wasm32")))]
+mod lsp;
 mod scene;
 mod stage;
 
@@ -58,6 +60,8 @@ pub use self::error::{Diagnostic, Error, Location, Result, Severity};
 pub use self::frame::Screen;
 pub use self::game::*;
 pub use self::gpu::Stats;
+#[cfg(all(feature = "lsp", not(target_arch = "wasm32")))]
+pub use self::lsp::serve_language;
 pub use self::scene::*;
 pub use self::stage::*;
 

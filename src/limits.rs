@@ -10,6 +10,8 @@ pub const NODES: usize = 2_000_000;
 pub const CONTENT_BYTES: usize = 512 << 20;
 /// Entries in all the lists and maps of one scene file, not counting nodes.
 pub const ENTRIES: usize = 4_000_000;
+/// Files that one scene includes, directly or through others.
+pub const INCLUDES: usize = 256;
 /// Errors, or warnings, that one load reports.
 pub const DIAGNOSTICS: usize = 50;
 /// Layers in a scene, the two built-in ones included.

@@ -7,7 +7,7 @@ use serde::de::{MapAccess, SeqAccess};
 
 use super::resolve::Loader;
 use super::schema::ActionDesc;
-use super::syntax::{List, Listed, Outcome, Reader, Syntax, Variant, Writer};
+use super::syntax::{Kind, List, Listed, Outcome, Reader, Syntax, Variant, Writer};
 use crate::scene::{Action, Control};
 
 /// The name of a control. Without `STICKS`, it must be a single button.
@@ -17,6 +17,10 @@ pub type Button = ControlName<false>;
 
 impl<const STICKS: bool> Syntax for ControlName<STICKS> {
     type Value = Control;
+
+    fn kind() -> Kind {
+        Variant::<Control>::kind()
+    }
 
     fn expected() -> String {
         "a control without quotes, such as `Space`".to_owned()
@@ -43,6 +47,10 @@ pub struct ShortAction;
 impl Syntax for ShortAction {
     type Value = ActionDesc;
     const MULTILINE: bool = true;
+
+    fn kind() -> Kind {
+        ActionDesc::kind()
+    }
 
     fn expected() -> String {
         "a list of controls, or `(on: ..)`".to_owned()

@@ -13,6 +13,8 @@ mod schema;
 mod source;
 mod syntax;
 mod tilemap;
+#[cfg(all(feature = "lsp", not(target_arch = "wasm32")))]
+pub(crate) mod tooling;
 mod warnings;
 
 use std::path::Path;
@@ -67,13 +69,14 @@ impl Scene {
 }
 
 /// The deepest scene takes 1.5 MB of stack, and 8 MB unoptimised. A main thread on Windows has 1 MB.
+pub(crate) const DEEP_STACK_BYTES: usize = 32 << 20;
+
 fn on_a_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    const STACK_BYTES: usize = 32 << 20;
     if cfg!(target_arch = "wasm32") || !cfg!(any(debug_assertions, windows)) {
         return work();
     }
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let thread = std::thread::Builder::new().stack_size(DEEP_STACK_BYTES).spawn_scoped(scope, work);
         thread.expect("the system can start a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

@@ -52,8 +52,10 @@ impl Report {
     }
 
     fn push(&mut self, pos: SourcePos, mut diagnostic: Diagnostic) {
-        diagnostic.through.extend(self.through.iter().rev().map(|&used| self.sources.origin(used).location()));
-        self.found.push((self.through.first().copied().unwrap_or(pos), diagnostic));
+        let outermost = self.through.first().copied().unwrap_or(pos);
+        let chain: Vec<_> = self.through.iter().rev().copied().chain(self.sources.includes(outermost)).collect();
+        diagnostic.through.extend(chain.iter().map(|&used| self.sources.origin(used).location()));
+        self.found.push((chain.last().copied().unwrap_or(pos), diagnostic));
     }
 
     pub fn is_clean(&self) -> bool {

@@ -16,6 +16,7 @@ use crate::scene::{
 
 description! {
     SceneDesc, "Scene" {
+        include: List<File>,
         size: At<DesignSize>,
     }
     mirrors Scene {

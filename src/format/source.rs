@@ -25,6 +25,8 @@ struct Source {
     text: String,
     /// The line and column at every [`STRIDE`]th byte.
     index: Vec<(u32, u32)>,
+    /// For a scene that another includes, where that names it.
+    included_at: Option<SourcePos>,
 }
 
 impl Sources {
@@ -34,8 +36,20 @@ impl Sources {
         for chunk in text.as_bytes().chunks(STRIDE) {
             index.push(advance(index[index.len() - 1], chunk));
         }
-        self.0.push(Source { path: path.into(), text, index });
+        self.0.push(Source { path: path.into(), text, index, included_at: None });
         self.last()
+    }
+
+    /// Like [`Self::add`], for a scene that is included at `pos`.
+    pub fn add_included(&mut self, path: &Path, text: String, pos: SourcePos) -> u32 {
+        let source = self.add(path, text);
+        self.0[source as usize].included_at = Some(pos);
+        source
+    }
+
+    /// The `include` entries that lead to the file of `pos`, innermost first.
+    pub fn includes(&self, pos: SourcePos) -> impl Iterator<Item = SourcePos> {
+        std::iter::successors(Some(pos), |pos| self.0[pos.source as usize].included_at).skip(1)
     }
 
     /// The number of the text last added.
@@ -52,7 +66,7 @@ impl Sources {
     }
 
     pub fn origin(&self, pos: SourcePos) -> Origin {
-        let (Source { path, text, index }, offset) = (&self.0[pos.source as usize], pos.offset as usize);
+        let (Source { path, text, index, .. }, offset) = (&self.0[pos.source as usize], pos.offset as usize);
         let (line, column) = advance(index[offset / STRIDE], &text.as_bytes()[offset - offset % STRIDE..offset]);
         Origin { file: Arc::clone(path), line, column }
     }

@@ -1,5 +1,7 @@
 //! What good scene files mean.
 
+mod including;
+
 use limn2d::macroquad::prelude::{Color, Rect, Vec2, WHITE, vec2};
 use limn2d::*;
 

@@ -2,6 +2,7 @@
 
 mod cameras;
 mod drawables;
+mod include;
 mod materials;
 mod nodes;
 mod sounds;
@@ -47,10 +48,17 @@ pub(super) struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     pub fn load(path: &Path, files: &'a mut Files) -> Result<Self> {
-        let text = files.read_text(path)?;
+        let mut loader = Self::run(path, Assets::new(files))?;
+        loader.scene.baseline = Baseline::of(&loader.scene);
+        loader.report.finish().map(|()| loader)
+    }
+
+    /// Loads all that can be loaded, and leaves the mistakes in the report. Fails only if the file cannot be read.
+    pub fn run(path: &Path, assets: Assets<'a>) -> Result<Self> {
+        let text = assets.files.read_text(path)?;
         let mut loader = Self {
             scene: Scene::default(),
-            assets: Assets::new(files),
+            assets,
             report: Report::default(),
             named_files: BTreeMap::new(),
             maps: BTreeMap::new(),
@@ -62,11 +70,11 @@ impl<'a> Loader<'a> {
             sprite_cache: SpriteCache::default(),
         };
         let source = loader.report.sources.add(path, text);
-        if let Some(desc) = syntax::read::<SceneDesc>(source, &mut loader.report) {
+        let desc = syntax::read::<SceneDesc>(source, &mut loader.report);
+        if let Some(desc) = desc.and_then(|desc| loader.with_includes(desc)) {
             loader.resolve(desc);
         }
-        loader.scene.baseline = Baseline::of(&loader.scene);
-        loader.report.finish().map(|()| loader)
+        Ok(loader)
     }
 
     fn resolve(&mut self, desc: SceneDesc) {

@@ -7,9 +7,10 @@ use std::rc::Rc;
 use serde::de::value::{Error as PlainError, StrDeserializer};
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
 
+use super::kind::Record;
 use super::trivia::inside_brackets;
 use super::words::Identifier;
-use super::{Outcome, Reader, Syntax, Writer};
+use super::{Kind, Outcome, Reader, Syntax, Writer};
 use crate::error::Error;
 use crate::format::source::SourcePos;
 
@@ -30,6 +31,8 @@ pub trait Description: Clone + Default {
     const FIELDS: &[&str];
     /// For each field, the fields of its value.
     const INNER_FIELDS: &[&[&str]];
+    /// The name of the Rust type, and what each field holds.
+    const KINDS: (&str, super::kind::Members);
     /// Sets of fields, as bits, of which only one may be given.
     const EXCLUSIVE: &[u32];
 
@@ -46,6 +49,7 @@ pub trait Description: Clone + Default {
     fn read_field<'de, D: Deserializer<'de>>(&mut self, input: D, reader: &mut Reader) -> Result<(), D::Error>;
     fn write_fields(&self, out: &mut Writer) -> fmt::Result;
     fn inherit_fields(&mut self, prefab: &Self);
+    fn include_fields(&mut self, included: &Self);
 }
 
 /// Declares a description: each field's name and [`Syntax`], in the order in which they are saved.
@@ -99,6 +103,8 @@ macro_rules! description {
                 const NAME: &str = $written;
                 const FIELDS: &[&str] = &[$(stringify!($field)),*];
                 const INNER_FIELDS: &[&[&str]] = &[$(<$syntax as Syntax>::INNER),*];
+                const KINDS: (&str, &[(&str, fn() -> Kind)]) =
+                    (stringify!($name), &[$((stringify!($field), <$syntax as Syntax>::kind)),*]);
                 const EXCLUSIVE: &[u32] = &[$($($(1 << Bit::$member as u32)|*),*)?];
 
                 fn head(&self) -> &Head {
@@ -126,6 +132,14 @@ macro_rules! description {
                     Ok(())
                 }
 
+                fn include_fields(&mut self, included: &Self) {
+                    $(match (&mut self.$field, &included.$field) {
+                        (Some(own), Some(theirs)) => <$syntax>::include(own, theirs),
+                        (own @ None, theirs) => own.clone_from(theirs),
+                        _ => {}
+                    })*
+                }
+
                 fn inherit_fields(&mut self, prefab: &Self) {
                     self.head.has_errors |= prefab.head.has_errors;
                     $(match (&mut self.$field, &prefab.$field) {
@@ -145,6 +159,11 @@ impl<T: Description> Syntax for T {
     type Value = Self;
     const MULTILINE: bool = true;
     const INNER: &[&str] = T::FIELDS;
+
+    fn kind() -> Kind {
+        let (type_name, fields) = T::KINDS;
+        Kind::Record(Record { name: T::NAME, section: type_name.trim_end_matches("Desc"), fields })
+    }
 
     fn expected() -> String {
         format!("`({}: ..)`", T::FIELDS[0])
@@ -251,6 +270,10 @@ impl<S: Syntax> Syntax for Rc<S> {
     type Value = Rc<S::Value>;
     const INNER: &[&str] = S::INNER;
 
+    fn kind() -> Kind {
+        S::kind()
+    }
+
     fn expected() -> String {
         S::expected()
     }
@@ -274,6 +297,10 @@ pub struct Short<T>(PhantomData<T>);
 impl<T: Description> Syntax for Short<T> {
     type Value = T;
     const INNER: &[&str] = T::FIELDS;
+
+    fn kind() -> Kind {
+        T::kind()
+    }
 
     fn expected() -> String {
         format!("text in double quotes or {}", T::expected())

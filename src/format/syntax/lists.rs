@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess};
 
-use super::{File, Name, Outcome, Reader, Syntax, Word, Writer};
+use super::{File, Kind, Name, Outcome, Reader, Syntax, Word, Writer};
 use crate::limits;
 
 pub type Listed<T> = Rc<Vec<T>>;
@@ -18,6 +18,10 @@ pub struct List<S>(PhantomData<S>);
 
 impl<S: Syntax> Syntax for List<S> {
     type Value = Listed<S::Value>;
+
+    fn kind() -> Kind {
+        Kind::List(S::kind)
+    }
 
     fn expected() -> String {
         "a list in `[..]`".to_owned()
@@ -46,6 +50,10 @@ pub struct Fonts;
 impl Syntax for Fonts {
     type Value = Listed<Word>;
 
+    fn kind() -> Kind {
+        List::<File>::kind()
+    }
+
     fn expected() -> String {
         format!("{}, or a list of them in `[..]`", File::expected())
     }
@@ -71,6 +79,10 @@ pub struct Nodes<S>(PhantomData<S>);
 
 impl<S: Syntax> Syntax for Nodes<S> {
     type Value = Listed<S::Value>;
+
+    fn kind() -> Kind {
+        Kind::List(S::kind)
+    }
 
     fn expected() -> String {
         "a list of nodes in `[..]`".to_owned()
@@ -121,6 +133,10 @@ pub struct Map<S>(PhantomData<S>);
 impl<S: Syntax> Syntax for Map<S> {
     type Value = Entries<S::Value>;
 
+    fn kind() -> Kind {
+        Kind::Map(S::kind)
+    }
+
     fn expected() -> String {
         r#"a map such as `{"name": ..}`"#.to_owned()
     }
@@ -133,6 +149,11 @@ impl<S: Syntax> Syntax for Map<S> {
                 S::write(value, out)
             })
         })
+    }
+
+    fn include(own: &mut Self::Value, included: &Self::Value) {
+        let taken: FxHashSet<_> = own.iter().map(|(name, _)| name.shared()).collect();
+        Rc::make_mut(own).extend(included.iter().filter(|(name, _)| !taken.contains(name.text())).cloned());
     }
 
     fn fields<'de, A: MapAccess<'de>>(mut fields: A, reader: &mut Reader) -> Outcome<Self::Value, A::Error> {

@@ -3,9 +3,10 @@
 
 mod description;
 mod explain;
+pub(super) mod kind;
 mod lists;
 mod reader;
-mod trivia;
+pub(super) mod trivia;
 mod values;
 mod words;
 mod writer;
@@ -17,6 +18,7 @@ use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, VariantAccess, V
 
 pub(super) use self::description::{Description, Head, Short, description};
 pub(super) use self::explain::explain;
+pub(super) use self::kind::Kind;
 pub(super) use self::lists::{Entries, Fonts, List, Listed, Map, Nodes};
 pub(super) use self::reader::{Reader, read};
 pub(super) use self::values::*;
@@ -38,10 +40,19 @@ pub trait Syntax: Sized {
     /// Completes "expected ...".
     fn expected() -> String;
 
+    /// What an editor can offer for it.
+    #[allow(dead_code, reason = "only the language server asks")]
+    fn kind() -> Kind {
+        Kind::Other
+    }
+
     fn write(value: &Self::Value, out: &mut Writer) -> fmt::Result;
 
     /// Fills in what `own` leaves out from a prefab's value.
     fn inherit(_own: &mut Self::Value, _prefab: &Self::Value) {}
+
+    /// Adds to `own` from the value that an included scene gives the same field.
+    fn include(_own: &mut Self::Value, _included: &Self::Value) {}
 
     fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Self::Value, D::Error> {
         input.deserialize_any(reader.visitor::<Self>())

@@ -6,7 +6,7 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, Vec3, Vec4};
 use serde::de::SeqAccess;
 
-use super::{Outcome, Reader, Syntax, Writer};
+use super::{Kind, Outcome, Reader, Syntax, Writer};
 use crate::assets::Region;
 use crate::error::Error;
 use crate::limits;
@@ -14,6 +14,10 @@ use crate::scene::Uniform;
 
 impl Syntax for bool {
     type Value = Self;
+
+    fn kind() -> Kind {
+        Kind::Bool
+    }
 
     fn expected() -> String {
         "`true` or `false`".to_owned()
@@ -172,6 +176,10 @@ tuples! {
 
 impl Syntax for Color {
     type Value = Self;
+
+    fn kind() -> Kind {
+        Kind::Color
+    }
 
     fn expected() -> String {
         r##"a CSS colour such as "gold" or "#ffd700""##.to_owned()

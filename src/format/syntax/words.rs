@@ -9,7 +9,7 @@ use ron::value::RawValue;
 use serde::de::value::StrDeserializer;
 use serde::de::{Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 
-use super::{Outcome, Reader, Syntax, Writer};
+use super::{Kind, Outcome, Reader, Syntax, Writer};
 use crate::error::{Error, shorten};
 use crate::format::source::SourcePos;
 
@@ -32,6 +32,10 @@ pub struct At<S>(PhantomData<S>);
 
 impl<S: Syntax> Syntax for At<S> {
     type Value = Located<S::Value>;
+
+    fn kind() -> Kind {
+        S::kind()
+    }
 
     fn expected() -> String {
         S::expected()
@@ -107,6 +111,10 @@ pub struct File;
 impl Syntax for File {
     type Value = Word;
 
+    fn kind() -> Kind {
+        Kind::Path
+    }
+
     fn expected() -> String {
         "a path in double quotes".to_owned()
     }
@@ -152,6 +160,14 @@ pub struct Variant<T>(PhantomData<T>);
 
 impl<T: DeserializeOwned + Debug + Clone> Syntax for Variant<T> {
     type Value = T;
+
+    fn kind() -> Kind {
+        // serde lists an enum's variants only in its error for a wrong one.
+        match T::deserialize(StrDeserializer::<ron::Error>::new("")) {
+            Err(ron::Error::NoSuchEnumVariant { expected, .. }) => Kind::Names(expected),
+            _ => Kind::Other,
+        }
+    }
 
     fn expected() -> String {
         "a name without quotes".to_owned()
@@ -207,6 +223,10 @@ macro_rules! variants {
 
         impl Syntax for $name {
             type Value = Self;
+
+            fn kind() -> Kind {
+                Kind::Variants(&[$((stringify!($variant), <$syntax as Syntax>::kind)),*])
+            }
 
             fn expected() -> String {
                 [$(concat!("`", stringify!($variant), "(..)`")),*].join(" or ")

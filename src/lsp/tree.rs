@@ -1,0 +1,198 @@
+//! Takes RON that may be half written; gives a tree of whatever is there. It never fails.
+
+use std::ops::Range;
+
+use crate::format::tooling::skip_trivia;
+
+/// Brackets deeper than this are not looked into. The loader refuses them long before.
+const DEEPEST: usize = 600;
+
+pub struct Value<'a> {
+    /// In bytes.
+    pub range: Range<usize>,
+    pub form: Form<'a>,
+}
+
+pub enum Form<'a> {
+    /// What is between the quotes, with any escapes as they are written.
+    Text {
+        content: &'a str,
+        start: usize,
+    },
+    /// A number, or a name with no bracket after it.
+    Word(&'a str),
+    Group(Group<'a>),
+}
+
+/// `Name(..)`, `(..)`, `[..]` or `{..}`.
+pub struct Group<'a> {
+    pub name: &'a str,
+    pub bracket: char,
+    /// Between the brackets.
+    pub inside: Range<usize>,
+    pub entries: Vec<Entry<'a>>,
+}
+
+/// `key: value`, `key:` or `value`.
+pub struct Entry<'a> {
+    pub key: Option<Value<'a>>,
+    pub value: Option<Value<'a>>,
+    /// From just after the colon to the value, or to wherever the entry ends. Empty without a key.
+    pub gap: Range<usize>,
+}
+
+impl<'a> Value<'a> {
+    /// The content of a string or a word.
+    pub fn text(&self) -> Option<&'a str> {
+        match self.form {
+            Form::Text { content: text, .. } | Form::Word(text) => Some(text),
+            Form::Group(_) => None,
+        }
+    }
+
+    /// The content of a string, with its escapes undone.
+    pub fn string(&self) -> Option<String> {
+        let Form::Text { content, .. } = self.form else { return None };
+        let unescaped = content.contains('\\').then(|| ron::from_str(&format!("\"{content}\"")).ok());
+        Some(unescaped.flatten().unwrap_or_else(|| content.to_owned()))
+    }
+
+    pub fn entries(&self) -> &[Entry<'a>] {
+        if let Form::Group(group) = &self.form { &group.entries } else { &[] }
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &Self> {
+        self.entries().iter().filter_map(|entry| entry.value.as_ref())
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Self> {
+        self.entries().iter().find(|entry| entry.name() == Some(name))?.value.as_ref()
+    }
+
+    /// Whether a cursor at `offset` is on it or at either end of it.
+    pub fn touches(&self, offset: usize) -> bool {
+        (self.range.start..=self.range.end).contains(&offset)
+    }
+}
+
+impl<'a> Entry<'a> {
+    pub fn name(&self) -> Option<&'a str> {
+        self.key.as_ref()?.text()
+    }
+}
+
+pub fn parse(text: &str) -> Option<Value<'_>> {
+    let mut parser = Parser { text, at: 0, open: Vec::new() };
+    // Attributes such as `#![enable(..)]` may come first.
+    while parser.peek() == Some('#') {
+        parser.at += parser.rest().find(']').map_or(parser.rest().len(), |end| end + 1);
+    }
+    parser.value()
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    at: usize,
+    /// The closing bracket of each group that is open.
+    open: Vec<char>,
+}
+
+impl<'a> Parser<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    /// Skips to the next token, and gives its first character.
+    fn peek(&mut self) -> Option<char> {
+        self.at = self.text.len() - skip_trivia(self.rest()).len();
+        self.rest().chars().next()
+    }
+
+    /// `None`, with nothing taken but space, if no value starts here.
+    fn value(&mut self) -> Option<Value<'a>> {
+        self.peek()?;
+        let start = self.at;
+        if let Some(form) = self.string() {
+            return Some(Value { range: start..self.at, form });
+        }
+        let rest = self.rest();
+        let word = &rest[..rest.find(|c: char| c.is_whitespace() || "()[]{},:\"/".contains(c)).unwrap_or(rest.len())];
+        self.at += word.len();
+        let after_word = self.at;
+        self.at += self.rest().len() - self.rest().trim_start_matches(' ').len();
+        let close = match self.rest().chars().next() {
+            Some('(') if word.is_empty() || word.starts_with(char::is_uppercase) => ')',
+            Some('[') if word.is_empty() => ']',
+            Some('{') if word.is_empty() => '}',
+            _ => {
+                self.at = after_word;
+                return (!word.is_empty()).then_some(Value { range: start..after_word, form: Form::Word(word) });
+            }
+        };
+        let group = self.group(word, close)?;
+        Some(Value { range: start..self.at, form: Form::Group(group) })
+    }
+
+    fn string(&mut self) -> Option<Form<'a>> {
+        let rest = self.rest();
+        let hashes = rest.strip_prefix('r').map(|raw| &raw[..raw.len() - raw.trim_start_matches('#').len()]);
+        let body = rest[hashes.map_or(0, |hashes| 1 + hashes.len())..].strip_prefix('"')?;
+        let closer = format!("\"{}", hashes.unwrap_or_default());
+        let mut is_escaped = false;
+        let ends_it = |c| {
+            let is_end = c == '"' && !is_escaped;
+            is_escaped = c == '\\' && !is_escaped;
+            is_end
+        };
+        let end = if hashes.is_some() { body.find(&closer) } else { body.find(ends_it) };
+        // A quote on a later line that no value could end at opens another string: this one is still being typed.
+        let is_closed = |&end: &usize| {
+            let next = skip_trivia(&body[end + closer.len()..]);
+            !body[..end].contains('\n') || next.starts_with([',', ':', ')', ']', '}'])
+        };
+        let start = self.text.len() - body.len();
+        let (length, closer) = match end.filter(is_closed) {
+            Some(end) => (end, closer.len()),
+            None => (body.find(['\n', '\r', ')', ']', ',']).unwrap_or(body.len()), 0),
+        };
+        self.at = start + length + closer;
+        Some(Form::Text { content: &body[..length], start })
+    }
+
+    fn group(&mut self, name: &'a str, close: char) -> Option<Group<'a>> {
+        if self.open.len() == DEEPEST {
+            self.at = self.text.len();
+            return None;
+        }
+        let bracket = self.rest().chars().next()?;
+        self.at += 1;
+        self.open.push(close);
+        let (start, mut entries) = (self.at, Vec::new());
+        // The bracket of an outer group closes this one too.
+        while let Some(next) = self.peek().filter(|next| !(")]}".contains(*next) && self.open.contains(next))) {
+            match self.value() {
+                Some(first) => entries.push(self.entry(first)),
+                None if self.rest().starts_with(next) => self.at += next.len_utf8(),
+                None => {}
+            }
+        }
+        self.open.pop();
+        let inside = start..self.at;
+        self.at += usize::from(self.rest().starts_with(close));
+        Some(Group { name, bracket, inside, entries })
+    }
+
+    fn entry(&mut self, first: Value<'a>) -> Entry<'a> {
+        if self.peek() != Some(':') {
+            return Entry { gap: first.range.start..first.range.start, key: None, value: Some(first) };
+        }
+        self.at += 1;
+        let after_colon = self.at;
+        self.peek();
+        let gap = after_colon..self.at;
+        // In `a: b: 1`, the value of `a` is yet to be typed.
+        let after_name = self.rest().trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+        let value = if after_name.starts_with(':') { None } else { self.value() };
+        Entry { key: Some(first), value, gap }
+    }
+}
