@@ -30,6 +30,7 @@
 //! | Motion | [`Tween`], [`Player`], [`Follow`] |
 //! | Picking and collisions | [`Screen`], [`Scene::overlaps`], [`Scene::move_box`] |
 //! | Input, sound and saves | [`Controls`], [`Audio`], [`FixedStep`], [`Store`] |
+//! | Menus and HUDs | [`Panel`], [`Widget`], [`Looks`], [`Ui`], [`Transition`] |
 //! | Files | [`Image`], [`Sheet`], [`Font`], [`Tileset`], [`Files`] |
 //!
 //! x points right and y down, and angles are degrees clockwise. Vectors, rectangles and colours are macroquad's.
@@ -82,6 +83,8 @@ mod pages {
     mod input {}
     #[doc = include_str!("../docs/materials.md")]
     mod materials {}
+    #[doc = include_str!("../docs/screens.md")]
+    mod screens {}
     #[doc = include_str!("../docs/shipping.md")]
     mod shipping {}
     #[doc = include_str!("../docs/saving.md")]

@@ -9,9 +9,9 @@ use serde::Deserialize;
 use super::actions::{AnyControl, Button, ShortAction};
 use super::syntax::*;
 use crate::scene::{
-    Action, Align, Blend, Camera, Corners, Ease, Filter, Fit, Follow, Node, NodeOutline, Outline, OutlineUnits,
-    Overlap, Particles, Pose, Repeat, Scene, Shape, Show, Sound, Sprite, Stroke, StrokeUnits, Text, TextAlign,
-    TileLayer, Tween, Uniform,
+    Action, Align, Blend, Camera, Corners, Direction, Ease, Filter, Fit, Follow, ItemAlign, Justify, Looks, Node,
+    NodeOutline, Outline, OutlineUnits, Overlap, Panel, Particles, Pose, Repeat, Scene, Shape, Show, Sound, Sprite,
+    Stroke, StrokeUnits, Text, TextAlign, TileLayer, Tween, Uniform, Widget, WidgetKind,
 };
 
 description! {
@@ -128,6 +128,9 @@ description! {
         particles: Rc<ParticlesDesc>,
         tilemap: Rc<Short<TilemapDesc>>,
         tiles: Rc<TilesDesc>,
+        panel: Rc<PanelDesc>,
+        widget: Rc<WidgetDesc>,
+        looks: Rc<LooksDesc>,
         tweens: List<TweenDesc>,
         children: Nodes<NodeDesc>,
     }
@@ -275,6 +278,48 @@ description! {
     then {
         passable: List<Name>,
         cells: List<Name>,
+    }
+}
+
+description! {
+    PanelDesc, "Panel" {}
+    mirrors Panel {
+        direction: Variant<Direction>,
+        columns: Columns,
+        gap: Gap,
+        padding: Borders,
+        align: Variant<ItemAlign>,
+        justify: Variant<Justify>,
+        width: Length,
+        height: Length,
+        grow: Length,
+        free: bool,
+        anchor: Point,
+        scroll: Point,
+    }
+}
+
+description! {
+    WidgetDesc, "Widget" {}
+    mirrors Widget {
+        kind: Variant<WidgetKind>,
+        value: Fraction,
+        step: Fraction,
+        enabled: bool,
+    }
+}
+
+description! {
+    LooksDesc, "Looks" {
+        normal: Rc<PoseDesc>,
+        off: Rc<PoseDesc>,
+        on: Rc<PoseDesc>,
+        hover: Rc<PoseDesc>,
+        press: Rc<PoseDesc>,
+        disabled: Rc<PoseDesc>,
+    }
+    mirrors Looks {
+        seconds: Length,
     }
 }
 

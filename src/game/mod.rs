@@ -6,6 +6,7 @@ mod fixed_step;
 mod input;
 #[cfg(feature = "store")]
 mod store;
+mod ui;
 
 #[cfg(feature = "sound")]
 pub use self::audio::Audio;
@@ -13,3 +14,4 @@ pub use self::fixed_step::FixedStep;
 pub use self::input::{ActionState, Controls, Device, InputEvent};
 #[cfg(feature = "store")]
 pub use self::store::Store;
+pub use self::ui::Ui;

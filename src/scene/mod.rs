@@ -12,6 +12,7 @@ mod material;
 mod node;
 mod notes;
 mod outline;
+mod pause;
 mod prefab;
 mod reload;
 mod shared;
@@ -21,6 +22,7 @@ mod spatial;
 mod tags;
 mod tree;
 mod tween;
+mod ui;
 
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
@@ -46,6 +48,8 @@ pub(crate) use self::slots::Slot;
 pub use self::sound::{Cue, Sound};
 pub(crate) use self::tree::Tree;
 pub use self::tween::{Ease, Pose, Repeat, Tween};
+pub(crate) use self::ui::UiParts;
+pub use self::ui::{Direction, ItemAlign, Justify, Looks, Panel, Widget, WidgetKind};
 use crate::assets::{Figure, Font, SceneFile};
 use crate::error::{Error, Result, Traced};
 
@@ -122,14 +126,15 @@ impl Scene {
         }
     }
 
-    /// Moves time on by `seconds`: animations, tweens, particles, and cameras that follow or shake.
+    /// Moves time on by `seconds`: animations, tweens, particles, panels, and cameras that follow or shake.
     pub fn update(&mut self, seconds: f32) {
         let seconds = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
-        self.tree.time += f64::from(seconds);
+        let seconds = self.advance_clock(seconds);
         self.tree.remove_due();
         self.tree.end_flashes();
         self.tree.run_tweens();
-        self.tree.update_indices();
+        self.lay_out();
+        self.tree.update_indices(&self.font);
         self.move_cameras(seconds);
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::prefab::Instance;
 use super::reload::unique_hash;
-use super::{Node, NodeId, NodeOutline, Scene, Tween};
+use super::{Node, NodeId, NodeOutline, Scene, Tween, UiParts};
 use crate::error::{Error, Location, Result, Traced};
 
 #[derive(Clone, Debug, Default)]
@@ -25,6 +25,7 @@ pub(crate) struct Notes {
 pub(crate) struct Rare {
     pub tags: Vec<String>,
     pub tweens: Vec<Tween>,
+    pub ui: Option<Box<UiParts>>,
     /// The game's own value as RON, and where it starts.
     pub data: Option<(Arc<str>, Option<Origin>)>,
     pub highlight: Option<Highlight>,
@@ -85,6 +86,10 @@ impl Notes {
 
     pub fn take_instance(&mut self) -> Option<Instance> {
         self.rare.as_mut()?.instance.take()
+    }
+
+    pub fn ui(&self) -> Option<&UiParts> {
+        self.rare.as_ref()?.ui.as_deref()
     }
 
     pub fn rare_mut(&mut self) -> &mut Rare {

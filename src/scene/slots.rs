@@ -34,6 +34,8 @@ pub(crate) struct Slot {
     version: u32,
     /// Whether the spatial index may rely on the node staying as it is.
     pub(super) is_indexed: bool,
+    /// Whether a panel relies on the node staying as it is.
+    pub(super) is_laid_out: bool,
     pub has_children: bool,
     /// Whether the tree has a flash for it.
     pub is_flashing: bool,
@@ -56,6 +58,7 @@ impl Slots {
         let slot = Slot {
             version,
             is_indexed: false,
+            is_laid_out: false,
             has_children: false,
             is_flashing: false,
             node,

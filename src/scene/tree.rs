@@ -10,10 +10,13 @@ use rustc_hash::FxBuildHasher;
 use slotmap::{Key, SecondaryMap};
 
 use super::flash::Flash;
+use super::pause::Pause;
 use super::slots::{Slot, Slots};
 use super::spatial::SpatialIndex;
 use super::tags::TagIndex;
+use super::ui::UiState;
 use super::{Art, Node, NodeId, Notes, Shared, Sprite};
+use crate::assets::Font;
 use crate::error::{Error, Result, Traced};
 
 /// The rest of a node's place in the tree. Absent links are null ids.
@@ -41,6 +44,10 @@ pub(crate) struct Tree {
     /// The hidden parent of the top-level nodes.
     pub root: NodeId,
     pub time: f64,
+    pub(super) pause: Option<Pause>,
+    pub(super) ui: UiState,
+    /// The scene's font when text was last measured for the spatial indices.
+    pub(super) indexed_font: Option<Font>,
     /// The id is always there. `None` sorts first, so it marks where a name's entries start.
     pub named: BTreeSet<(Arc<str>, Option<NodeId>)>,
     pub tag_index: TagIndex,
@@ -71,6 +78,9 @@ impl Default for Tree {
             notes,
             root,
             time: 0.0,
+            pause: None,
+            ui: UiState::default(),
+            indexed_font: None,
             named,
             tag_index: TagIndex::default(),
             tweened,
@@ -95,7 +105,8 @@ impl Tree {
 
     #[inline]
     pub fn slot_mut(&mut self, id: NodeId) -> Option<&mut Slot> {
-        if self.slots.get(id)?.is_indexed {
+        let slot = self.slots.get(id)?;
+        if slot.is_indexed | slot.is_laid_out {
             self.mark_stale(id);
         }
         self.slots.get_mut(id)
@@ -134,6 +145,9 @@ impl Tree {
         self.tag_index.insert(id, notes.tags());
         if !notes.tweens().is_empty() {
             self.tweened.insert(id);
+        }
+        if notes.ui().is_some() {
+            self.ui.edited.insert(id);
         }
         self.notes.insert(id, notes);
     }
@@ -190,6 +204,15 @@ impl Tree {
         from_here.map_while(move |(known, id)| id.filter(|_| **known == *name))
     }
 
+    /// Changes the time of birth of each node in a subtree.
+    pub fn move_births(&mut self, top: NodeId, by: f64) {
+        let mut next = self.slots.contains_key(top).then_some(top);
+        while let Some(id) = next {
+            self.slots[id].born += by;
+            next = self.next_in_subtree(top, id);
+        }
+    }
+
     pub fn move_under(&mut self, id: NodeId, parent: NodeId) {
         self.unlink(id);
         self.link(id, parent);
@@ -201,11 +224,14 @@ impl Tree {
         self.join(parent, self.links[parent].last_child, id);
         self.join(parent, id, NodeId::null());
         self.add_to_index(id, parent);
+        self.mark_panel_stale(parent);
+        self.mark_panel_stale(id);
     }
 
     fn unlink(&mut self, id: NodeId) {
         let Links { parent, previous, .. } = self.links[id];
         self.remove_from_index(id, parent);
+        self.mark_panel_stale(parent);
         self.join(parent, previous, self.slots[id].next);
     }
 
@@ -251,10 +277,11 @@ impl Tree {
 
     /// The node and all below it, each before its children.
     pub fn subtree(&self, top: NodeId) -> impl Iterator<Item = NodeId> {
-        successors(self.slots.contains_key(top).then_some(top), move |&id| {
-            let on_the_way_up =
-                || self.lineage(id).take_while(|&id| id != top).find_map(|id| linked(self.slots[id].next));
-            linked(self.links[id].first_child).or_else(on_the_way_up)
-        })
+        successors(self.slots.contains_key(top).then_some(top), move |&id| self.next_in_subtree(top, id))
+    }
+
+    fn next_in_subtree(&self, top: NodeId, id: NodeId) -> Option<NodeId> {
+        let on_the_way_up = || self.lineage(id).take_while(|&id| id != top).find_map(|id| linked(self.slots[id].next));
+        linked(self.links[id].first_child).or_else(on_the_way_up)
     }
 }

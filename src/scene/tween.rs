@@ -113,26 +113,32 @@ impl Tween {
             Repeat::Loop => runs.fract(),
             Repeat::PingPong => 1.0 - (runs % 2.0 - 1.0).abs(),
         } as f32);
-        let (from, to) = (&mut self.from, self.to);
-        node.position = between(&mut from.position, to.position, node.position, t);
-        node.rotation = between(&mut from.rotation, to.rotation, node.rotation, t);
-        node.scale = between(&mut from.scale, to.scale, node.scale, t);
-        node.opacity = between(&mut from.opacity, to.opacity, node.opacity, t);
+        self.from.move_towards(self.to, node, t);
+        self.repeat != Repeat::Once || runs < 1.0
+    }
+}
+
+impl Pose {
+    /// Puts the fields that `to` sets `t` of the way there from this pose, which takes what it lacks from `node`.
+    pub(super) fn move_towards(&mut self, to: Self, node: &mut Node, t: f32) {
+        node.position = between(&mut self.position, to.position, node.position, t);
+        node.rotation = between(&mut self.rotation, to.rotation, node.rotation, t);
+        node.scale = between(&mut self.scale, to.scale, node.scale, t);
+        node.opacity = between(&mut self.opacity, to.opacity, node.opacity, t);
         // Setting a tint gives the node its own copy of a shared sprite.
         if to.tint.is_some() {
-            node.set_tint(between(&mut from.tint, to.tint, node.tint().unwrap_or(WHITE), t));
+            node.set_tint(between(&mut self.tint, to.tint, node.tint().unwrap_or(WHITE), t));
         }
         // A node without a ring grows one from nothing.
         let unset_width = if node.outline.is_some() { Outline::default().width } else { 0.0 };
         if let Some(color) = to.outline_color {
             let own = &mut node.outline.get_or_insert_default().color;
-            *own = Some(between(&mut from.outline_color, Some(color), own.unwrap_or(color), t));
+            *own = Some(between(&mut self.outline_color, Some(color), own.unwrap_or(color), t));
         }
         if to.outline_width.is_some() {
             let own = &mut node.outline.get_or_insert_default().width;
-            *own = Some(between(&mut from.outline_width, to.outline_width, own.unwrap_or(unset_width), t));
+            *own = Some(between(&mut self.outline_width, to.outline_width, own.unwrap_or(unset_width), t));
         }
-        self.repeat != Repeat::Once || runs < 1.0
     }
 }
 

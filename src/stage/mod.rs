@@ -9,6 +9,7 @@ mod highlight;
 mod inspector;
 mod notice;
 mod renderer;
+mod transition;
 mod wheel;
 mod window;
 
@@ -25,6 +26,8 @@ pub use self::headless::Headless;
 #[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]
 pub use self::inspector::Inspector;
 use self::renderer::Renderer;
+use self::transition::Curtain;
+pub use self::transition::Transition;
 pub use self::wheel::wheel_notches;
 pub use self::window::WorldCamera;
 use self::window::{with_gl, with_gl_later};
@@ -42,6 +45,7 @@ pub struct Stage {
     renderer: ManuallyDrop<Renderer>,
     /// Why the last frame left something out.
     fault: Option<Error>,
+    curtain: Option<Curtain>,
 }
 
 impl Stage {
@@ -54,7 +58,7 @@ impl Stage {
 
     /// Shows a scene that is already loaded, or built in code.
     pub fn new(scene: Scene) -> Self {
-        Self { scene, renderer: ManuallyDrop::new(with_gl(Renderer::new)), fault: None }
+        Self { scene, renderer: ManuallyDrop::new(with_gl(Renderer::new)), fault: None, curtain: None }
     }
 
     /// [`Scene::update`].
@@ -83,6 +87,7 @@ impl Stage {
     /// A material that does not compile is left out, logged once, and given by [`Self::fault`].
     pub fn draw(&mut self) -> Stats {
         let stats = self.draw_scene();
+        self.curtain = self.curtain.and_then(Curtain::draw);
         self.draw_reload_error();
         stats
     }

@@ -25,6 +25,7 @@ mod scene_errors;
 mod scene_files;
 mod scene_mutations;
 mod scene_reference;
+mod screens;
 mod shipping;
 mod sprites;
 mod strokes;

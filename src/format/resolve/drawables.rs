@@ -22,7 +22,8 @@ impl Loader<'_> {
         self.assets.font_list(&fonts)
     }
 
-    pub(super) fn shape(&mut self, desc: &ShapeDesc) -> Option<Shape> {
+    /// A panel gives its backdrop a size, so that needs no form.
+    pub(super) fn shape(&mut self, desc: &ShapeDesc, is_backdrop: bool) -> Option<Shape> {
         let shape = match desc {
             ShapeDesc { rect: Some(size), .. } => Shape::rounded(*size, desc.radius.unwrap_or(0.0), WHITE),
             ShapeDesc { circle: Some(radius), .. } => Shape::circle(*radius, WHITE),
@@ -30,6 +31,7 @@ impl Loader<'_> {
             ShapeDesc { line: Some(points), .. } => {
                 Shape::line(self.points(desc, points, 2)?, desc.width.unwrap_or(1.0), WHITE)
             }
+            _ if is_backdrop => Shape::rounded(Vec2::ZERO, desc.radius.unwrap_or(0.0), WHITE),
             _ => return self.lacks(desc.head, "a shape needs `rect`, `circle`, `polygon` or `line`"),
         };
         Some(desc.apply(shape))

@@ -7,6 +7,7 @@ mod materials;
 mod nodes;
 mod sounds;
 mod sprites;
+mod ui;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::ui::ui_parts;
 use super::{Loader, each};
 use crate::assets::tidy;
 use crate::error::Error;
@@ -210,7 +211,7 @@ impl Loader<'_> {
             outline: desc.outline.as_ref().map(|outline| Box::new(outline.apply(NodeOutline::default()))),
             sprite: desc.sprite.as_ref().and_then(|sprite| self.sprite(sprite)).map(Into::into),
             text: desc.text.as_ref().map(|text| Box::new(self.text(text))),
-            shape: desc.shape.as_ref().and_then(|shape| self.shape(shape)).map(Box::new),
+            shape: desc.shape.as_ref().and_then(|shape| self.shape(shape, desc.panel.is_some())).map(Box::new),
             particles: desc.particles.as_ref().map(|particles| Box::new(self.particles(particles))),
             tiles: desc.tiles.as_ref().and_then(|tiles| self.tiles(tiles)).map(Box::new),
             ..desc.apply(Node::default())
@@ -227,6 +228,9 @@ impl Loader<'_> {
         let mut notes = Notes::default();
         notes.name = desc.name.as_ref().map(Word::shared);
         notes.origin = Some(self.report.sources.origin(desc.head.pos));
+        if let Some(parts) = ui_parts(desc) {
+            notes.rare_mut().ui = Some(parts.into());
+        }
         if desc.tags.is_some() || desc.tweens.is_some() || desc.data.is_some() {
             let rare = notes.rare_mut();
             rare.tags = each(&desc.tags).iter().map(|tag| tag.text().to_owned()).collect();

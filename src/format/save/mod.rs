@@ -5,6 +5,7 @@ mod drawables;
 mod materials;
 mod nodes;
 mod sounds;
+mod ui;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};

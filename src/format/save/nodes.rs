@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Saver, drawables, listed, unless, unsavable};
+use super::{Saver, drawables, listed, ui, unless, unsavable};
 use crate::error::Result;
 use crate::format::schema::{NodeDesc, NodeOutlineDesc, PoseDesc, TweenDesc};
 use crate::format::syntax::Word;
@@ -87,6 +87,9 @@ impl<'a> Saver<'a> {
             tweens: listed(notes.tweens().iter().map(tween).collect()),
             ..NodeDesc::of(node, &Node::default())
         };
+        if let Some(parts) = notes.ui() {
+            ui::describe(parts, &mut desc);
+        }
         match notes.name.as_deref() {
             // Siblings in a file can share a name only by taking it from a prefab.
             Some(name) if !siblings.insert(name) => {

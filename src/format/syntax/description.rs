@@ -19,7 +19,7 @@ use crate::format::source::SourcePos;
 pub struct Head {
     pub pos: SourcePos,
     /// A bit for each field that is not inherited: it is written, perhaps as `None`, or a field that excludes it is.
-    pub overridden: u32,
+    pub overridden: u64,
     /// Whether a mistake was reported in it, which may be why a field is missing.
     pub has_errors: bool,
 }
@@ -34,7 +34,7 @@ pub trait Description: Clone + Default {
     /// The name of the Rust type, and what each field holds.
     const KINDS: (&str, super::kind::Members);
     /// Sets of fields, as bits, of which only one may be given.
-    const EXCLUSIVE: &[u32];
+    const EXCLUSIVE: &[u64];
 
     /// Whether the field is written, perhaps as `None`.
     fn writes(&self, field: &str) -> bool {
@@ -105,7 +105,7 @@ macro_rules! description {
                 const INNER_FIELDS: &[&[&str]] = &[$(<$syntax as Syntax>::INNER),*];
                 const KINDS: (&str, &[(&str, fn() -> Kind)]) =
                     (stringify!($name), &[$((stringify!($field), <$syntax as Syntax>::kind)),*]);
-                const EXCLUSIVE: &[u32] = &[$($($(1 << Bit::$member as u32)|*),*)?];
+                const EXCLUSIVE: &[u64] = &[$($($(1 << Bit::$member as u64)|*),*)?];
 
                 fn head(&self) -> &Head {
                     &self.head
@@ -144,7 +144,7 @@ macro_rules! description {
                     self.head.has_errors |= prefab.head.has_errors;
                     $(match (&mut self.$field, &prefab.$field) {
                         (Some(own), Some(theirs)) => <$syntax>::inherit(own, theirs),
-                        (own, theirs) if self.head.overridden & 1 << Bit::$field as u32 == 0 => own.clone_from(theirs),
+                        (own, theirs) if self.head.overridden & 1 << Bit::$field as u64 == 0 => own.clone_from(theirs),
                         _ => {}
                     })*
                 }
@@ -187,7 +187,7 @@ impl<T: Description> Syntax for T {
 
     fn fields<'de, A: MapAccess<'de>>(mut fields: A, reader: &mut Reader) -> Outcome<Self, A::Error> {
         let (mut description, outer_field, mistakes_before) = (T::default(), reader.field, reader.mistakes());
-        let (mut start, mut written, mut given) = (None, 0_u32, 0_u32);
+        let (mut start, mut written, mut given) = (None, 0_u64, 0_u64);
         while let Some(name) = fields.next_key_seed(Identifier)? {
             reader.check_error_limit()?;
             reader.move_to(name);
@@ -199,7 +199,7 @@ impl<T: Description> Syntax for T {
             reader.pass(name);
             reader.field = T::FIELDS[index];
             written |= 1 << index;
-            given |= u32::from(fields.next_value_seed(Field(&mut description, reader))?) << index;
+            given |= u64::from(fields.next_value_seed(Field(&mut description, reader))?) << index;
         }
         reader.field = outer_field;
         let overridden = written | excluded_by::<T>(given);
@@ -210,7 +210,7 @@ impl<T: Description> Syntax for T {
 }
 
 /// The index of the field `name`, if it may follow the fields so far.
-fn field_index<T: Description>(name: &str, written: u32, given: u32, reader: &mut Reader) -> Option<usize> {
+fn field_index<T: Description>(name: &str, written: u64, given: u64, reader: &mut Reader) -> Option<usize> {
     let Some(index) = T::FIELDS.iter().position(|known| *known == name) else {
         return reader.refuse(unknown_field::<T>(name));
     };
@@ -234,7 +234,7 @@ fn unknown_field<T: Description>(name: &str) -> Error {
     if holders.is_empty() { unknown } else { unknown.belonging(format_args!("it belongs in {}", holders.join(" or "))) }
 }
 
-fn excluded_by<T: Description>(fields: u32) -> u32 {
+fn excluded_by<T: Description>(fields: u64) -> u64 {
     T::EXCLUSIVE.iter().filter(|&set| set & fields != 0).fold(0, |all, set| all | set)
 }
 

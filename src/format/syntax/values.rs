@@ -69,6 +69,7 @@ numbers! {
     Side: f32, false, 1.0, limits::SIDE as f32, "a number from 1 to the limit of {}", limits::SIDE;
     Seconds: f64, false, -1e12, 1e12, "a number from -1e12 to 1e12";
     Texels: u16, true, 0, limits::SIDE as u16, "{WHOLE} 0 to {}", limits::SIDE;
+    Columns: u16, true, 1, 1000, "{WHOLE} 1 to 1000";
     Index: u32, true, 0, u32::MAX, "{WHOLE} 0 to {}", u32::MAX;
     Count: u32, true, 0, limits::PARTICLES, "{WHOLE} 0 to the limit of {}", limits::PARTICLES;
 }
@@ -163,6 +164,7 @@ tuples! {
     Point: [Number; 2] => Vec2, lone: false, "`(x, y)`";
     Factor: [Number; 2] => Vec2, lone: true, "a finite number or `(x, y)`";
     Size: [Length; 2] => Vec2, lone: false, "`(width, height)`";
+    Gap: [Length; 2] => Vec2, lone: true, "a number, 0 or more, or `(across, down)`";
     DesignSize: [Side; 2] => Vec2, lone: false, "`(width, height)`";
     Cell: [Texels; 2] => [u16; 2], lone: true, "a whole number or `(width, height)`";
     Spread: [Number; 2] => (f32, f32), lone: true, "a finite number or `(least, most)`";

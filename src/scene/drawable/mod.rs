@@ -8,6 +8,7 @@ mod text;
 mod tiles;
 
 use macroquad::color::Color;
+use macroquad::math::Vec2;
 
 pub use self::particles::Particles;
 pub use self::playback::{Playback, Player};
@@ -17,6 +18,7 @@ pub use self::sprite::{Art, Blend, Filter, Layout, Sprite};
 pub use self::text::Text;
 pub use self::tiles::*;
 use super::{Node, Scene, Shared};
+use crate::assets::Font;
 pub use crate::assets::TextAlign;
 use crate::geometry::Bounds;
 
@@ -170,14 +172,17 @@ impl Drawable<'_> {
     }
 
     /// A box that holds all that it draws at any age, for the spatial index. `None` if that depends on more than the
-    /// drawable itself, such as on a camera or the scene's font.
-    pub fn lasting_bounds(self) -> Option<Bounds> {
+    /// drawable itself and the scene's `font`, such as on a camera.
+    pub fn lasting_bounds(self, font: &Font) -> Option<Bounds> {
         match self {
             Self::Tiles(tiles) => Some(tiles.bounds()),
             Self::Shape(shape) => Some(shape.bounds()),
             Self::Sprite(sprite) => sprite.lasting_bounds(),
             Self::Particles(particles) => Some(particles.lasting_bounds()),
-            Self::Text(_) => None,
+            Self::Text(text) => {
+                // Glyphs can overhang their block.
+                Some(Bounds::anchored(text.typeset(font).size, text.anchor).grown(2.0).scaled(Vec2::splat(text.size)))
+            }
         }
     }
 }

@@ -113,6 +113,11 @@ fn merge_notes(mut fresh: Notes, before: &Notes, mut live: Notes) -> Notes {
         rare.data = live.data;
     }
     rare.highlight = live.highlight;
+    if rare.ui.as_deref() == before.ui() {
+        rare.ui = live.ui;
+    } else if let Some((parts, live)) = rare.ui.as_mut().zip(live.ui) {
+        parts.carry_over(&live);
+    }
     fresh
 }
 

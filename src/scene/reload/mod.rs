@@ -58,6 +58,7 @@ impl Scene {
         instances::update_all(&mut self.tree, &spawned, &old.prefabs, &self.prefabs);
         self.merge_cameras(old, &ids);
         self.tree.run_tweens();
+        self.lay_out();
     }
 
     /// Gives this scene's layer numbers, art and starting time to what the game added to `old`, and to the prefabs
@@ -114,6 +115,9 @@ impl Scene {
                 if !live_notes.tweens().is_empty() {
                     notes.rare_mut().tweens = live_notes.tweens().to_vec();
                 }
+            }
+            if let Some(live) = live_notes.ui() {
+                notes.rare_mut().ui.iter_mut().for_each(|parts| parts.carry_over(live));
             }
             tree.put_notes(id, notes);
             tree.slots[id].node = node;

@@ -9,7 +9,7 @@ use macroquad::math::Vec2;
 use rustc_hash::FxHasher;
 
 use super::keep;
-use crate::scene::{Art, Drawable, Node, Notes, Shape, Sprite};
+use crate::scene::{Art, Node, Notes, Shape, Sprite};
 
 /// One node in a list that is in tree order and starts with its root.
 #[derive(Clone, Debug)]
@@ -73,7 +73,7 @@ pub(super) fn art_key(sprite: &Sprite) -> Option<&OsStr> {
 
 /// The same for a shape, by its bounds.
 pub(super) fn shape_key(shape: &Shape) -> Option<[u32; 4]> {
-    let bounds = Drawable::Shape(shape).lasting_bounds()?;
+    let bounds = shape.bounds();
     Some([bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y].map(f32::to_bits))
 }
 

@@ -12,6 +12,7 @@ use slotmap::Key;
 use self::grid::LooseGrid;
 use super::tree::Links;
 use super::{Node, NodeId, Tree};
+use crate::assets::Font;
 use crate::geometry::Bounds;
 
 /// A node with this many children gets an index.
@@ -101,9 +102,12 @@ impl Tree {
         self.indices.insert(parent, index);
     }
 
-    /// The node may be about to change, which would outdate its own bounds and its ancestors'.
+    /// The node may be about to change, which would outdate its own bounds and its ancestors', and any layout of it.
     #[inline(never)]
     pub(super) fn mark_stale(&mut self, mut id: NodeId) {
+        if self.slots.get_mut(id).is_some_and(|slot| std::mem::take(&mut slot.is_laid_out)) {
+            self.ui.borrowed.push(id);
+        }
         while let Some(slot) = self.slots.get_mut(id).filter(|slot| slot.is_indexed) {
             slot.is_indexed = false;
             let Links { parent, place, .. } = self.links[id];
@@ -115,7 +119,12 @@ impl Tree {
     }
 
     /// Measures the new children in each index, and a share of the stale ones.
-    pub(super) fn update_indices(&mut self) {
+    pub(super) fn update_indices(&mut self, font: &Font) {
+        if self.indexed_font.as_ref() != Some(font) && self.indexed_font.replace(font.clone()).is_some() {
+            for id in self.subtree(self.root).filter(|&id| self.slots[id].node.text.is_some()).collect::<Vec<_>>() {
+                self.mark_stale(id);
+            }
+        }
         while let Some(parent) = self.indices_to_rebuild.pop() {
             if self.links.get(parent).is_some_and(|links| links.child_count >= FEWEST_CHILDREN) {
                 self.build_index(parent);
@@ -130,7 +139,7 @@ impl Tree {
             for place in (start..end).chain(std::mem::replace(&mut index.first_new, count)..count) {
                 let id = index.children[place];
                 if index.stale[place] && !id.is_null() && self.subtree(id).nth(LARGEST_SUBTREE).is_none() {
-                    let radius = self.measure(id, &mut index.mixes_layers);
+                    let radius = self.measure(id, font, &mut index.mixes_layers);
                     let centre = self.slots[id].node.position;
                     if radius.is_finite() && centre.is_finite() {
                         index.grid.put(place, centre, radius);
@@ -143,15 +152,15 @@ impl Tree {
     }
 
     /// How far from the node its subtree can draw, in its parent's units.
-    fn measure(&mut self, id: NodeId, mixes_layers: &mut bool) -> f32 {
+    fn measure(&mut self, id: NodeId, font: &Font, mixes_layers: &mut bool) -> f32 {
         let slot = &mut self.slots[id];
         slot.is_indexed = true;
         *mixes_layers |= slot.node.layers.is_some();
         let scale = slot.node.scale.abs().max_element();
-        let mut radius = own_radius(&slot.node);
+        let mut radius = own_radius(&slot.node, font);
         let mut child = self.links[id].first_child;
         while let Some((away, next)) = self.slots.get(child).map(|slot| (slot.node.position.length(), slot.next)) {
-            radius = radius.max(away + self.measure(child, mixes_layers));
+            radius = radius.max(away + self.measure(child, font, mixes_layers));
             child = next;
         }
         Some(radius * scale).filter(|radius| radius.is_finite()).unwrap_or(f32::INFINITY)
@@ -159,10 +168,10 @@ impl Tree {
 }
 
 /// How far from its origin a node can draw. Infinite if that depends on the camera, as a ring and parallax do.
-fn own_radius(node: &Node) -> f32 {
+fn own_radius(node: &Node, font: &Font) -> f32 {
     if node.outline.is_some() || node.parallax != Vec2::ONE {
         return f32::INFINITY;
     }
     let radius = |bounds: Bounds| bounds.min.abs().max(bounds.max.abs()).length();
-    node.drawables().map(|drawable| drawable.lasting_bounds().map_or(f32::INFINITY, radius)).fold(0.0, f32::max)
+    node.drawables().map(|drawable| drawable.lasting_bounds(font).map_or(f32::INFINITY, radius)).fold(0.0, f32::max)
 }

@@ -1,0 +1,94 @@
+//! The focus: moving it by keys.
+
+use macroquad::math::{IVec2, Rect, Vec2};
+
+use super::{Input, Ui, node_transform, scroll};
+use crate::{NodeId, Scene, Screen, WidgetKind};
+
+impl Ui {
+    /// The widget that keys act on.
+    pub fn focused(&self) -> Option<NodeId> {
+        self.focus
+    }
+
+    /// Moves the focus to a widget, or to the first one in a subtree, and scrolls it into view. `None` takes it away.
+    ///
+    /// It is marked at once unless the player last used the pointer.
+    pub fn focus(&mut self, scene: &mut Scene, id: impl Into<Option<NodeId>>) {
+        self.focus = id.into().and_then(|top| self.focusable(scene, Some(top)).first().copied());
+        if let Some(id) = self.focus {
+            scroll::into_view(scene, id);
+        }
+    }
+
+    pub(super) fn follow_keys(&mut self, scene: &mut Scene, input: &Input) {
+        if input.step != IVec2::ZERO {
+            self.uses_pointer = false;
+            let slider = self.focus.and_then(|id| Some((id, *scene.widget(id)?)));
+            match slider.filter(|(_, widget)| widget.kind == WidgetKind::Slider && input.step.y == 0) {
+                Some((id, slider)) => {
+                    let step = if slider.step > 0.0 { slider.step } else { 0.05 };
+                    self.slide(scene, id, slider.value + step * input.step.x as f32);
+                }
+                None => self.step_focus(scene, input),
+            }
+        }
+        if let Some(id) = self.focus.filter(|_| input.accept.pressed) {
+            self.uses_pointer = false;
+            self.activate(scene, id);
+        }
+    }
+
+    fn step_focus(&mut self, scene: &mut Scene, input: &Input) {
+        let candidates = self.focusable(scene, self.scope);
+        let next = match self.focus {
+            Some(from) => neighbour(scene, &scene.on_screen(input.screen), from, input.step, &candidates),
+            None => candidates.first().copied(),
+        };
+        if next.is_some() {
+            self.focus(scene, next);
+        }
+    }
+
+    /// The widgets in a subtree, or in the scene, that can take the focus, in tree order.
+    fn focusable(&self, scene: &Scene, top: Option<NodeId>) -> Vec<NodeId> {
+        let mut pending: Vec<_> = top.map_or_else(|| scene.children(None).collect(), |top| vec![top]);
+        pending.reverse();
+        let mut found = Vec::new();
+        while let Some(id) = pending.pop() {
+            if scene.get(id).is_some_and(|node| node.visible) {
+                found.extend(Some(id).filter(|&id| self.can_focus(scene, id)));
+                let first_child = pending.len();
+                pending.extend(scene.children(id));
+                pending[first_child..].reverse();
+            }
+        }
+        found
+    }
+}
+
+/// The nearest of `candidates` in the direction of `step`, as they lie on the screen.
+///
+/// Within a list its own rows come first, even those that are scrolled out of view. From outside it, those are left out.
+fn neighbour(scene: &Scene, screen: &Screen, from: NodeId, step: IVec2, candidates: &[NodeId]) -> Option<NodeId> {
+    let along = if step.y == 0 { Vec2::X * step.x as f32 } else { Vec2::Y * step.y as f32 };
+    let place = |id| Some(scroll::transformed(scene.own_bounds(id)?, node_transform(scene, screen, id)?));
+    let (start, own_list) = (place(from)?, scroll::list_of(scene, from));
+    let score = |id: NodeId| {
+        let (end, list) = (place(id)?, scroll::list_of(scene, id));
+        let is_hidden = list != own_list && list.and_then(place).is_some_and(|list| !list.contains(end.center()));
+        let cost = distance(start, end, along).filter(|_| id != from && !is_hidden)?;
+        Some((own_list.is_some() && list != own_list, cost, id))
+    };
+    let best = candidates.iter().filter_map(|&id| score(id)).min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    best.map(|(_, _, id)| id)
+}
+
+/// How far `to` is from `from` for a move `along` an axis, if it lies that way. Straying sideways counts for more.
+fn distance(from: Rect, to: Rect, along: Vec2) -> Option<f32> {
+    let between_centres = to.center() - from.center();
+    let gap = (between_centres.abs() - (from.size() + to.size()) / 2.0).max(Vec2::ZERO);
+    let across = along.perp().abs();
+    let is_ahead = between_centres.dot(along) > from.size().max(to.size()).dot(along.abs()) / 2.0;
+    is_ahead.then(|| gap.dot(along.abs()) + 8.0 * gap.dot(across) + 0.01 * between_centres.dot(across).abs())
+}

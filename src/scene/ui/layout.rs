@@ -1,0 +1,203 @@
+//! Keeps panels laid out.
+//!
+//! An item's size never depends on the room that it is given, so each panel is worked out alone. Changed panels are
+//! measured from the innermost outwards, and then arranged from the outermost inwards. Each stops where sizes stay.
+
+use std::collections::BTreeSet;
+
+use macroquad::math::{Vec2, vec2};
+
+use super::flow::{Item, flow};
+use super::{Panel, WidgetKind};
+use crate::geometry::Bounds;
+use crate::scene::{Form, Layout, Node, NodeId, Scene};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct PanelSize {
+    /// What it needs.
+    natural: Vec2,
+    /// What its parent's panel gave it.
+    pub actual: Vec2,
+    /// Its settings when it was measured.
+    settings: Option<Panel>,
+}
+
+/// What layout read from a node or wrote to it. If this is unchanged, so is the layout.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Footprint {
+    visible: bool,
+    position: Vec2,
+    art: Option<Bounds>,
+    text_size: Option<Vec2>,
+}
+
+impl Scene {
+    /// Marks the panels that a change to the settings of `id` would affect.
+    pub(super) fn mark_resized(&mut self, id: NodeId) {
+        if self.panel(id) != self.tree.ui.sizes.get(id).and_then(|size| size.settings.as_ref()) {
+            self.tree.mark_panel_stale(id);
+            self.mark_parent_stale(id);
+        }
+    }
+
+    fn mark_parent_stale(&mut self, id: NodeId) {
+        if let Some(parent) = self.parent(id) {
+            self.tree.mark_panel_stale(parent);
+        }
+    }
+
+    pub(super) fn update_panels(&mut self) {
+        while let Some(id) = self.tree.ui.borrowed.pop() {
+            self.mark_if_changed(id);
+        }
+        let stale = std::mem::take(&mut self.tree.ui.stale).into_iter().filter(|&id| self.panel(id).is_some());
+        let mut to_measure: BTreeSet<_> = stale.map(|id| (self.tree.lineage(id).count(), id)).collect();
+        let mut to_arrange = BTreeSet::new();
+        while let Some((depth, id)) = to_measure.pop_last() {
+            to_arrange.insert((depth, id));
+            if self.measure(id) {
+                to_measure.extend(self.placer(id).map(|parent| (depth - 1, parent)));
+            }
+        }
+        while let Some((depth, id)) = to_arrange.pop_first() {
+            self.arrange(id, |resized| _ = to_arrange.insert((depth + 1, resized)));
+        }
+        // Layout's own writes ask for nothing more.
+        self.tree.ui.borrowed.clear();
+    }
+
+    fn mark_if_changed(&mut self, id: NodeId) {
+        if self.get(id).is_none() {
+            return;
+        }
+        let before = self.tree.ui.footprints.get(id).copied();
+        let now = self.watch(id);
+        if before != Some(now) && (self.placer(id).is_some() || self.panel(id).is_none()) {
+            self.mark_parent_stale(id);
+        }
+        if before.is_none_or(|before| (before.art, before.text_size) != (now.art, now.text_size)) {
+            self.tree.mark_panel_stale(id);
+        }
+    }
+
+    /// Records the node's footprint, and has the tree report when it is next borrowed.
+    fn watch(&mut self, id: NodeId) -> Footprint {
+        let Node { visible, position, .. } = self[id];
+        let footprint = Footprint { visible, position, art: self.art_bounds(id), text_size: self.text_size(id) };
+        self.tree.ui.footprints.insert(id, footprint);
+        self.tree.slots[id].is_laid_out = true;
+        footprint
+    }
+
+    /// The panel that places a node, or would if the node were visible.
+    fn placer(&self, id: NodeId) -> Option<NodeId> {
+        let is_free = self.panel(id).is_some_and(|panel| panel.free);
+        self.parent(id).filter(|&parent| !is_free && self.panel(parent).is_some())
+    }
+
+    fn text_size(&self, id: NodeId) -> Option<Vec2> {
+        self[id].text.as_ref().map(|text| text.typeset(&self.font).size * text.size)
+    }
+
+    /// The children that a panel places.
+    fn placed(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        self.tree.children(id).filter(|&child| self[child].visible && self.placer(child).is_some())
+    }
+
+    /// A panel's own text, and then the children that it places.
+    fn items(&self, id: NodeId) -> Vec<Item> {
+        let item = |child| match self.panel(child) {
+            Some(&panel) => {
+                let size = self.tree.ui.sizes.get(child).map_or(Vec2::ZERO, |size| size.natural);
+                Item { size, panel: Some(panel) }
+            }
+            None => Item { size: self.art_bounds(child).map_or(Vec2::ZERO, Bounds::size), panel: None },
+        };
+        self.text_size(id).map(|size| Item { size, panel: None }).into_iter().chain(self.placed(id).map(item)).collect()
+    }
+
+    /// Works out the room that a panel needs. Returns whether that has changed.
+    fn measure(&mut self, id: NodeId) -> bool {
+        let settings = self.panel(id).copied();
+        let (natural, _) = flow(&settings.unwrap_or_default(), None, &self.items(id));
+        let before = self.tree.ui.sizes.get(id).copied();
+        let is_same = before.is_some_and(|before| before.natural == natural);
+        let actual = before.filter(|_| is_same && self.placer(id).is_some()).map_or(natural, |before| before.actual);
+        self.tree.ui.sizes.insert(id, PanelSize { natural, actual, settings });
+        !is_same
+    }
+
+    /// Places a panel's items, and tells `resized` of each inner panel that is given a new size.
+    fn arrange(&mut self, id: NodeId, mut resized: impl FnMut(NodeId)) {
+        let (panel, size) = (self.panel(id).copied().unwrap_or_default(), self.tree.ui.sizes[id].actual);
+        let (_, cells) = flow(&panel, Some(size), &self.items(id));
+        let far_corner = cells.iter().fold(Vec2::ZERO, |far, cell| far.max(cell.max));
+        let overflow = (far_corner + vec2(panel.padding[2], panel.padding[3]) - size).max(Vec2::ZERO);
+        let origin = panel.bounds(size).min - self.limit_scroll(id, overflow).round();
+        let mut cells = cells.into_iter().map(|cell| cell.moved(origin));
+
+        fit_backdrop(&mut self[id], panel.bounds(size));
+        if let Some(text_size) = self.text_size(id)
+            && let Some((text, cell)) = self[id].text.as_mut().zip(cells.next())
+        {
+            text.anchor = anchor_of(Bounds::sized(cell.min, text_size));
+        }
+        self.watch(id);
+
+        for (child, cell) in self.placed(id).zip(cells).collect::<Vec<_>>() {
+            let own = match self.panel(child).copied().zip(self.tree.ui.sizes.get_mut(child)) {
+                Some((inner, size)) => {
+                    if std::mem::replace(&mut size.actual, cell.size()) != cell.size() {
+                        resized(child);
+                    }
+                    Some(inner.bounds(cell.size()))
+                }
+                None => self.art_bounds(child),
+            };
+            let position = cell.min - own.map_or(Vec2::ZERO, |own| own.min);
+            // A node that is not written to stays in the spatial index.
+            if self[child].position != position {
+                self[child].position = position;
+            }
+        }
+        for child in self.tree.children(id).collect::<Vec<_>>() {
+            self.watch(child);
+        }
+    }
+
+    /// Keeps a panel's scroll within the `overflow` of its items, and gives it.
+    fn limit_scroll(&mut self, id: NodeId, overflow: Vec2) -> Vec2 {
+        let parts = self.tree.ui_parts_mut(id);
+        let panel = parts.panel.get_or_insert_default();
+        panel.scroll = Vec2::select(panel.scroll.cmpgt(Vec2::ZERO), panel.scroll.min(overflow), Vec2::ZERO);
+        let panel = *panel;
+        let share = panel.scroll.element_sum() / overflow.element_sum().max(1.0);
+        if let Some(list) = parts.widget.as_mut().filter(|list| list.kind == WidgetKind::List && list.value != share) {
+            list.value = share;
+            self.tree.ui.edited.insert(id);
+        }
+        self.tree.ui.sizes[id].settings = Some(panel);
+        panel.scroll
+    }
+}
+
+/// The anchor that puts a box of this size here.
+fn anchor_of(bounds: Bounds) -> Vec2 {
+    Vec2::select(bounds.size().cmpgt(Vec2::ZERO), -bounds.min / bounds.size(), Vec2::ZERO)
+}
+
+/// Makes a node's rectangle, and its sprite if that has a size, cover `bounds`.
+fn fit_backdrop(node: &mut Node, bounds: Bounds) {
+    if let Some(shape) = &mut node.shape
+        && let Form::Rect { size, .. } = &mut shape.form
+    {
+        *size = bounds.size();
+        shape.anchor = anchor_of(bounds);
+    }
+    if let Some(sprite) = node.sprite.as_mut().filter(|sprite| sprite.layout.is_some()) {
+        sprite.anchor = Some(anchor_of(bounds));
+        if let Some(Layout::Sliced { size, .. } | Layout::Tiled(size)) = sprite.layout.as_deref_mut() {
+            *size = bounds.size();
+        }
+    }
+}
