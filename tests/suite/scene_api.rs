@@ -223,7 +223,6 @@ fn a_highlight_gives_a_node_its_own_outline_back() {
 #[test]
 fn settings_can_be_filled_in_from_a_constructor_and_set_by_value() {
     use limn2d::macroquad::color::RED;
-    use limn2d::{Camera, Follow, NodeOutline, Shape};
 
     let mut scene = Scene::default();
     let shape = Shape { anchor: vec2(0.0, 0.0), ..Shape::rect(vec2(4.0, 2.0), RED) };
@@ -234,4 +233,6 @@ fn settings_can_be_filled_in_from_a_constructor_and_set_by_value() {
     assert_eq!(scene.cameras[0].position, vec2(11.0, 2.0));
     assert_eq!(scene.bounds(id).map(|rect| (rect.x, rect.w)), Some((10.0, 4.0)));
     assert!(scene[id].outline.is_some());
+    scene[id].set(Text { wrap: Some(9.0), ..Text::new("Hello", 8.0, RED) });
+    assert_eq!(scene[id].text.as_ref().map(|text| (text.size, text.wrap)), Some((8.0, Some(9.0))));
 }

@@ -31,7 +31,9 @@ pub struct Text {
     pub line_height: f32,
     /// The point of the block that lies on the node, as a fraction of its size.
     pub anchor: Vec2,
-    typeset: Memo,
+    /// Opaque. It is public only so that `..` can fill it in.
+    #[doc(hidden)]
+    pub typeset: Memo,
 }
 
 impl Default for Text {
@@ -81,7 +83,7 @@ impl Text {
 
 /// The last [`Typeset`]. A clone starts without one.
 #[derive(Default)]
-struct Memo(Mutex<Typeset>);
+pub struct Memo(Mutex<Typeset>);
 
 impl Clone for Memo {
     fn clone(&self) -> Self {

@@ -3,7 +3,7 @@
 use macroquad::math::{Affine2, Rect, Vec2, vec2};
 
 use super::TileLayer;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Traced};
 use crate::geometry::{Bounds, from_unit_square};
 use crate::scene::{NodeId, Scene};
 
@@ -25,14 +25,16 @@ impl Scene {
     /// with its whole cell. No speed takes a box through a tile, and a box that starts inside one can leave it.
     ///
     /// Fails if there is no tile layer at or below `map`.
+    #[track_caller]
     pub fn move_box(&self, map: NodeId, rect: Rect, motion: Vec2) -> Result<Moved> {
         self.tree.slot(map)?;
         if self.tree.subtree(map).all(|id| self[id].tiles.is_none()) {
-            return Err(Error::Argument("there is no tile layer at or below the node given to `move_box`".to_owned()));
+            return Err(Error::Argument("there is no tile layer at or below the node given to `move_box`".to_owned()))
+                .traced();
         }
         let mut moving = Bounds::from(rect);
         if ![rect.point(), rect.size(), motion, moving.max + motion].iter().all(|vector| vector.is_finite()) {
-            return Err(Error::Argument("the box and its motion must be finite".to_owned()));
+            return Err(Error::Argument("the box and its motion must be finite".to_owned())).traced();
         }
         let mut by = motion;
         for axis in [0, 1].into_iter().filter(|&axis| motion[axis] != 0.0) {
