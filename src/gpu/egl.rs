@@ -16,6 +16,12 @@ const PLATFORM_SURFACELESS: egl::Enum = 0x31DD;
 static LIBRARY: OnceLock<Result<DynamicInstance<EGL1_5>>> = OnceLock::new();
 static ENTRY_POINTS: Once = Once::new();
 
+const ADVICE: &str = if cfg!(target_os = "linux") {
+    "install your distribution's packages for EGL and Mesa"
+} else {
+    "this system does not come with it, so draw in a window"
+};
+
 pub(crate) struct Egl {
     library: &'static DynamicInstance<EGL1_5>,
     display: egl::Display,
@@ -29,16 +35,13 @@ impl Egl {
         let library = LIBRARY.get_or_init(|| {
             // SAFETY: the system's libEGL is trusted to be what its name says.
             let loaded = unsafe { DynamicInstance::<EGL1_5>::load_required() };
-            loaded.map_err(|error| {
-                Error::Gl(format!("EGL cannot be loaded ({error}); on Debian, install libegl1 and libgl1-mesa-dri"))
-            })
+            loaded.map_err(|error| Error::Gl(format!("EGL cannot be loaded ({error}); {ADVICE}")))
         });
         let library = library.as_ref().map_err(Error::clone)?;
         let devices = devices(library).into_iter().map(|device| (PLATFORM_DEVICE, device));
         let mut routes = devices.chain([(PLATFORM_SURFACELESS, egl::DEFAULT_DISPLAY)]);
         let opened = routes.find_map(|(platform, device)| open(library, platform, device).ok());
-        let (display, context) = opened
-            .ok_or_else(|| Error::Gl("EGL has no OpenGL driver; on Debian, install libgl1-mesa-dri".to_owned()))?;
+        let (display, context) = opened.ok_or_else(|| Error::Gl(format!("EGL has no OpenGL driver; {ADVICE}")))?;
         // SAFETY: both are pointers to C functions, and miniquad casts each to its real type.
         let cast = |function| unsafe { std::mem::transmute::<extern "system" fn(), unsafe extern "C" fn()>(function) };
         ENTRY_POINTS.call_once(|| gl::load_gl_funcs(|name| library.get_proc_address(name).map(cast)));
