@@ -5,7 +5,7 @@ use macroquad::math::{Affine2, IVec2, Rect, Vec2};
 use super::tessellate::{Patch, Window, tessellate};
 use super::traverse::{Placed, Traversal, sort_key};
 use super::view::{Framing, View};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Traced};
 use crate::geometry::{Bounds, from_unit_square, quads_overlap};
 use crate::scene::{Camera, Drawable, NodeId, Scene};
 
@@ -67,29 +67,36 @@ impl<'a> Screen<'a> {
     }
 
     /// The world point that a camera shows at `point`. Fails if it is unknown or shows nothing.
+    #[track_caller]
     pub fn screen_to_world(&self, camera: &str, point: impl Into<Vec2>) -> Result<Vec2> {
         Ok(self.world_transform(camera)?.inverse().transform_point2(point.into()))
     }
 
     /// Where a camera shows a world point. Fails if it is unknown or shows nothing.
+    #[track_caller]
     pub fn world_to_screen(&self, camera: &str, point: Vec2) -> Result<Vec2> {
         Ok(self.world_transform(camera)?.transform_point2(point))
     }
 
     /// From the world to the screen, through a camera. Fails if it is unknown or shows nothing.
+    #[track_caller]
     pub fn world_transform(&self, camera: &str) -> Result<Affine2> {
         Ok(self.to_picture.inverse() * self.view(camera)?.world_to_pixels())
     }
 
     /// A camera's part of the screen. Fails if it is unknown or shows nothing.
+    #[track_caller]
     pub fn viewport(&self, camera: &str) -> Result<Rect> {
         Ok(Bounds::around(&self.view(camera)?.area.bounds().transformed(&self.to_picture.inverse())).into())
     }
 
+    #[track_caller]
     fn view(&self, camera: &str) -> Result<View<'a>> {
         let view = View::new(self.scene, self.scene.camera_index(camera)?, self.framing);
         let blind = || format!("camera {camera:?} is hidden, or its viewport, zoom or position shows nothing");
-        view.filter(|view| view.world_to_pixels().inverse().is_finite()).ok_or_else(|| Error::Argument(blind()))
+        view.filter(|view| view.world_to_pixels().inverse().is_finite())
+            .ok_or_else(|| Error::Argument(blind()))
+            .traced()
     }
 
     /// The views that show in some pixels, topmost first, down to one that paints over all below it.
