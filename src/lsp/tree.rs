@@ -1,5 +1,6 @@
 //! Takes RON that may be half written; gives a tree of whatever is there. It never fails.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::format::tooling::skip_trivia;
@@ -21,7 +22,7 @@ pub enum Form<'a> {
     },
     /// A number, or a name with no bracket after it.
     Word(&'a str),
-    Group(Group<'a>),
+    Group(Box<Group<'a>>),
 }
 
 /// `Name(..)`, `(..)`, `[..]` or `{..}`.
@@ -90,6 +91,10 @@ pub fn parse(text: &str) -> Option<Value<'_>> {
     parser.value()
 }
 
+fn ends_a_word(byte: u8) -> bool {
+    matches!(byte, 0..=b' ' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b':' | b'"' | b'/')
+}
+
 struct Parser<'a> {
     text: &'a str,
     at: usize,
@@ -104,7 +109,11 @@ impl<'a> Parser<'a> {
 
     /// Skips to the next token, and gives its first character.
     fn peek(&mut self) -> Option<char> {
-        self.at = self.text.len() - skip_trivia(self.rest()).len();
+        // Most tokens follow one another directly.
+        match self.text.as_bytes().get(self.at) {
+            Some(&byte) if byte.is_ascii_graphic() && byte != b'/' => return Some(byte.into()),
+            _ => self.at = self.text.len() - skip_trivia(self.rest()).len(),
+        }
         self.rest().chars().next()
     }
 
@@ -116,7 +125,7 @@ impl<'a> Parser<'a> {
             return Some(Value { range: start..self.at, form });
         }
         let rest = self.rest();
-        let word = &rest[..rest.find(|c: char| c.is_whitespace() || "()[]{},:\"/".contains(c)).unwrap_or(rest.len())];
+        let word = &rest[..rest.bytes().position(ends_a_word).unwrap_or(rest.len())];
         self.at += word.len();
         let after_word = self.at;
         self.at += self.rest().len() - self.rest().trim_start_matches(' ').len();
@@ -130,21 +139,21 @@ impl<'a> Parser<'a> {
             }
         };
         let group = self.group(word, close)?;
-        Some(Value { range: start..self.at, form: Form::Group(group) })
+        Some(Value { range: start..self.at, form: Form::Group(group.into()) })
     }
 
     fn string(&mut self) -> Option<Form<'a>> {
         let rest = self.rest();
         let hashes = rest.strip_prefix('r').map(|raw| &raw[..raw.len() - raw.trim_start_matches('#').len()]);
         let body = rest[hashes.map_or(0, |hashes| 1 + hashes.len())..].strip_prefix('"')?;
-        let closer = format!("\"{}", hashes.unwrap_or_default());
+        let closer = hashes.map_or(Cow::Borrowed("\""), |hashes| format!("\"{hashes}").into());
         let mut is_escaped = false;
         let ends_it = |c| {
             let is_end = c == '"' && !is_escaped;
             is_escaped = c == '\\' && !is_escaped;
             is_end
         };
-        let end = if hashes.is_some() { body.find(&closer) } else { body.find(ends_it) };
+        let end = if hashes.is_some() { body.find(&*closer) } else { body.find(ends_it) };
         // A quote on a later line that no value could end at opens another string: this one is still being typed.
         let is_closed = |&end: &usize| {
             let next = skip_trivia(&body[end + closer.len()..]);
@@ -169,8 +178,9 @@ impl<'a> Parser<'a> {
         self.open.push(close);
         let (start, mut entries) = (self.at, Vec::new());
         // The bracket of an outer group closes this one too.
-        while let Some(next) = self.peek().filter(|next| !(")]}".contains(*next) && self.open.contains(next))) {
-            match self.value() {
+        while let Some(next) = self.peek().filter(|next| !(matches!(next, ')' | ']' | '}') && self.open.contains(next)))
+        {
+            match (next != ',').then(|| self.value()).flatten() {
                 Some(first) => entries.push(self.entry(first)),
                 None if self.rest().starts_with(next) => self.at += next.len_utf8(),
                 None => {}

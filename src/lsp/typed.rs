@@ -1,6 +1,6 @@
 //! Matches a parsed document against the schema, so that each value is known by the field that it belongs to.
 
-use super::tree::{Entry, Form, Group, Value};
+use super::tree::{Entry, Form, Value};
 use crate::format::tooling::{Kind, Record, node_kind, scene_kind};
 
 /// A value, or the place where one is expected, with what the schema says of it.
@@ -79,12 +79,14 @@ impl<'t> Slot<'t> {
 
     /// A string or a list that stands for a record is its first field, and a string that stands for a list is its only entry.
     fn unshortened(self) -> Self {
-        match (self.kind, self.value.map(|value| &value.form)) {
-            (
-                Kind::Record(Record { section, fields: [(field, kind), ..], .. }),
-                Some(Form::Text { .. } | Form::Group(Group { bracket: '[', .. })),
-            ) => Self { kind: kind(), field, section, ..self }.unshortened(),
-            (Kind::List(inner), Some(Form::Text { .. })) => Self { kind: inner(), ..self },
+        let form = self.value.map(|value| &value.form);
+        let is_text = matches!(form, Some(Form::Text { .. }));
+        let is_list = matches!(form, Some(Form::Group(group)) if group.bracket == '[');
+        match self.kind {
+            Kind::Record(Record { section, fields: [(field, kind), ..], .. }) if is_text || is_list => {
+                Self { kind: kind(), field, section, ..self }.unshortened()
+            }
+            Kind::List(inner) if is_text => Self { kind: inner(), ..self },
             _ => self,
         }
     }

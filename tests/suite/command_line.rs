@@ -1,5 +1,7 @@
 //! The `limn2d` command, run as people run it.
 
+mod language_server;
+
 use std::process::Command;
 
 use image::codecs::png::PngDecoder;

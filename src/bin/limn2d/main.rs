@@ -7,6 +7,7 @@ mod check;
 mod gif_file;
 mod gl;
 mod hover;
+mod lsp;
 mod navigation;
 mod new;
 mod output;
@@ -48,6 +49,8 @@ enum Command {
     Render(render::Render),
     /// Load scenes with all that they refer to, and print errors and warnings
     Check(check::Check),
+    /// Run a language server for scene files, on standard input and output
+    Lsp(lsp::Lsp),
     /// Time the frames of a scene
     Bench(bench::Bench),
     /// Write a small playable game to start from
@@ -66,6 +69,7 @@ fn main() -> ExitCode {
         }
         Some(Command::Render(render)) => render.run(),
         Some(Command::Check(check)) => check.run(),
+        Some(Command::Lsp(lsp)) => lsp.run(),
         Some(Command::Bench(bench)) => bench.run(),
         Some(Command::New(new)) => new.run(),
         Some(Command::Web(web)) => web.run(),
