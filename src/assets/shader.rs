@@ -39,7 +39,7 @@ impl UniformKind {
 /// A fragment shader as its author wrote it.
 #[derive(Debug)]
 pub(crate) struct Shader {
-    /// Its file or, for one made from text, the name that stands for that.
+    /// Its file or, for one made from text, a name to use in errors.
     pub path: PathBuf,
     pub from_file: bool,
     pub source: String,
@@ -161,7 +161,7 @@ fn without_comments(source: &str) -> String {
             Some(b'/') => after.find('\n').unwrap_or(after.len()),
             Some(b'*') => match after[2..].find("*/") {
                 Some(end) => end + 4,
-                // The driver is left to tell of a comment that never ends.
+                // An unclosed comment is left for the driver to report.
                 None => return code + after,
             },
             _ => 0,

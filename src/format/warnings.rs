@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::resolve::Loader;
-use crate::error::{Diagnostic, Error, Severity, nearest};
+use crate::error::{Diagnostic, Error, Location, Severity, nearest};
 use crate::limits;
 use crate::scene::{Camera, Layers, NodeId, Origin, Scene};
 
@@ -25,7 +25,17 @@ impl Loader<'_> {
         .map(|(origin, message)| self.report.sources.diagnostic(&origin, &message).with_severity(Severity::Warning))
         .chain(self.maps.values().flat_map(|(map, _)| map.warnings.clone()))
         .take(limits::DIAGNOSTICS)
+        .map(|mut warning| {
+            warning.through = self.chain_to(&warning.location.file);
+            warning
+        })
         .collect()
+    }
+
+    /// Where `file` is first named, then where the file that names it is, and so on up to the scene's own.
+    fn chain_to(&self, file: &Path) -> Vec<Location> {
+        let named_at = |file: &Path| Some(self.report.sources.origin(*self.named_files.get(file)?).location());
+        std::iter::successors(named_at(file), |place| named_at(&place.file)).take(limits::INCLUDES).collect()
     }
 
     /// Paths that work here, and would not on a system that treats letter case the other way.

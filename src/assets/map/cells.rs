@@ -16,9 +16,9 @@ type Row = Vec<(i32, Tile)>;
 pub(crate) struct Cells {
     /// Clones share the list of rows, and each row, until it is changed.
     rows: Arc<BTreeMap<i32, Arc<Row>>>,
-    /// Round the feet of all the cells that have held a tile.
+    /// The bounds of the feet of all the cells that have held a tile. A cell's foot is its bottom left.
     feet: Bounds,
-    /// Round all the tiles that it has held, each from its own foot.
+    /// How far any tile that it has held extends from its cell's foot.
     reach: Bounds,
 }
 
@@ -82,7 +82,7 @@ impl Cells {
         }
     }
 
-    /// Round every tile that it has held.
+    /// The bounds of every tile that it has held.
     pub fn bounds(&self) -> Bounds {
         Bounds::new(self.feet.min + self.reach.min, self.feet.max + self.reach.max)
     }
@@ -112,7 +112,7 @@ impl Cells {
         })
     }
 
-    /// In drawing order, the tiles that touch `area` if each covers `reach` from its foot.
+    /// Visits, in drawing order, the tiles that would touch `area` if each extended as far as `reach` from its foot.
     #[inline]
     pub fn each_near(&self, grid: &Grid, area: Bounds, reach: Bounds, mut each: impl FnMut(Place, Tile)) {
         let feet = Bounds::new(area.min - reach.max, area.max - reach.min);

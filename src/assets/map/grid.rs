@@ -33,7 +33,7 @@ pub(crate) struct Place {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Grid {
     pub pattern: Pattern,
-    /// Of the box round one cell.
+    /// The size of one cell's bounding box.
     pub size: Vec2,
     /// From one column to the next, and from one row to the next.
     step: Vec2,
@@ -58,7 +58,7 @@ impl Grid {
         Self { pattern, size: size.as_vec2(), step, origin: Vec2::ZERO }
     }
 
-    /// The same grid, with the top left of the box round `cells` at zero.
+    /// The same grid, with the top left of the bounding box of `cells` at zero.
     pub fn starting_at(self, cells: Area) -> Self {
         let first = cells.min.as_vec2();
         let top_left = match self.pattern {
@@ -94,7 +94,7 @@ impl Grid {
     }
 
     /// The bottom left of the cell's box, on which its tile stands.
-    /// Whole even for diamonds of odd sizes, so that tiles are crisp and sums are exact.
+    /// It is on a whole pixel even for diamonds of odd sizes, so that tiles are crisp and sums are exact.
     #[inline]
     pub fn foot(&self, place: Place) -> Vec2 {
         let exact = self.bottom_left(place);
@@ -155,7 +155,7 @@ impl Grid {
         if past_bevel { in_row(lower.row - 1) } else { lower }
     }
 
-    /// The zero of Tiled's own canvas, for a map that says it has this many rows.
+    /// The origin of Tiled's own canvas, for a map that says it has this many rows.
     pub fn canvas_origin(&self, rows: i32) -> Vec2 {
         let shift = if self.pattern == Pattern::Isometric { (rows - 1) as f32 / 2.0 } else { 0.0 };
         self.origin - Vec2::X * self.size.x * shift

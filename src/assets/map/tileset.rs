@@ -40,7 +40,7 @@ pub(crate) struct Subset {
 pub(crate) struct TileKind {
     pub frame: usize,
     pub animation: Option<usize>,
-    /// Where the upright tile lies, from its cell's foot.
+    /// Where the upright tile lies, relative to the bottom left of its cell, which is called its foot.
     pub rect: Bounds,
     pub class: String,
     pub properties: Properties,
@@ -156,7 +156,7 @@ impl Tileset {
         &sheet.frames()[kind.animation.map_or(kind.frame, |index| sheet.animations()[index].frame_at(age, true))]
     }
 
-    /// Round the tile, from its cell's foot.
+    /// The tile's bounds, relative to its cell's foot.
     #[inline]
     pub(crate) fn reach(&self, tile: Tile) -> Bounds {
         match self.kind(tile) {
