@@ -49,7 +49,7 @@ impl Scene {
     #[track_caller]
     pub fn set_data(&mut self, id: NodeId, value: &impl Serialize) -> Result<()> {
         let text = options().to_string(value).map_err(|error| Error::Argument(error.to_string()))?;
-        self.notes_mut(id)?.rare_mut().data = Some((text.into(), None));
+        self.notes_mut(id)?.extras_mut().data = Some((text.into(), None));
         Ok(())
     }
 }

@@ -40,7 +40,7 @@ pub use self::material::{Input, Material, Uniform};
 pub use self::node::Node;
 pub(crate) use self::notes::{Notes, Origin};
 pub use self::outline::{Align, Corners, NodeOutline, Outline, OutlineUnits, Overlap, Show, Stroke, StrokeUnits};
-pub(crate) use self::prefab::{Extent, Family, Prefabs, Template};
+pub(crate) use self::prefab::{Extent, Prefabs, Siblings, Template};
 pub(crate) use self::reload::Baseline;
 pub use self::shared::Shared;
 pub use self::slots::NodeId;

@@ -18,11 +18,11 @@ pub(crate) struct Notes {
     /// Whether loading the scene made the node, and not the game.
     pub loaded: bool,
     /// Boxed, since most nodes have none of them.
-    rare: Option<Box<Rare>>,
+    extras: Option<Box<Extras>>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Rare {
+pub(crate) struct Extras {
     pub tags: Vec<String>,
     pub tweens: Vec<Tween>,
     pub ui: Option<Box<UiParts>>,
@@ -60,40 +60,40 @@ impl Origin {
 
 impl Notes {
     pub fn tags(&self) -> &[String] {
-        self.rare.as_ref().map_or(&[], |rare| &rare.tags)
+        self.extras.as_ref().map_or(&[], |extras| &extras.tags)
     }
 
     pub fn tweens(&self) -> &[Tween] {
-        self.rare.as_ref().map_or(&[], |rare| &rare.tweens)
+        self.extras.as_ref().map_or(&[], |extras| &extras.tweens)
     }
 
     pub fn data(&self) -> Option<&(Arc<str>, Option<Origin>)> {
-        self.rare.as_ref()?.data.as_ref()
+        self.extras.as_ref()?.data.as_ref()
     }
 
     pub fn highlight(&self) -> Option<&Highlight> {
-        self.rare.as_ref()?.highlight.as_ref()
+        self.extras.as_ref()?.highlight.as_ref()
     }
 
     pub fn editor_id(&self) -> Option<NonZeroU64> {
-        self.rare.as_ref()?.editor_id
+        self.extras.as_ref()?.editor_id
     }
 
     /// `id` must tell the object from those of every other map too.
     pub fn set_editor_id(&mut self, id: impl Hash) {
-        self.rare_mut().editor_id = Some(unique_hash(id));
+        self.extras_mut().editor_id = Some(unique_hash(id));
     }
 
     pub fn take_instance(&mut self) -> Option<Instance> {
-        self.rare.as_mut()?.instance.take()
+        self.extras.as_mut()?.instance.take()
     }
 
     pub fn ui(&self) -> Option<&UiParts> {
-        self.rare.as_ref()?.ui.as_deref()
+        self.extras.as_ref()?.ui.as_deref()
     }
 
-    pub fn rare_mut(&mut self) -> &mut Rare {
-        self.rare.get_or_insert_default()
+    pub fn extras_mut(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
     }
 }
 

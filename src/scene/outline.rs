@@ -86,7 +86,7 @@ impl Scene {
         if let Some(id) = std::mem::replace(current, next)
             && let Some(notes) = self.tree.notes.get_mut(id)
         {
-            let highlight = &mut notes.rare_mut().highlight;
+            let highlight = &mut notes.extras_mut().highlight;
             highlight.iter_mut().for_each(|highlight| highlight.count -= 1);
             if let Some(ended) = highlight.take_if(|highlight| highlight.count == 0) {
                 self[id].outline = ended.covered;
@@ -94,7 +94,7 @@ impl Scene {
         }
         if let Some(id) = next.filter(|&id| self.get(id).is_some()) {
             let covered = self[id].outline.replace(Box::default());
-            self.tree.notes[id].rare_mut().highlight.get_or_insert(Highlight { covered, count: 0 }).count += 1;
+            self.tree.notes[id].extras_mut().highlight.get_or_insert(Highlight { covered, count: 0 }).count += 1;
         }
     }
 }

@@ -13,13 +13,13 @@ pub(crate) struct Template {
     /// The age that a copy starts with. `None` is the scene's time while it loads, and 0 when the game spawns one.
     pub age: Option<f64>,
     /// The layers of its tile map, which come before its other children.
-    pub map: Family,
-    pub children: Family,
+    pub map: Siblings,
+    pub children: Siblings,
 }
 
 /// A handle to a list of siblings in [`Prefabs`]. The default is an empty list.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Family {
+pub(crate) struct Siblings {
     index: Option<usize>,
     extent: Extent,
 }
@@ -80,30 +80,30 @@ pub(crate) struct Instance {
 pub(crate) struct Prefabs {
     /// Those that the game can spawn.
     pub named: BTreeMap<String, Template>,
-    families: Vec<Vec<Template>>,
+    lists: Vec<Vec<Template>>,
 }
 
 impl Prefabs {
     /// Stores `siblings` once, so that any number of templates can share them as children.
-    pub fn family(&mut self, siblings: Vec<Template>) -> Family {
+    pub fn store(&mut self, siblings: Vec<Template>) -> Siblings {
         let extent = siblings.iter().map(Template::extent).fold(Extent::default(), Extent::beside);
-        self.families.push(siblings);
-        Family { index: Some(self.families.len() - 1), extent }
+        self.lists.push(siblings);
+        Siblings { index: Some(self.lists.len() - 1), extent }
     }
 
-    /// The members of each of `families` in turn.
-    pub fn members(&self, families: [Family; 2]) -> impl Iterator<Item = &Template> {
-        families.into_iter().filter_map(|family| family.index).flat_map(|index| &self.families[index])
+    /// The members of each of `lists` in turn.
+    pub fn members(&self, lists: [Siblings; 2]) -> impl Iterator<Item = &Template> {
+        lists.into_iter().filter_map(|list| list.index).flat_map(|index| &self.lists[index])
     }
 
     /// Every node of every prefab, once.
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
-        self.named.values().chain(self.families.iter().flatten()).map(|template| &template.node)
+        self.named.values().chain(self.lists.iter().flatten()).map(|template| &template.node)
     }
 
     /// The same, to change.
     pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Node> {
-        self.named.values_mut().chain(self.families.iter_mut().flatten()).map(|template| &mut template.node)
+        self.named.values_mut().chain(self.lists.iter_mut().flatten()).map(|template| &mut template.node)
     }
 
     /// Spawns the prefab with this name as the last child of `parent`, and records it as an [`Instance`].
@@ -111,19 +111,19 @@ impl Prefabs {
     pub fn spawn(&self, name: &str, tree: &mut Tree, parent: NodeId) -> Result<NodeId> {
         let template =
             self.named.get(name).ok_or_else(|| Error::unknown("prefab", name, self.named.keys())).traced()?;
-        let id = self.plant(template.clone(), tree, parent, false);
+        let id = self.instantiate(template.clone(), tree, parent, false);
         let instance = Instance { prefab: name.to_owned(), nodes: tree.subtree(id).collect() };
-        tree.notes[id].rare_mut().instance = Some(instance);
+        tree.notes[id].extras_mut().instance = Some(instance);
         Ok(id)
     }
 
     /// Copies `template`, with all below it, to be the last child of `parent`. `loading` is false when the game asks.
-    pub fn plant(&self, template: Template, tree: &mut Tree, parent: NodeId, loading: bool) -> NodeId {
+    pub fn instantiate(&self, template: Template, tree: &mut Tree, parent: NodeId, loading: bool) -> NodeId {
         let Template { node, mut notes, age, map, children } = template;
         notes.loaded = loading;
         let id = tree.insert_noted(parent, node, notes, age.unwrap_or(if loading { tree.time } else { 0.0 }));
         for child in self.members([map, children]) {
-            self.plant(child.clone(), tree, id, loading);
+            self.instantiate(child.clone(), tree, id, loading);
         }
         id
     }

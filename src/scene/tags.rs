@@ -47,7 +47,7 @@ impl Scene {
         }
         tag_index.remove(id, notes[id].tags());
         tag_index.being_edited = Some(id);
-        Ok(&mut notes[id].rare_mut().tags)
+        Ok(&mut notes[id].extras_mut().tags)
     }
 
     /// Whether the node has this tag.

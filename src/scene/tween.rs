@@ -220,7 +220,7 @@ impl Tree {
         tweened.retain(|&id| {
             self.mark_stale(id);
             let Some(slot) = self.slots.get_mut(id) else { return false };
-            let tweens = &mut self.notes[id].rare_mut().tweens;
+            let tweens = &mut self.notes[id].extras_mut().tweens;
             tweens.retain_mut(|tween| tween.apply(&mut slot.node, time - slot.born));
             !tweens.is_empty()
         });
@@ -233,7 +233,7 @@ impl Scene {
     #[track_caller]
     pub fn tween(&mut self, id: NodeId, tween: Tween) -> Result<()> {
         let delay = tween.delay + self.age(id).ok_or(Error::StaleNode).traced()?;
-        self.notes_mut(id)?.rare_mut().tweens.push(Tween { delay, ..tween });
+        self.notes_mut(id)?.extras_mut().tweens.push(Tween { delay, ..tween });
         self.tree.tweened.insert(id);
         Ok(())
     }
@@ -246,7 +246,7 @@ impl Scene {
     /// Ends the node's tweens where they are.
     pub fn stop_tweens(&mut self, id: NodeId) {
         if let Ok(notes) = self.notes_mut(id) {
-            notes.rare_mut().tweens.clear();
+            notes.extras_mut().tweens.clear();
         }
     }
 }

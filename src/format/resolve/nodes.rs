@@ -15,7 +15,7 @@ use crate::format::schema::{NodeDesc, PoseDesc, TweenDesc};
 use crate::format::source::SourcePos;
 use crate::format::syntax::{self, Description, Listed, Word};
 use crate::limits;
-use crate::scene::{Extent, Family, Node, NodeId, NodeOutline, Notes, Pose, Template, Tween};
+use crate::scene::{Extent, Node, NodeId, NodeOutline, Notes, Pose, Siblings, Template, Tween};
 
 #[derive(Default)]
 pub(super) struct Expansion {
@@ -30,7 +30,7 @@ pub(super) struct Expansion {
     /// The bytes that prefabs hold, which count against the limit by themselves.
     kept_bytes: usize,
     /// The extent of all the nodes that are in the tree so far.
-    planted: Extent,
+    placed: Extent,
     /// Whether a limit was passed, or the report is full, so that some nodes are missing.
     pub gave_up: bool,
     /// Whether a map or a prefab could not be read, so that nobody knows the names of its nodes.
@@ -52,7 +52,7 @@ pub struct Prefab {
 impl Loader<'_> {
     pub(super) fn add_nodes(&mut self, nodes: Listed<NodeDesc>, prefabs: &[(Word, NodeDesc)]) {
         self.expansion.declared = prefabs.iter().map(|(name, desc)| (name.shared(), Rc::new(desc.clone()))).collect();
-        self.plant(nodes, self.scene.tree.root, 0);
+        self.add_to_tree(nodes, self.scene.tree.root, 0);
         // Prefabs come last, so that a mistake in one is reported with the place where it is used.
         for (name, _) in prefabs {
             if let Some(prefab) = self.resolved(Key::Declared(name.shared()), name)
@@ -66,20 +66,20 @@ impl Loader<'_> {
     /// Puts nodes straight into the tree, under `parent`, which lies `level` deep.
     ///
     /// It uses up their descriptions as it goes, so that a huge scene is never in memory twice over.
-    fn plant(&mut self, siblings: Listed<NodeDesc>, parent: NodeId, level: usize) {
+    fn add_to_tree(&mut self, siblings: Listed<NodeDesc>, parent: NodeId, level: usize) {
         self.refuse_repeats("node", siblings.iter().filter_map(|desc| desc.name.as_ref()));
         self.scene.tree.reserve(siblings.len());
         for desc in Rc::unwrap_or_clone(siblings) {
             let (merged, template) = self.instance(&desc, false);
             let has_map = merged.as_ref().unwrap_or(&desc).tilemap.is_some();
             let extent = template.extent();
-            self.expansion.planted = self.expansion.planted.beside(Extent { levels: level + extent.levels, ..extent });
-            if !self.fits(desc.head.pos, self.expansion.planted) {
+            self.expansion.placed = self.expansion.placed.beside(Extent { levels: level + extent.levels, ..extent });
+            if !self.fits(desc.head.pos, self.expansion.placed) {
                 return;
             }
-            let id = self.scene.prefabs.plant(template, &mut self.scene.tree, parent, true);
+            let id = self.scene.prefabs.instantiate(template, &mut self.scene.tree, parent, true);
             if let Some(children) = desc.children.filter(|_| !has_map) {
-                self.plant(children, id, level + 1);
+                self.add_to_tree(children, id, level + 1);
             }
         }
     }
@@ -167,16 +167,16 @@ impl Loader<'_> {
         let (merged, mut template) = self.instance(desc, partial);
         self.expansion.kept_bytes = self.expansion.kept_bytes.saturating_add(template.own_bytes());
         if let Some(children) = desc.children.as_ref().filter(|_| merged.as_ref().unwrap_or(desc).tilemap.is_none()) {
-            template.children = self.family(children);
+            template.children = self.siblings(children);
         }
         self.expansion.depth -= 1;
         Some((merged.unwrap_or_else(|| desc.clone()), template))
     }
 
-    pub fn family(&mut self, siblings: &[NodeDesc]) -> Family {
+    pub fn siblings(&mut self, siblings: &[NodeDesc]) -> Siblings {
         self.refuse_repeats("node", siblings.iter().filter_map(|desc| desc.name.as_ref()));
         let siblings = siblings.iter().filter_map(|desc| Some(self.whole(desc, false)?.1)).collect();
-        self.scene.prefabs.family(siblings)
+        self.scene.prefabs.store(siblings)
     }
 
     /// The node laid over its prefab, if it has one, and what that describes. Its own children are left
@@ -219,7 +219,7 @@ impl Loader<'_> {
         self.may_be_partial = false;
         let (mut notes, map) = (self.notes(desc), map.unwrap_or_default());
         if let Some(properties) = map.notes.data().filter(|_| desc.data.is_none()) {
-            notes.rare_mut().data = Some(properties.clone());
+            notes.extras_mut().data = Some(properties.clone());
         }
         Template { node, notes, age: desc.age, map: map.map, children: map.children }
     }
@@ -229,13 +229,13 @@ impl Loader<'_> {
         notes.name = desc.name.as_ref().map(Word::shared);
         notes.origin = Some(self.report.sources.origin(desc.head.pos));
         if let Some(parts) = ui_parts(desc) {
-            notes.rare_mut().ui = Some(parts.into());
+            notes.extras_mut().ui = Some(parts.into());
         }
         if desc.tags.is_some() || desc.tweens.is_some() || desc.data.is_some() {
-            let rare = notes.rare_mut();
-            rare.tags = each(&desc.tags).iter().map(|tag| tag.text().to_owned()).collect();
-            rare.data = desc.data.as_ref().map(|data| (data.shared(), Some(self.report.sources.origin(data.pos()))));
-            rare.tweens = each(&desc.tweens).iter().filter_map(|tween| self.tween(tween)).collect();
+            let extras = notes.extras_mut();
+            extras.tags = each(&desc.tags).iter().map(|tag| tag.text().to_owned()).collect();
+            extras.data = desc.data.as_ref().map(|data| (data.shared(), Some(self.report.sources.origin(data.pos()))));
+            extras.tweens = each(&desc.tweens).iter().filter_map(|tween| self.tween(tween)).collect();
         }
         notes
     }

@@ -18,7 +18,7 @@ use crate::format::schema::NodeDesc;
 use crate::format::source::SourcePos;
 use crate::format::syntax::{Description, Word};
 use crate::limits;
-use crate::scene::{Family, Origin, Template};
+use crate::scene::{Origin, Siblings, Template};
 
 pub(super) struct Expander<'a, 'b> {
     pub loader: &'a mut Loader<'b>,
@@ -67,13 +67,18 @@ impl<'a, 'b> Expander<'a, 'b> {
         let mut template = Template::default();
         (template.map, template.children) = self.children(root, children, inherited)?;
         if let Some(data) = properties::as_data(&root.properties, None, false) {
-            template.notes.rare_mut().data = Some((data.into(), None));
+            template.notes.extras_mut().data = Some((data.into(), None));
         }
         Some(template)
     }
 
     /// The children of `parent`, each under the one of `descs` that has its name; and the rest of `descs`.
-    fn children(&mut self, parent: &'a MapNode, descs: &[NodeDesc], inherited: Inherited) -> Option<(Family, Family)> {
+    fn children(
+        &mut self,
+        parent: &'a MapNode,
+        descs: &[NodeDesc],
+        inherited: Inherited,
+    ) -> Option<(Siblings, Siblings)> {
         self.loader.refuse_repeats("node", descs.iter().filter_map(|desc| desc.name.as_ref()));
         let by_name: BTreeMap<_, _> =
             descs.iter().filter_map(|desc| Some((desc.name.as_ref()?.text(), desc))).collect();
@@ -84,7 +89,7 @@ impl<'a, 'b> Expander<'a, 'b> {
             parent.children.iter().map(MapNode::label).filter(|name| by_name.contains_key(name)).collect();
         let is_new = |desc: &&NodeDesc| desc.name.as_ref().is_none_or(|name| !taken.contains(name.text()));
         let added: Vec<_> = descs.iter().filter(is_new).cloned().collect();
-        Some((self.loader.scene.prefabs.family(nodes), self.loader.family(&added)))
+        Some((self.loader.scene.prefabs.store(nodes), self.loader.siblings(&added)))
     }
 
     fn style(&mut self, node: &'a MapNode, child: Option<&NodeDesc>) -> Option<Rc<Style>> {
@@ -165,12 +170,12 @@ impl<'a, 'b> Expander<'a, 'b> {
         }
         for tag in [&from.class].into_iter().chain(&from.tags).filter(|tag| !tag.is_empty()) {
             if !notes.tags().contains(tag) {
-                notes.rare_mut().tags.push(tag.clone());
+                notes.extras_mut().tags.push(tag.clone());
             }
         }
         let from_scene = notes.data().map(|(text, _)| &**text);
         if let Some(data) = properties::as_data(&from.properties, from_scene, desc.data.is_some()) {
-            notes.rare_mut().data = Some((data.into(), None));
+            notes.extras_mut().data = Some((data.into(), None));
         }
     }
 

@@ -27,7 +27,7 @@ pub(super) fn update_all(tree: &mut Tree, spawned: &[NodeId], old: &Prefabs, new
             Edit { matches: match_nodes(&old.records, &new.records), old, new }
         });
         let nodes = edit.apply(tree, &instance.nodes);
-        tree.notes[top].rare_mut().instance = Some(Instance { nodes, ..instance });
+        tree.notes[top].extras_mut().instance = Some(Instance { nodes, ..instance });
     }
 }
 
@@ -106,16 +106,16 @@ fn merge(tree: &mut Tree, id: NodeId, before: &Template, after: &Template) {
 fn merge_notes(mut fresh: Notes, before: &Notes, mut live: Notes) -> Notes {
     keep(&mut fresh.name, &before.name, live.name.take());
     let has_same_data = fresh.data().map(|(text, _)| text) == before.data().map(|(text, _)| text);
-    let (rare, live) = (fresh.rare_mut(), std::mem::take(live.rare_mut()));
-    keep(&mut rare.tags, &before.tags().to_vec(), live.tags);
-    keep(&mut rare.tweens, &before.tweens().to_vec(), live.tweens);
+    let (extras, live) = (fresh.extras_mut(), std::mem::take(live.extras_mut()));
+    keep(&mut extras.tags, &before.tags().to_vec(), live.tags);
+    keep(&mut extras.tweens, &before.tweens().to_vec(), live.tweens);
     if has_same_data {
-        rare.data = live.data;
+        extras.data = live.data;
     }
-    rare.highlight = live.highlight;
-    if rare.ui.as_deref() == before.ui() {
-        rare.ui = live.ui;
-    } else if let Some((parts, live)) = rare.ui.as_mut().zip(live.ui) {
+    extras.highlight = live.highlight;
+    if extras.ui.as_deref() == before.ui() {
+        extras.ui = live.ui;
+    } else if let Some((parts, live)) = extras.ui.as_mut().zip(live.ui) {
         parts.carry_over(&live);
     }
     fresh

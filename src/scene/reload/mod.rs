@@ -113,11 +113,11 @@ impl Scene {
             if let Some(old_record) = old_record.filter(|old| !old.has_tweens && !record.has_tweens) {
                 Placement::of(&tree.slots[id].node).merge_into(&mut node, &old_record.placement);
                 if !live_notes.tweens().is_empty() {
-                    notes.rare_mut().tweens = live_notes.tweens().to_vec();
+                    notes.extras_mut().tweens = live_notes.tweens().to_vec();
                 }
             }
             if let Some(live) = live_notes.ui() {
-                notes.rare_mut().ui.iter_mut().for_each(|parts| parts.carry_over(live));
+                notes.extras_mut().ui.iter_mut().for_each(|parts| parts.carry_over(live));
             }
             tree.put_notes(id, notes);
             tree.slots[id].node = node;

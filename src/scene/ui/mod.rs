@@ -71,7 +71,7 @@ impl Tree {
 
     /// For changes that are the result of an update, and so must not ask for another.
     fn ui_parts_mut(&mut self, id: NodeId) -> &mut UiParts {
-        self.notes[id].rare_mut().ui.get_or_insert_default()
+        self.notes[id].extras_mut().ui.get_or_insert_default()
     }
 
     /// Has the next update lay out the children of `id`, if it is a panel.
