@@ -1,6 +1,6 @@
 //! Boxes and quadrilaterals. Everywhere in limn2d, x points right and y points down.
 
-use macroquad::math::{Affine2, IVec2, Rect, Vec2, ivec2, vec2};
+use macroquad::math::{Affine2, IVec2, Rect, Vec2, Vec4, Vec4Swizzles, ivec2, vec2};
 
 /// Adding this to a number rounds it, and leaves the result in the lowest bits. `round` would be a function call on
 /// most processors.
@@ -33,8 +33,11 @@ impl Bounds {
     }
 
     #[inline]
-    pub fn around([a, b, c, d]: &Corners) -> Self {
-        Self::new(a.min(*b).min(c.min(*d)), a.max(*b).max(c.max(*d)))
+    pub fn around(&[a, b, c, d]: &Corners) -> Self {
+        // Only `Vec4` has SIMD, and every quad of a frame comes through here and `transformed`.
+        let (top, bottom) = (Vec4::from((a, b)), Vec4::from((c, d)));
+        let (least, most) = (top.min(bottom), top.max(bottom));
+        Self::new(least.min(least.zwzw()).xy(), most.max(most.zwzw()).xy())
     }
 
     /// A box of this size whose `anchor`, a fraction of the size, lies on the origin.
@@ -74,7 +77,7 @@ impl Bounds {
     /// Whether the two share any area. False if either holds a NaN.
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
-        self.min.x < other.max.x && other.min.x < self.max.x && self.min.y < other.max.y && other.min.y < self.max.y
+        Vec4::from((self.min, other.min)).cmplt(Vec4::from((other.max, self.max))).all()
     }
 
     pub fn contains(self, point: Vec2) -> bool {
@@ -109,9 +112,12 @@ impl Bounds {
 
     #[inline]
     pub fn transformed(self, transform: &Affine2) -> Corners {
-        let [a, b, c, d] = self.corners();
-        let moved = |corner| transform.transform_point2(corner);
-        [moved(a), moved(b), moved(c), moved(d)]
+        let (ends, axes) = (Vec4::from((self.min, self.max)), Vec4::from(transform.matrix2.to_cols_array()));
+        let (across, translation) =
+            (axes.xyxy() * ends.xxzz(), Vec4::from((transform.translation, transform.translation)));
+        let top = across + axes.zwzw() * ends.yyyy() + translation;
+        let bottom = across + axes.zwzw() * ends.wwww() + translation;
+        [top.xy(), top.zw(), bottom.zw(), bottom.xy()]
     }
 
     /// The whole pixels that the box touches, within a reach that leaves room for arithmetic on them.
@@ -238,7 +244,7 @@ pub(crate) fn direction(degrees: f32) -> Vec2 {
     let x = (degrees - (right_angles - NO_FRACTION) * 90.0).to_radians();
     // Taylor series, which are good to the last bit within 45 degrees.
     let square = x * x;
-    let series = |terms: [f32; 4]| terms.iter().rev().fold(0.0, |sum, term| (sum + term) * square) + 1.0;
+    let series = |[a, b, c, d]: [f32; 4]| 1.0 + square * (a + square * b) + square * square * square * (c + square * d);
     let cos = series([-1.0 / 2.0, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0]);
     let sin = series([-1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0]) * x;
     const QUADRANTS: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];

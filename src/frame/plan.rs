@@ -27,12 +27,12 @@ pub(crate) struct Device {
 impl Device {
     /// How many cells of a plain sprite take as long to draw as one more quad does.
     pub fn cells_per_quad(self) -> u32 {
-        if self.software { 8 } else { 50 }
+        if self.software { 4 } else { 50 }
     }
 }
 
 /// Textures hold premultiplied alpha, top row first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum TextureId {
     /// One transparent texel.
     #[default]
@@ -52,7 +52,7 @@ pub(crate) enum TextureId {
 }
 
 /// The passes that use these describe them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(u32)]
 pub(crate) enum Scratch {
     Rings,

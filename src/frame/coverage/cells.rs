@@ -52,7 +52,7 @@ impl<'a> CellSlice<'a> {
 
 /// The bits from `first` up to `end`.
 #[inline]
-fn bits_between(first: i32, end: i32) -> u64 {
+pub(super) fn bits_between(first: i32, end: i32) -> u64 {
     let from = |bit: i32| u64::MAX.unbounded_shl(bit.max(0) as u32);
     from(first) & !from(end)
 }

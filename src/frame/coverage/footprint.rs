@@ -1,8 +1,10 @@
 //! The cells that a quad draws in, and those in which it is opaque, under any transform.
 
-use macroquad::math::{Affine2, Vec2, ivec2};
+use std::ops::Range;
 
-use super::cells::{CELL, CellSlice, cells_of};
+use macroquad::math::{Affine2, BVec2, Vec2};
+
+use super::cells::{CELL, CellSlice, bits_between, cells_of};
 use super::silhouette::Silhouette;
 use crate::frame::quad::Quad;
 use crate::geometry::{Area, Bounds, from_unit_square};
@@ -58,25 +60,39 @@ impl Footprints {
             (to_blocks.matrix2.x_axis.abs() + to_blocks.matrix2.y_axis.abs()) * (CELL as f32 / 2.0 - 0.45) + 0.02;
         let filtered = half + silhouette.scale * if smooth { 0.5 } else { 0.0 };
         let radius = filtered.max_element().ceil().min(1e3) as i32;
-        let (near, within) = (Bounds::new(art.min - half, art.max + half), Bounds::new(art.min + half, art.max - half));
+        // Where the middle of a cell must lie for the cell to touch the quad, and to be wholly inside it.
+        let (touching, inside) =
+            (Bounds::new(art.min - half, art.max + half), Bounds::new(art.min + half, art.max - half));
 
         let (first_word, count) = (self.words.len(), CellSlice::words_for(cells));
         self.words.resize(first_word + 2 * count, 0);
         let (non_empty, opaque) = self.words[first_word..].split_at_mut(count);
         let of_cell = to_blocks * Affine2::from_scale(Vec2::splat(CELL as f32));
-        let last_block = (silhouette.size - 1).as_vec2();
+        let step = of_cell.matrix2.x_axis;
         for (index, (first, length)) in CellSlice::rows_of_words(cells).enumerate() {
             let start = of_cell.transform_point2(first.as_vec2() + 0.5);
+            let touched = steps_within(touching, start, step, length);
             let (mut non_empty_bits, mut opaque_bits) = (0, 0);
-            for bit in 0..length {
-                let middle = start + of_cell.matrix2.x_axis * bit as f32;
-                let block = middle.max(Vec2::ZERO).min(last_block);
-                let distance = silhouette.at(ivec2(block.x as i32, block.y as i32));
-                non_empty_bits |= u64::from((distance <= radius) & near.contains(middle)) << bit;
-                opaque_bits |= u64::from((-distance > radius) & within.contains(middle)) << bit;
+            for (bit, distance) in touched.clone().zip(silhouette.along(start + step * touched.start as f32, step)) {
+                non_empty_bits |= u64::from(distance <= radius) << bit;
+                opaque_bits |= u64::from(-distance > radius) << bit;
             }
-            (non_empty[index], opaque[index]) = (non_empty_bits, opaque_bits);
+            let enclosed = steps_within(inside, start, step, length);
+            (non_empty[index], opaque[index]) =
+                (non_empty_bits, opaque_bits & bits_between(enclosed.start, enclosed.end));
         }
         Some(Footprint { cells, first_word: first_word as u32 })
     }
+}
+
+/// Which of `count` points, from `start` on and a `step` apart, lie in a box.
+#[inline]
+fn steps_within(bounds: Bounds, start: Vec2, step: Vec2, count: i32) -> Range<i32> {
+    // Dividing by a step of zero gives infinities, which rightly take in all the points or none.
+    let (to_min, to_max) = ((bounds.min - start) / step, (bounds.max - start) / step);
+    let is_forwards = BVec2::new(step.x.is_sign_positive(), step.y.is_sign_positive());
+    let first = Vec2::select(is_forwards, to_min, to_max).max_element();
+    let last = Vec2::select(is_forwards, to_max, to_min).min_element();
+    let whole_above = |value: f32| ((value + 1.0) as i32).clamp(0, count);
+    whole_above(first)..whole_above(last)
 }

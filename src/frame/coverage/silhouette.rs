@@ -1,6 +1,6 @@
 //! Where a piece of art is clear, and where it is opaque.
 
-use macroquad::math::{IVec2, Vec2};
+use macroquad::math::{I64Vec2, IVec2, Vec2};
 
 use crate::assets::Pixels;
 
@@ -11,7 +11,7 @@ const MOST_BLOCKS: i32 = 1 << 15;
 /// negative if it is opaque, and zero if it is neither. So one lookup tells about a whole square.
 pub(crate) struct Silhouette {
     distances: Vec<i8>,
-    pub size: IVec2,
+    size: IVec2,
     /// From a texel position in the atlas page to one in blocks: a scale, and then a shift.
     pub scale: Vec2,
     pub shift: Vec2,
@@ -41,10 +41,17 @@ impl Silhouette {
         Self { distances, size, scale: scale / side as f32, shift: shift / side as f32 }
     }
 
-    /// The distance at a block, which must be one of its own.
+    /// The distances at points a `step` apart, in blocks. A point outside takes that of the nearest block.
     #[inline(always)]
-    pub fn at(&self, block: IVec2) -> i32 {
-        self.distances[(block.y * self.size.x + block.x) as usize].into()
+    pub fn along(&self, start: Vec2, step: Vec2) -> impl Iterator<Item = i32> {
+        const FRACTION_BITS: i64 = 20;
+        let [mut at, step] = [start, step].map(|point| (point * (1 << FRACTION_BITS) as f32).as_i64vec2());
+        let last = (self.size - 1).as_i64vec2();
+        std::iter::repeat_with(move || {
+            let block = (at >> FRACTION_BITS).max(I64Vec2::ZERO).min(last);
+            at = at.wrapping_add(step);
+            self.distances[(block.y * (last.x + 1) + block.x) as usize].into()
+        })
     }
 }
 

@@ -11,7 +11,7 @@ use crate::geometry::{Area, Bounds};
 use crate::scene::Corners;
 
 /// A field is baked to the first of these depths that is enough, so that an animated width seldom needs another.
-const DEPTHS: [i32; 11] = [12, 20, 36, 68, 132, 196, 260, 388, 516, 772, 1032];
+const DEPTHS: [i32; 12] = [12, 20, 36, 48, 68, 132, 196, 260, 388, 516, 772, 1032];
 
 /// What to bake.
 #[derive(Clone, Copy)]

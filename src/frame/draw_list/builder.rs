@@ -12,7 +12,7 @@ use crate::frame::plan::{Device, TextureId};
 use crate::frame::quad::{Quad, bytes, faded, premultiplied};
 use crate::frame::stroke::{self, StrokedPatch, Stroking};
 use crate::frame::tessellate::{PartOf, Patch, Source, Window, tessellate};
-use crate::frame::traverse::Group;
+use crate::frame::traverse::{Group, Placed};
 use crate::frame::view::View;
 use crate::geometry::{Bounds, from_unit_square, is_upright, snap};
 use crate::scene::{Blend, Filter, Material};
@@ -31,25 +31,15 @@ impl DrawList {
         let mut traversal = std::mem::take(&mut self.traversal);
         let mut nodes = traversal.nodes(view, |group| outlined_window(view, group));
         let mut builder = Builder { view, list: self, resources, group: GroupState::NONE, open: None };
-        while let Some(placed) = nodes.next() {
-            if builder.group.index != placed.group {
-                builder.group = GroupState::new(view, placed.group, nodes.group(&placed));
+        // Two short loops over a block of nodes keep a processor busier than one long loop does.
+        let mut block = [None; 32];
+        loop {
+            block.fill_with(|| nodes.next());
+            for placed in block.iter().flatten() {
+                builder.add_node(placed, nodes.group(placed));
             }
-            if builder.group.is_wanted && placed.opacity > 0.0 {
-                let window = Window { view, pixels: builder.group.window };
-                placed.node.drawables().for_each(
-                    #[inline(always)]
-                    |drawable| {
-                        let (builder, node) = (&mut builder, NodeState { opacity: placed.opacity, z: placed.z });
-                        tessellate(
-                            &window,
-                            &placed,
-                            drawable,
-                            #[inline(always)]
-                            move |patch| builder.add(patch, node),
-                        );
-                    },
-                );
+            if block.last().is_none_or(Option::is_none) {
+                break;
             }
         }
         self.traversal = traversal;
@@ -97,6 +87,32 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    #[inline(always)]
+    fn add_node(&mut self, placed: &Placed, group: &Group) {
+        if self.group.index != placed.group {
+            self.group = GroupState::new(self.view, placed.group, group);
+        }
+        if !(self.group.is_wanted && placed.opacity > 0.0) {
+            return;
+        }
+        let window = Window { view: self.view, pixels: self.group.window };
+        let node = NodeState { opacity: placed.opacity, z: placed.z };
+        let drawables = placed.node.drawables();
+        drawables.fold(
+            (),
+            #[inline(always)]
+            |(), drawable| {
+                tessellate(
+                    &window,
+                    placed,
+                    drawable,
+                    #[inline(always)]
+                    |patch| self.add(patch, node),
+                )
+            },
+        );
+    }
+
     /// Every sprite, tile, glyph and particle of a frame passes through here.
     #[inline(always)]
     fn add(&mut self, patch: &Patch, node: NodeState) {
@@ -281,11 +297,13 @@ fn body(patch: &Patch, node: NodeState) -> Body {
 
 #[inline(always)]
 fn patch_mip_levels(Patch { corners, part, .. }: &Patch, smooth: bool) -> IVec2 {
-    if !smooth {
+    let squared_sides = Vec2::new(corners[0].distance_squared(corners[1]), corners[0].distance_squared(corners[3]));
+    let squared_texels = part.size() * part.size();
+    // Most art is not shrunk by even this much, and then the atlas need not wait for a division.
+    if !smooth || squared_texels.cmplt(2.0 * squared_sides).all() {
         return IVec2::ZERO;
     }
-    let squared_sides = Vec2::new(corners[0].distance_squared(corners[1]), corners[0].distance_squared(corners[3]));
-    mip_levels(part.size() * part.size() / squared_sides)
+    mip_levels(squared_texels / squared_sides)
 }
 
 /// Cutting a slanted edge moves it slightly, which would open pinholes where it meets another patch's. And a

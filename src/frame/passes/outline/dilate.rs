@@ -32,8 +32,8 @@ pub(super) struct Dilation {
     pub runs: Vec<(DistanceFrom, TextureId, Range<usize>)>,
     /// On the sheet: areas that rings are sure to fill, so that no body need be drawn there.
     pub filled: Vec<Area>,
-    /// Held back, so that fields and segments take a draw each however they alternate.
-    segments: Vec<WidePolygon>,
+    /// What `runs` refer to until they are sorted. Rings merge in any order, so each texture then takes one draw.
+    unsorted: Vec<WidePolygon>,
     /// The needed cells of the slot at hand that are not filled.
     open: CellSet,
     filled_cells: CellSet,
@@ -46,6 +46,7 @@ impl Dilation {
     pub fn build(&mut self, context: &mut Context, style: &Style, members: &Members, slots: &[Slot]) {
         self.runs.clear();
         self.filled.clear();
+        self.unsorted.clear();
         self.texels_baked = 0;
         let list = context.list;
         for slot in slots {
@@ -58,10 +59,12 @@ impl Dilation {
                 self.add(context, &Dilating { style, slot, member, ring, body });
             }
         }
-        let start = context.plan.wide_polygons.len();
-        context.plan.wide_polygons.append(&mut self.segments);
-        let range = start..context.plan.wide_polygons.len();
-        self.runs.push((DistanceFrom::Segment(style.outline.corners), TextureId::Blank, range));
+        self.runs.sort_unstable_by_key(|(_, texture, range)| (*texture, range.start));
+        let polygons = &mut context.plan.wide_polygons;
+        for (_, _, range) in &mut self.runs {
+            polygons.extend_from_slice(&self.unsorted[range.clone()]);
+            *range = polygons.len() - range.len()..polygons.len();
+        }
     }
 
     /// Wide rings round many bodies lie on top of each other many times over, so what they must fill is filled once.
@@ -163,27 +166,26 @@ impl Dilation {
 
     fn add_quad(
         &mut self,
-        context: &mut Context,
+        context: &Context,
         dilating: &Dilating,
         source: (DistanceFrom, TextureId),
         quad: Quad,
         extent: Extent,
         of_distance: [f32; 4],
     ) {
-        let (polygons, slack) = (&mut context.plan.wide_polygons, context.resources.device.cells_per_quad());
-        let (start, quads) = (polygons.len(), [quad]);
+        let (start, quads, slack) = (self.unsorted.len(), [quad], context.resources.device.cells_per_quad());
         let pieces = self.cutter.cut(&quads, extent, &self.open, dilating.slot, slack);
-        polygons.extend(dilating.with_parameters(pieces, of_distance));
+        self.unsorted.extend(dilating.with_parameters(pieces, of_distance));
         match self.runs.last_mut() {
-            Some((distance, texture, range)) if (*distance, *texture) == source => range.end = polygons.len(),
-            _ => self.runs.push((source.0, source.1, start..polygons.len())),
+            Some((distance, texture, range)) if (*distance, *texture) == source => range.end = self.unsorted.len(),
+            _ => self.runs.push((source.0, source.1, start..self.unsorted.len())),
         }
     }
 
     fn add_segments(&mut self, context: &Context, dilating: &Dilating, contour: &Contour) {
         let Dilating { style, slot, ring, body, .. } = *dilating;
         let (corners, reach) = (style.outline.corners, ring.ramp.end);
-        let (window, slack) = (slot.area.bounds().grown(reach), context.resources.device.cells_per_quad());
+        let window = slot.area.bounds().grown(reach);
         // The ring must lie under all of an enlarged soft edge, however thin it is.
         let is_soft = matches!(body.shape, BodyShape::Traced(Shape::Art(_))) && corners == Corners::Round;
         let to_texels = body.transform.matrix2.inverse();
@@ -196,10 +198,10 @@ impl Dilation {
                 zone.max.y = soft_edge + zone.max.y.min(3.0);
             }
             let frame = segment.frame() * Affine2::from_scale(Vec2::new(1.0, inwards));
-            let quads = [Quad { corners: zone.transformed(&frame), uv: zone, color: dilating.color() }];
-            let pieces = self.cutter.cut(&quads, Extent::Anywhere, &self.open, slot, slack);
-            let Vec2 { x, y } = segment.direction;
-            self.segments.extend(dilating.with_parameters(pieces, [segment.half_length, soft_edge, x, y * inwards]));
+            let quad = Quad { corners: zone.transformed(&frame), uv: zone, color: dilating.color() };
+            let of_distance = [segment.half_length, soft_edge, segment.direction.x, segment.direction.y * inwards];
+            let source = (DistanceFrom::Segment(corners), TextureId::Blank);
+            self.add_quad(context, dilating, source, quad, Extent::Anywhere, of_distance);
         }
     }
 }
