@@ -28,7 +28,7 @@
 //! | What a node draws | [`Sprite`], [`Text`], [`Shape`], [`Particles`], [`TileLayer`] |
 //! | Outlines and shaders | [`Outline`], [`Stroke`], [`Material`] |
 //! | Motion | [`Tween`], [`Player`], [`Follow`] |
-//! | Picking and collisions | [`Screen`], [`Scene::overlaps`], [`Scene::move_box`] |
+//! | Picking and collisions | [`Screen`], [`Body`], [`Scene::move_and_slide`], [`Scene::raycast`], [`Scene::path`] |
 //! | Input, sound and saves | [`Controls`], [`Audio`], [`FixedStep`], [`Store`] |
 //! | Menus and HUDs | [`Panel`], [`Widget`], [`Looks`], [`Ui`], [`Transition`] |
 //! | Files | [`Image`], [`Sheet`], [`Font`], [`Tileset`], [`Files`] |
@@ -75,6 +75,8 @@ mod pages {
     mod authoring {}
     #[doc = include_str!("../docs/cheatsheet.md")]
     mod cheatsheet {}
+    #[doc = include_str!("../docs/collision.md")]
+    mod collision {}
     #[doc = include_str!("../docs/games.md")]
     mod games {}
     #[doc = include_str!("../docs/importing.md")]

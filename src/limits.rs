@@ -54,3 +54,5 @@ pub const XML_NODES: u32 = 1 << 23;
 pub const SOUND_SAMPLES: usize = 1 << 26;
 /// Samples in a second of a sound.
 pub const SAMPLE_RATE: u32 = 768_000;
+/// Points that one search for a path visits before it gives up.
+pub const PATH_POINTS: usize = 4_000_000;

@@ -3,6 +3,7 @@
 //! `cargo bench -- --write FOLDER` only writes the workloads, for other programs to time.
 
 mod baseline;
+mod collision;
 mod features;
 mod peers;
 mod scaling;
@@ -28,6 +29,7 @@ fn main() {
     let filter = Filter(words);
     features::run(&filter);
     scaling::run(&filter);
+    collision::run(&filter);
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none() {
         return eprintln!("\nThe macroquad baselines need a window. With no display, run `xvfb-run cargo bench`.");
     }

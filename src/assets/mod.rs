@@ -30,7 +30,9 @@ pub(crate) use self::font::{Block, Run, Typeset};
 pub use self::font::{Font, TextAlign};
 pub(crate) use self::image::WeakImage;
 pub use self::image::{Image, Region};
-pub(crate) use self::map::{Cells, Content, Fill, Map, MapNode, Place, solidity};
+#[cfg(feature = "bodies")]
+pub(crate) use self::map::in_order;
+pub(crate) use self::map::{Cells, Content, Fill, Map, MapNode, Place, flag, solidity};
 pub use self::map::{Flips, Properties, Property, Tile, Tileset};
 pub(crate) use self::resample::{Pixels, unpremultiply};
 pub(crate) use self::shader::{Shader, UniformKind};

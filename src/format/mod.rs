@@ -4,6 +4,7 @@
 //! names, paths and prefabs into a scene. [`save`] goes the other way.
 
 mod actions;
+mod body;
 mod data;
 mod reload;
 mod report;

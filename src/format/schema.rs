@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::actions::{AnyControl, Button, ShortAction};
 use super::syntax::*;
 use crate::scene::{
-    Action, Align, Blend, Camera, Corners, Direction, Ease, Filter, Fit, Follow, ItemAlign, Justify, Looks, Node,
+    Action, Align, Blend, Body, Camera, Corners, Direction, Ease, Filter, Fit, Follow, ItemAlign, Justify, Looks, Node,
     NodeOutline, Outline, OutlineUnits, Overlap, Panel, Particles, Pose, Repeat, Scene, Shape, Show, Sound, Sprite,
     Stroke, StrokeUnits, Text, TextAlign, TileLayer, Tween, Uniform, Widget, WidgetKind,
 };
@@ -126,6 +126,7 @@ description! {
         text: Rc<Short<TextDesc>>,
         shape: Rc<ShapeDesc>,
         particles: Rc<ParticlesDesc>,
+        body: Rc<BodyDesc>,
         tilemap: Rc<Short<TilemapDesc>>,
         tiles: Rc<TilesDesc>,
         panel: Rc<PanelDesc>,
@@ -254,6 +255,28 @@ description! {
         end_tint: Color,
         blend: Variant<Blend>,
     }
+}
+
+description! {
+    BodyDesc, "Body" {
+        rect: Size,
+        circle: Length,
+        capsule: Size,
+        polygon: At<List<Point>>,
+        line: At<List<Point>>,
+    }
+    mirrors Body {
+        offset: Point,
+        sensor: bool,
+        one_way: bool,
+        moves: bool,
+        slope: Length,
+        step: Length,
+    }
+    then {
+        ignores: List<Name>,
+    }
+    exclusive [rect, circle, capsule, polygon, line]
 }
 
 description! {

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "sound")]
 mod audio;
+#[cfg(feature = "bodies")]
+mod collision;
 mod fixed_step;
 mod input;
 #[cfg(feature = "store")]
@@ -10,6 +12,10 @@ mod ui;
 
 #[cfg(feature = "sound")]
 pub use self::audio::Audio;
+#[cfg(feature = "bodies")]
+pub(crate) use self::collision::Collision;
+#[cfg(feature = "bodies")]
+pub use self::collision::{Crossing, Hit, Slide};
 pub use self::fixed_step::FixedStep;
 pub use self::input::{ActionState, Controls, Device, InputEvent};
 #[cfg(feature = "store")]

@@ -1,8 +1,8 @@
 //! Sets a node's drawables by value, however the node stores them.
 
-use super::{Node, NodeOutline, Particles, Shape, Sprite, Text, TileLayer};
+use super::{Body, Node, NodeOutline, Particles, Shape, Sprite, Text, TileLayer};
 
-/// A drawable or an outline: what [`Node::set`] takes.
+/// A drawable, an outline or a body: what [`Node::set`] takes.
 pub trait Attachment {
     /// Puts it in the node's field of its kind.
     fn attach_to(self, node: &mut Node);
@@ -25,10 +25,11 @@ attachments! {
     particles: Particles,
     tiles: TileLayer,
     outline: NodeOutline,
+    body: Body,
 }
 
 impl Node {
-    /// Gives it a drawable or an outline, in place of any of that kind. To take one away, set its field to `None`.
+    /// Gives it a drawable, an outline or a body, in place of any of that kind. To take one away, set its field to `None`.
     ///
     /// ```
     /// # use limn2d::{macroquad::prelude::*, Node, NodeOutline, Shape, Text};

@@ -2,6 +2,7 @@
 
 mod actions;
 mod attachment;
+mod body;
 mod bounds;
 mod camera;
 mod drawable;
@@ -32,6 +33,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::actions::{Action, Control};
 pub use self::attachment::Attachment;
+pub use self::body::{Body, BodyShape};
 pub use self::camera::{Camera, Effect};
 pub use self::drawable::*;
 pub use self::follow::Follow;
@@ -46,6 +48,8 @@ pub use self::shared::Shared;
 pub use self::slots::NodeId;
 pub(crate) use self::slots::Slot;
 pub use self::sound::{Cue, Sound};
+#[cfg(feature = "bodies")]
+pub(crate) use self::spatial::LooseGrid;
 pub(crate) use self::tree::Tree;
 pub use self::tween::{Ease, Pose, Repeat, Tween};
 pub(crate) use self::ui::UiParts;

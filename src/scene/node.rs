@@ -3,7 +3,7 @@
 use macroquad::color::Color;
 use macroquad::math::{Affine2, Vec2, vec2};
 
-use super::{Layers, NodeOutline, Particles, Shape, Shared, Sprite, Text, TileLayer};
+use super::{Body, Layers, NodeOutline, Particles, Shape, Shared, Sprite, Text, TileLayer};
 use crate::geometry::direction;
 
 /// One node of a [`Scene`](crate::Scene). Its fields are those of the scene file.
@@ -35,6 +35,8 @@ pub struct Node {
     pub layers: Option<Layers>,
     /// A ring style for it and its subtree. Also puts them on [`Layers::OUTLINE`].
     pub outline: Option<Box<NodeOutline>>,
+    /// A solid shape, apart from its art.
+    pub body: Option<Box<Body>>,
     /// A layer of a tile map.
     pub tiles: Option<Box<TileLayer>>,
     /// A filled shape or a line.
@@ -61,6 +63,7 @@ impl Default for Node {
             parallax: Vec2::ONE,
             layers: None,
             outline: None,
+            body: None,
             tiles: None,
             shape: None,
             particles: None,

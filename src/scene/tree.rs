@@ -60,6 +60,9 @@ pub(crate) struct Tree {
     pub indices: BTreeMap<NodeId, SpatialIndex>,
     /// The nodes whose indices were dropped, and may be needed again.
     pub(super) indices_to_rebuild: Vec<NodeId>,
+    /// Where bodies and solid tiles lie, in the world.
+    #[cfg(feature = "bodies")]
+    pub collision: crate::game::Collision,
     /// Under a hash of each still image, the last node that was added with it. New nodes may share its sprite.
     last_to_show: Vec<NodeId>,
 }
@@ -88,6 +91,8 @@ impl Default for Tree {
             flashes: BTreeMap::new(),
             indices,
             indices_to_rebuild,
+            #[cfg(feature = "bodies")]
+            collision: Default::default(),
             last_to_show,
         }
     }
@@ -109,7 +114,16 @@ impl Tree {
         if slot.is_indexed | slot.is_laid_out {
             self.mark_stale(id);
         }
+        self.mark_collision_stale(id);
         self.slots.get_mut(id)
+    }
+
+    /// The node may be about to change, or is being added, moved in the tree or removed.
+    #[inline]
+    #[cfg_attr(not(feature = "bodies"), expect(unused_variables))]
+    pub(super) fn mark_collision_stale(&mut self, id: NodeId) {
+        #[cfg(feature = "bodies")]
+        self.collision.mark_stale(id, self.links.capacity());
     }
 
     #[track_caller]
@@ -178,6 +192,7 @@ impl Tree {
         self.unlink(top);
         for id in self.subtree(top).collect::<Vec<_>>() {
             self.take_notes(id);
+            self.mark_collision_stale(id);
             self.slots.remove(id);
             self.links.remove(id);
         }
@@ -219,6 +234,7 @@ impl Tree {
     }
 
     fn link(&mut self, id: NodeId, parent: NodeId) {
+        self.mark_collision_stale(id);
         self.links[id].parent = parent;
         self.links[id].order = self.links.get(self.links[parent].last_child).map_or(0, |last| last.order + 1);
         self.join(parent, self.links[parent].last_child, id);

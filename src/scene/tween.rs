@@ -219,6 +219,7 @@ impl Tree {
         let (time, mut tweened) = (self.time, std::mem::take(&mut self.tweened));
         tweened.retain(|&id| {
             self.mark_stale(id);
+            self.mark_collision_stale(id);
             let Some(slot) = self.slots.get_mut(id) else { return false };
             let tweens = &mut self.notes[id].extras_mut().tweens;
             tweens.retain_mut(|tween| tween.apply(&mut slot.node, time - slot.born));

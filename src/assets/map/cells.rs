@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -87,6 +88,17 @@ impl Cells {
         Bounds::new(self.feet.min + self.reach.min, self.feet.max + self.reach.max)
     }
 
+    pub fn feet(&self) -> Bounds {
+        self.feet
+    }
+
+    /// Those of these rows that have held a tile, each with its tiles and their columns.
+    #[inline]
+    pub fn rows(&self, rows: RangeInclusive<i32>) -> impl DoubleEndedIterator<Item = (i32, &[(i32, Tile)])> {
+        let rows = if rows.is_empty() { self.rows.range(0..0) } else { self.rows.range(rows) };
+        rows.map(|(&row, tiles)| (row, &tiles[..]))
+    }
+
     pub fn reach(&self) -> Bounds {
         self.reach
     }
@@ -116,15 +128,11 @@ impl Cells {
     #[inline]
     pub fn each_near(&self, grid: &Grid, area: Bounds, reach: Bounds, mut each: impl FnMut(Place, Tile)) {
         let feet = Bounds::new(area.min - reach.max, area.max - reach.min);
-        let rows = grid.rows(feet);
-        if rows.is_empty() {
-            return;
-        }
         let (leftwards, upwards) = match grid.pattern {
             Pattern::Orthogonal { leftwards, upwards } => (leftwards, upwards),
             _ => (false, false),
         };
-        for (&row, tiles) in in_order(self.rows.range(rows), upwards) {
+        for (row, tiles) in in_order(self.rows(grid.rows(feet)), upwards) {
             let columns = grid.columns(row, feet);
             let tiles = &tiles[tiles.partition_point(|(column, _)| column < columns.start())..];
             let tiles = &tiles[..tiles.partition_point(|(column, _)| column <= columns.end())];
@@ -139,6 +147,6 @@ fn search(row: &[(i32, Tile)], column: i32) -> Result<usize, usize> {
     row.binary_search_by_key(&column, |(column, _)| *column)
 }
 
-fn in_order<T>(mut items: impl DoubleEndedIterator<Item = T>, backwards: bool) -> impl Iterator<Item = T> {
+pub(crate) fn in_order<T>(mut items: impl DoubleEndedIterator<Item = T>, backwards: bool) -> impl Iterator<Item = T> {
     std::iter::from_fn(move || if backwards { items.next_back() } else { items.next() })
 }

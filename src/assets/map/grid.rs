@@ -69,6 +69,10 @@ impl Grid {
         Self { origin: -top_left, ..self }
     }
 
+    pub fn is_orthogonal(&self) -> bool {
+        matches!(self.pattern, Pattern::Orthogonal { .. })
+    }
+
     pub fn is_hexagonal(&self) -> bool {
         matches!(self.pattern, Pattern::Staggered { side: Some(_), .. })
     }

@@ -11,10 +11,10 @@ use std::path::Path;
 use macroquad::color::{Color, WHITE};
 use macroquad::math::{BVec2, Vec2};
 
-pub(crate) use self::cells::Cells;
+pub(crate) use self::cells::{Cells, in_order};
 pub(crate) use self::grid::{Grid, Pattern, Place};
 pub use self::properties::{Properties, Property};
-pub(crate) use self::properties::{properties_size, solidity};
+pub(crate) use self::properties::{flag, properties_size, solidity};
 pub use self::tile::{Flips, Tile};
 pub use self::tileset::Tileset;
 pub(crate) use self::tileset::{Subset, TileKind};

@@ -64,10 +64,14 @@ pub(crate) fn properties_size(properties: &Properties) -> usize {
     properties.iter().map(|(name, property)| name.len() + size(property)).sum()
 }
 
-/// What the `solid` property says, in any letter case. It may be text, since that is the type that Tiled offers first.
 pub(crate) fn solidity(properties: &Properties) -> Option<bool> {
+    flag(properties, "solid")
+}
+
+/// What a property such as `solid` says, in any letter case. It may be text, since that is the type that Tiled offers first.
+pub(crate) fn flag(properties: &Properties, wanted: &str) -> Option<bool> {
     // From the back, so that the lower-case name wins.
-    let (_, value) = properties.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("solid"))?;
+    let (_, value) = properties.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(wanted))?;
     let says = |word| value.as_str().is_some_and(|text| text.trim().eq_ignore_ascii_case(word));
     value.as_bool().or_else(|| says("true").then_some(true)).or_else(|| says("false").then_some(false))
 }

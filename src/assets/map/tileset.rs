@@ -137,6 +137,11 @@ impl Tileset {
         Error::Argument(format!("no tileset has a tile with the id {}", tile.id()))
     }
 
+    /// Whether the two are clones, and neither has been changed.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub(crate) fn grid(&self) -> &Grid {
         &self.0.grid
     }

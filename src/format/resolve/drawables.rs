@@ -6,7 +6,7 @@ use macroquad::math::Vec2;
 use super::Loader;
 use crate::assets::{Assets, Font};
 use crate::format::schema::{ParticlesDesc, ShapeDesc, TextDesc};
-use crate::format::syntax::{Listed, Located, Word};
+use crate::format::syntax::{Head, Listed, Located, Word};
 use crate::scene::{Particles, Shape, Text};
 
 impl Loader<'_> {
@@ -27,9 +27,9 @@ impl Loader<'_> {
         let shape = match desc {
             ShapeDesc { rect: Some(size), .. } => Shape::rounded(*size, desc.radius.unwrap_or(0.0), WHITE),
             ShapeDesc { circle: Some(radius), .. } => Shape::circle(*radius, WHITE),
-            ShapeDesc { polygon: Some(points), .. } => Shape::polygon(self.points(desc, points, 3)?, WHITE),
+            ShapeDesc { polygon: Some(points), .. } => Shape::polygon(self.points(desc.head, points, 3)?, WHITE),
             ShapeDesc { line: Some(points), .. } => {
-                Shape::line(self.points(desc, points, 2)?, desc.width.unwrap_or(1.0), WHITE)
+                Shape::line(self.points(desc.head, points, 2)?, desc.width.unwrap_or(1.0), WHITE)
             }
             _ if is_backdrop => Shape::rounded(Vec2::ZERO, desc.radius.unwrap_or(0.0), WHITE),
             _ => return self.lacks(desc.head, "a shape needs `rect`, `circle`, `polygon` or `line`"),
@@ -37,9 +37,9 @@ impl Loader<'_> {
         Some(desc.apply(shape))
     }
 
-    fn points<'p>(&mut self, desc: &ShapeDesc, points: &'p Located<Listed<Vec2>>, least: usize) -> Option<&'p [Vec2]> {
+    pub fn points<'p>(&mut self, head: Head, points: &'p Located<Listed<Vec2>>, least: usize) -> Option<&'p [Vec2]> {
         match points.value.len() {
-            count if count >= least || desc.head.has_errors => Some(&points.value),
+            count if count >= least || head.has_errors => Some(&points.value),
             count => {
                 self.report.refuse(points.pos, format_args!("this shape needs {least} points or more, and has {count}"))
             }

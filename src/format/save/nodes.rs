@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Saver, drawables, listed, ui, unless, unsavable};
 use crate::error::Result;
+use crate::format::body;
 use crate::format::schema::{NodeDesc, NodeOutlineDesc, PoseDesc, TweenDesc};
 use crate::format::syntax::Word;
 use crate::limits;
@@ -67,6 +68,7 @@ impl<'a> Saver<'a> {
             parallax: _,
             layers,
             outline,
+            body,
             tiles,
             shape,
             sprite,
@@ -84,6 +86,7 @@ impl<'a> Saver<'a> {
             shape: shape.as_deref().and_then(drawables::shape).map(Rc::new),
             particles: particles.as_ref().map(|particles| self.particles(particles)).transpose()?.map(Rc::new),
             tiles: tiles.as_deref().map(|tiles| self.tiles(tiles)).transpose()?.map(Rc::new),
+            body: body.as_deref().map(body::describe).map(Rc::new),
             tweens: listed(notes.tweens().iter().map(tween).collect()),
             ..NodeDesc::of(node, &Node::default())
         };

@@ -12,6 +12,7 @@ use macroquad::math::Vec2;
 
 use super::content::has_art;
 use super::properties;
+use super::solidity::Solidity;
 use crate::assets::{Map, MapNode};
 use crate::format::resolve::{Loader, each};
 use crate::format::schema::NodeDesc;
@@ -53,6 +54,7 @@ struct Inherited {
     /// How far the whole map is moved from its node. The top layers carry that.
     map_offset: Vec2,
     is_top: bool,
+    solidity: Solidity,
 }
 
 impl<'a, 'b> Expander<'a, 'b> {
@@ -63,7 +65,7 @@ impl<'a, 'b> Expander<'a, 'b> {
 
     pub fn whole_map(mut self, root: &'a MapNode, children: &[NodeDesc], in_world: bool) -> Option<Template> {
         let map_offset = if in_world { root.position } else { Vec2::ZERO };
-        let inherited = Inherited { parallax: Vec2::ONE, map_offset, is_top: true };
+        let inherited = Inherited { parallax: Vec2::ONE, map_offset, is_top: true, solidity: Solidity::default() };
         let mut template = Template::default();
         (template.map, template.children) = self.children(root, children, inherited)?;
         if let Some(data) = properties::as_data(&root.properties, None, false) {
@@ -130,6 +132,10 @@ impl<'a, 'b> Expander<'a, 'b> {
         let (desc, mut template) = (&style.desc, style.template.clone());
         self.spend(template.extent().bytes + template.notes.data().map_or(0, |(text, _)| text.len()))?;
         self.add_content(from, &style, &mut template);
+        let solidity = Solidity::of(&from.properties, inherited.solidity);
+        if template.node.body.is_none() && !desc.writes("body") {
+            template.node.body = solidity.body(&from.content).map(Box::new);
+        }
 
         // An editor counts parallax from the map's parallax origin, and a camera from its default position.
         let parallax = inherited.parallax * from.parallax;
@@ -147,7 +153,7 @@ impl<'a, 'b> Expander<'a, 'b> {
         self.add_notes(from, desc, &mut template);
         if !from.children.is_empty() {
             self.spend(size_of_val(each(&desc.children)))?;
-            let inherited = Inherited { parallax, is_top: false, ..inherited };
+            let inherited = Inherited { parallax, is_top: false, solidity, ..inherited };
             (template.map, template.children) = self.children(from, each(&desc.children), inherited)?;
         }
         Some(template)

@@ -4,6 +4,7 @@ mod content;
 mod expand;
 mod layer;
 mod properties;
+mod solidity;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;

@@ -136,6 +136,7 @@ fn merge_node(mut fresh: Node, before: &Node, live: Node) -> Node {
         parallax,
         layers,
         outline,
+        mut body,
         tiles,
         shape,
         sprite,
@@ -148,6 +149,12 @@ fn merge_node(mut fresh: Node, before: &Node, live: Node) -> Node {
     keep(&mut fresh.parallax, &before.parallax, parallax);
     keep(&mut fresh.layers, &before.layers, layers);
     keep(&mut fresh.outline, &before.outline, outline);
+    if let (Some(live), Some(before)) = (&mut body, &before.body) {
+        // Moving a body sets these, and is no change to it.
+        live.moves = before.moves;
+        live.footing = None;
+    }
+    keep(&mut fresh.body, &before.body, body);
     merge_drawable(&mut fresh.tiles, &before.tiles, tiles);
     merge_drawable(&mut fresh.shape, &before.shape, shape);
     merge_drawable(&mut fresh.sprite, &before.sprite, sprite);

@@ -19,7 +19,7 @@ struct Square {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct LooseGrid {
+pub(crate) struct LooseGrid {
     buckets: FxHashMap<Bucket, Vec<Square>>,
     /// For each number, its square's bucket and its index there.
     places: Vec<Option<(Bucket, u32)>>,
@@ -27,8 +27,9 @@ pub(super) struct LooseGrid {
     levels: u64,
 }
 
+/// 4 to the power of `level`, without the call that `powi` makes.
 fn most_reach(level: u32) -> f32 {
-    4.0_f32.powi(level as i32)
+    f32::from_bits((127 + 2 * level) << 23)
 }
 
 fn cell_of(point: Vec2, level: u32) -> IVec2 {
@@ -56,6 +57,14 @@ impl LooseGrid {
         }
     }
 
+    /// Takes out the square with this number, if there is one.
+    #[cfg(feature = "bodies")]
+    pub fn take(&mut self, number: usize) {
+        if let Some((bucket, index)) = self.places.get_mut(number).and_then(Option::take) {
+            self.remove(bucket, index);
+        }
+    }
+
     fn remove(&mut self, bucket: Bucket, index: u32) {
         let squares = self.buckets.get_mut(&bucket).expect("a square's bucket is kept until it is empty");
         squares.swap_remove(index as usize);
@@ -74,7 +83,9 @@ impl LooseGrid {
             };
             squares.iter().filter(|square| !is_far(square)).for_each(|square| each(square.number as usize));
         };
-        for level in (0..u64::BITS).filter(|level| self.levels >> level & 1 == 1) {
+        for level in (self.levels.trailing_zeros()..u64::BITS - self.levels.leading_zeros())
+            .filter(|level| self.levels >> level & 1 == 1)
+        {
             let area = area.grown(most_reach(level));
             let (min, max) = (cell_of(area.min, level), cell_of(area.max, level));
             if !area.size().is_finite()

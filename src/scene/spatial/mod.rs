@@ -9,7 +9,7 @@ use fixedbitset::FixedBitSet;
 use macroquad::math::Vec2;
 use slotmap::Key;
 
-use self::grid::LooseGrid;
+pub(crate) use self::grid::LooseGrid;
 use super::tree::Links;
 use super::{Node, NodeId, Tree};
 use crate::assets::Font;

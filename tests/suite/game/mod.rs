@@ -1,7 +1,15 @@
 //! What a game needs besides pictures. None of it needs a window.
 
 mod actions;
+#[cfg(feature = "tiled")]
+mod bodies;
+#[cfg(feature = "tiled")]
+mod casts;
 mod fixed_step;
+#[cfg(feature = "tiled")]
+mod level;
+#[cfg(feature = "tiled")]
+mod paths;
 #[cfg(feature = "sound")]
 mod sound;
 #[cfg(feature = "store")]
