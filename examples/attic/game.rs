@@ -1,26 +1,13 @@
-//! The rules. They see the player only as a [`Pointer`], so they run without a window.
+//! The rules. They need no window.
 
 use limn2d::macroquad::prelude::*;
-use limn2d::{Ease, NodeId, Result, Scene, Screen, Tween};
+use limn2d::{Controls, Ease, NodeId, Result, Scene, Screen, Tween};
 use serde::Deserialize;
 
 pub const CANDLE_SECONDS: f32 = 120.0;
 const SLOT_PITCH: f32 = 72.0;
 const ICON_SIZE: f32 = 52.0;
-
-/// What the player is doing this frame.
-#[derive(Clone, Copy)]
-pub struct Pointer {
-    position: Vec2,
-    over: Option<NodeId>,
-    pub clicked: bool,
-}
-
-impl Pointer {
-    pub fn new(screen: Screen, point: Vec2, clicked: bool) -> Result<Self> {
-        Ok(Self { position: screen.screen_to_world("hud", point)?, over: screen.pick_tagged(point, "thing"), clicked })
-    }
-}
+const CURSOR_SPEED: f32 = 420.0;
 
 /// The `data` of a node tagged "thing".
 #[derive(Deserialize)]
@@ -38,39 +25,75 @@ pub enum Outcome {
 #[derive(Default)]
 pub struct Game {
     pub outcome: Option<Outcome>,
+    start: Scene,
+    /// Where the mouse was last, on the screen.
+    mouse: Vec2,
+    /// Where the player points, in the room, and whether a stick put it there.
+    cursor: Vec2,
+    steered: bool,
+    over: Option<NodeId>,
     hovered: Option<NodeId>,
     /// The item in hand, and the copy of it that follows the pointer.
     held: Option<(NodeId, NodeId)>,
     /// The seconds that the candle has left, once it is lit.
     candle: Option<f32>,
     wound: bool,
-    sung: bool,
+    pub sung: bool,
 }
 
 impl Game {
-    pub fn update(&mut self, scene: &mut Scene, pointer: Pointer, seconds: f32) -> Result<()> {
-        let over = pointer.over.filter(|_| self.outcome.is_none());
-        self.hover(scene, over, pointer.position)?;
+    pub fn new(scene: &Scene) -> Self {
+        Self { start: scene.clone(), cursor: scene.size / 2.0, ..Self::default() }
+    }
+
+    /// Moves the cursor by the mouse, a finger or a stick, and finds what is under it.
+    pub fn point(&mut self, screen: Screen, controls: &Controls, seconds: f32) -> Result<()> {
+        let steer = controls.vector("point")? * CURSOR_SPEED * seconds;
+        self.steered |= steer != Vec2::ZERO;
+        if std::mem::replace(&mut self.mouse, controls.pointer()) != self.mouse {
+            (self.cursor, self.steered) = (screen.screen_to_world("hud", self.mouse)?, false);
+        }
+        self.cursor = (self.cursor + steer).clamp(Vec2::ZERO, self.start.size);
+        self.over = screen.pick_tagged(screen.world_to_screen("hud", self.cursor)?, "thing");
+        Ok(())
+    }
+
+    pub fn update(&mut self, scene: &mut Scene, controls: &Controls, seconds: f32) -> Result<()> {
+        let (clicked, held) = (controls.pressed("use")?, self.held.map(|(item, _)| item));
+        let cursor = scene.node_mut("cursor")?;
+        (cursor.position, cursor.visible) = (self.cursor, self.steered);
+        self.hover(scene, self.over.filter(|_| self.outcome.is_none()), self.cursor)?;
         if self.outcome.is_some() {
+            if clicked && !scene.is_tweening(scene.find("ending")?) {
+                *scene = self.start.clone();
+                *self = Self::new(scene);
+            }
             return Ok(());
         }
-        if pointer.clicked {
-            let held = self.held.take().map(|(item, copy)| {
-                scene.despawn(copy);
-                scene[item].opacity = 1.0;
-                item
-            });
-            if let Some(thing) = over.filter(|&thing| Some(thing) != held) {
+        match self.over {
+            Some(thing) if clicked && Some(thing) != held => {
+                self.put_back(scene);
                 let remark = self.click(scene, thing, held)?;
-                say(scene, remark)?;
-            } else if held.is_some() {
-                say(scene, String::new())?;
+                say(scene, &remark)?;
             }
+            None if clicked && held.is_some() => say(scene, "Nothing there. I can put this back in the bag.")?,
+            _ if held.is_some() && (clicked || controls.pressed("put back")?) => {
+                self.put_back(scene);
+                say(scene, "")?;
+            }
+            _ => {}
         }
         if let Some((_, copy)) = self.held {
-            scene[copy].position = pointer.position + vec2(26.0, 26.0);
+            scene[copy].position = self.cursor + vec2(26.0, 26.0);
         }
         self.burn(scene, seconds)
+    }
+
+    fn put_back(&mut self, scene: &mut Scene) {
+        if let Some((item, copy)) = self.held.take() {
+            scene.despawn(copy);
+            scene[item].opacity = 1.0;
+        }
     }
 
     /// Outlines the thing under the pointer, and names it.
@@ -123,6 +146,7 @@ impl Game {
                 self.candle = Some(CANDLE_SECONDS);
                 use_up(scene, "matches")?;
                 replace(scene, thing, "flame")?;
+                scene.play_at("light", thing)?;
                 scene.tween(scene.find("dark")?, Tween::over(1.2).tint(Color::from_hex(0xffe6d0)))?;
                 "That's better. It won't burn for long, though."
             }
@@ -175,19 +199,21 @@ impl Game {
             replace(scene, scene.find("flame")?, "candle")?;
             scene.tween(scene.find("curtain")?, Tween::over(1.0).opacity(0.75))?;
             self.end(scene, Outcome::Lost, "The candle has gone out")?;
-            say(scene, "The chest will keep its secret for another night.".to_owned())?;
+            say(scene, "The chest will keep its secret for another night.")?;
         }
         Ok(())
     }
 
     fn end(&mut self, scene: &mut Scene, outcome: Outcome, verdict: &str) -> Result<()> {
         self.outcome = Some(outcome);
+        scene.play(if outcome == Outcome::Won { "win" } else { "lose" })?;
         scene.node_mut("verdict")?.set_text(verdict);
         scene.tween(scene.find("ending")?, Tween::over(0.6).opacity(1.0).after(0.5))
     }
 }
 
-fn say(scene: &mut Scene, remark: String) -> Result<()> {
+fn say(scene: &mut Scene, remark: &str) -> Result<()> {
+    scene.play("knock")?;
     let caption = scene.find("caption")?;
     scene[caption].set_text(remark);
     scene[caption].opacity = 0.0;
@@ -222,6 +248,7 @@ fn take(scene: &mut Scene, item: NodeId) -> Result<()> {
     let (bag, size) = (scene.find("bag")?, scene.bounds(item).unwrap_or_default().size());
     let sparkle = scene.spawn_prefab("sparkle", None, scene[item].position)?;
     scene.despawn_after(sparkle, 1.0);
+    scene.play_at("pick", sparkle)?;
     scene.reparent(item, bag)?;
     scene[item].position = scene[item].position - scene[bag].position;
     scene.stop_tweens(item);

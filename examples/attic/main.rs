@@ -1,15 +1,16 @@
 //! Attic, a point-and-click game: open the sea chest before the candle burns out.
 //!
 //! Click things to look at them or take them. Click something in the bag to hold it, then click what to use it on.
+//! A gamepad or the arrow keys move a cursor.
 
 mod game;
 #[cfg(test)]
 mod tests;
 
 use limn2d::macroquad::prelude::*;
-use limn2d::{Result, Stage};
+use limn2d::{Audio, Controls, Result, Stage};
 
-use self::game::{Game, Pointer};
+use self::game::Game;
 
 const SCENE: &str = "scenes/attic/attic.ron";
 
@@ -19,18 +20,16 @@ fn main() {
 
 async fn play() -> Result<()> {
     let mut stage = Stage::load(SCENE).await?;
-    let start = stage.scene.clone();
-    let mut game = Game::default();
+    let (mut controls, mut audio) = (Controls::default(), Audio::open());
+    let mut game = Game::new(&stage.scene);
     loop {
-        let pointer =
-            Pointer::new(stage.screen(), mouse_position().into(), is_mouse_button_pressed(MouseButton::Left))?;
         let seconds = get_frame_time().min(0.1);
-        if game.outcome.is_some() && pointer.clicked {
-            (stage.scene, game) = (start.clone(), Game::default());
-        } else {
-            game.update(&mut stage.scene, pointer, seconds)?;
-        }
+        controls.poll(&stage.scene);
+        game.point(stage.screen(), &controls, seconds)?;
+        game.update(&mut stage.scene, &controls, seconds)?;
         stage.update(seconds);
+        audio.play_music(&stage.scene, if game.sung { "bluebird" } else { "theme" }, 2.0)?;
+        audio.update(&mut stage.scene);
         stage.draw();
         next_frame().await;
     }

@@ -1,13 +1,13 @@
-//! The rules. They see the player only as an [`Input`], so they run without a window.
+//! The rules. They need no window.
 
 use limn2d::macroquad::prelude::*;
-use limn2d::{Ease, NodeId, Result, Scene, Tween};
+use limn2d::{Controls, Ease, NodeId, Result, Scene, Store, Tween};
 
 use crate::dialogue::Dialogue;
-use crate::hero::Hero;
 use crate::shades::Shade;
 
 pub const DAYLIGHT_SECONDS: f32 = 90.0;
+const SPEED: f32 = 165.0;
 pub const REACH: f32 = 46.0;
 /// How far from a lit lantern a shade can live.
 const LANTERN_LIGHT: f32 = 170.0;
@@ -23,13 +23,6 @@ const NO_GLOWCAP: &[&str] = &["You need a glowcap to light that. Look for blue s
 const NOT_YET: &[&str] = &["Not yet! There are lanterns still to light."];
 const ALL_LIT: &[&str] = &["Hoo-ray, that is all five! Now run home to the cottage."];
 
-/// What the player is doing this frame.
-#[derive(Clone, Copy, Default)]
-pub struct Input {
-    pub walk: Vec2,
-    pub act: bool,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
     Won,
@@ -38,7 +31,8 @@ pub enum Outcome {
 
 pub struct Game {
     pub outcome: Option<Outcome>,
-    pub hero: Hero,
+    pub hero: NodeId,
+    facing: &'static str,
     pub dialogue: Dialogue,
     /// The glowcaps that the hero carries. Their nodes stay where they grew, hidden.
     pub basket: Vec<NodeId>,
@@ -48,13 +42,16 @@ pub struct Game {
     /// What Space would act on.
     in_reach: Option<NodeId>,
     daylight: f32,
+    start: Scene,
+    store: Store,
 }
 
 impl Game {
-    pub fn new(scene: &Scene) -> Result<Self> {
+    pub fn new(scene: &Scene, store: Store) -> Result<Self> {
         Ok(Self {
             outcome: None,
-            hero: Hero::new(scene)?,
+            hero: scene.find("hero")?,
+            facing: "down",
             dialogue: Dialogue::new(GREETING),
             basket: Vec::new(),
             unlit: scene.tagged("lantern"),
@@ -62,18 +59,26 @@ impl Game {
             shades: Shade::all(scene),
             in_reach: None,
             daylight: DAYLIGHT_SECONDS,
+            start: scene.clone(),
+            store,
         })
     }
 
-    pub fn update(&mut self, scene: &mut Scene, input: Input, seconds: f32) -> Result<()> {
-        if self.dialogue.is_open() || self.outcome.is_some() {
-            self.dialogue.update(input.act, seconds);
-            scene.move_outline(&mut self.in_reach, None);
-            return self.hero.walk(scene, Vec2::ZERO, seconds);
+    pub fn update(&mut self, scene: &mut Scene, controls: &Controls, seconds: f32) -> Result<()> {
+        let acts = controls.pressed("use")?;
+        if acts && self.outcome.is_some() && !scene.is_tweening(scene.find("ending")?) {
+            *scene = self.start.clone();
+            *self = Self::new(scene, self.store.clone())?;
+            return Ok(());
         }
-        self.hero.walk(scene, input.walk, seconds)?;
+        if self.dialogue.is_open() || self.outcome.is_some() {
+            self.dialogue.update(acts, seconds);
+            scene.move_outline(&mut self.in_reach, None);
+            return self.walk(scene, Vec2::ZERO);
+        }
+        self.walk(scene, controls.vector("walk")? * SPEED * seconds)?;
         self.outline_what_is_in_reach(scene);
-        if let Some(thing) = self.in_reach.filter(|_| input.act) {
+        if let Some(thing) = self.in_reach.filter(|_| acts) {
             self.act(scene, thing)?;
         }
         self.haunt(scene, seconds)?;
@@ -84,8 +89,20 @@ impl Game {
         Ok(())
     }
 
+    fn walk(&mut self, scene: &mut Scene, step: Vec2) -> Result<()> {
+        scene.move_and_slide(self.hero, step)?;
+        if step.x.abs() > step.length() / 2.0 {
+            self.facing = "side";
+            scene[self.hero].scale.x = step.x.signum();
+        } else if step.y != 0.0 {
+            self.facing = if step.y < 0.0 { "up" } else { "down" };
+        }
+        let gait = if step == Vec2::ZERO { "idle" } else { "walk" };
+        scene.animate(self.hero)?.play(&format!("{gait}_{}", self.facing))
+    }
+
     fn outline_what_is_in_reach(&mut self, scene: &mut Scene) {
-        let distance = |id: NodeId| scene[id].position.distance(scene[self.hero.node].position);
+        let distance = |id: NodeId| scene[id].position.distance(scene[self.hero].position);
         let usable = scene.tagged("usable").into_iter().filter(|id| scene[*id].visible && !self.lit.contains(id));
         let nearest = usable.filter(|&id| distance(id) < REACH).min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
         scene.move_outline(&mut self.in_reach, nearest);
@@ -95,13 +112,20 @@ impl Game {
         if scene.has_tag(thing, "glowcap") {
             scene[thing].visible = false;
             self.basket.push(thing);
-            sparkle(scene, thing, GLOWCAP_BLUE)?;
+            sparkle(scene, thing, GLOWCAP_BLUE, "pick")?;
         } else if scene.has_tag(thing, "lantern") {
             self.light(scene, thing)?;
         } else if scene.name(thing) == Some("owl") {
             self.dialogue = Dialogue::new(if self.unlit.is_empty() { ALL_LIT } else { ADVICE });
+            scene.play_at("hoot", thing)?;
         } else if self.unlit.is_empty() {
-            self.end(scene, Outcome::Won, &format!("Home, {:.0} s to spare!", self.daylight.ceil()))?;
+            let spare = self.daylight.ceil() as u32;
+            let best = spare.max(self.store.load("best").ok().flatten().unwrap_or(0));
+            if let Err(error) = self.store.save("best", &best) {
+                warn!("{}", error);
+            }
+            scene.node_mut("record")?.set_text(format!("Your best is {best} s. Press Space to play again"));
+            self.end(scene, Outcome::Won, &format!("Home, {spare} s to spare!"))?;
         } else {
             self.dialogue = Dialogue::new(NOT_YET);
         }
@@ -120,24 +144,24 @@ impl Game {
         }
         scene.animate(lantern)?.show(1)?;
         scene.tween(scene.find_in(lantern, "flame")?, Tween::over(0.8).scale(Vec2::ONE).ease(Ease::BackOut))?;
-        sparkle(scene, lantern, GOLD)
+        sparkle(scene, lantern, GOLD, "light")
     }
 
     fn haunt(&mut self, scene: &mut Scene, seconds: f32) -> Result<()> {
-        let hero = scene[self.hero.node].position;
+        let hero = scene[self.hero].position;
         for shade in &mut self.shades {
             let caught = shade.hunt(scene, (!self.basket.is_empty()).then_some(hero), seconds);
             // A stolen glowcap grows back, so the game can always be won.
             if let Some(stolen) = self.basket.pop_if(|_| caught) {
                 scene[stolen].visible = true;
                 scene.camera_mut("main")?.shake(7.0, 0.4);
-                sparkle(scene, self.hero.node, GLOWCAP_BLUE)?;
+                sparkle(scene, self.hero, GLOWCAP_BLUE, "theft")?;
             }
         }
         let is_lit = |at: Vec2| self.lit.iter().any(|&lantern| scene[lantern].position.distance(at) < LANTERN_LIGHT);
         let burnt: Vec<_> = self.shades.extract_if(.., |shade| is_lit(scene[shade.node].position)).collect();
         for shade in burnt {
-            sparkle(scene, shade.node, VIOLET)?;
+            sparkle(scene, shade.node, VIOLET, "poof")?;
             scene.despawn(shade.node);
         }
         Ok(())
@@ -145,8 +169,9 @@ impl Game {
 
     fn end(&mut self, scene: &mut Scene, outcome: Outcome, verdict: &str) -> Result<()> {
         self.outcome = Some(outcome);
+        scene.play(if outcome == Outcome::Won { "win" } else { "lose" })?;
         scene.node_mut("verdict")?.set_text(verdict);
-        scene.tween(scene.find("ending")?, Tween::over(0.5).scale(Vec2::ONE).ease(Ease::BackOut))
+        scene.tween(scene.find("ending")?, Tween::over(1.2).scale(Vec2::ONE).ease(Ease::ElasticOut))
     }
 
     /// Brings the HUD and the lighting up to date. Call it once the cameras have moved.
@@ -161,9 +186,9 @@ impl Game {
     }
 }
 
-fn sparkle(scene: &mut Scene, on: NodeId, color: Color) -> Result<()> {
+fn sparkle(scene: &mut Scene, on: NodeId, color: Color, sound: &str) -> Result<()> {
     let burst = scene.spawn_prefab("sparkle", None, scene[on].position - vec2(0.0, 24.0))?;
     scene[burst].set_tint(color);
     scene.despawn_after(burst, 1.0);
-    Ok(())
+    scene.play_at(sound, on)
 }

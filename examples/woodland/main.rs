@@ -1,18 +1,17 @@
 //! Woodland, a top-down game: light five lanterns and get home before night falls.
 //!
-//! Walk with the arrow keys or WASD. Space picks, lights and talks.
+//! Walk with the arrow keys or WASD. Space picks, lights and talks. A gamepad or a touch screen works too.
 
 mod dialogue;
 mod game;
-mod hero;
 mod shades;
 #[cfg(test)]
 mod tests;
 
 use limn2d::macroquad::prelude::*;
-use limn2d::{Result, Stage, key_axis};
+use limn2d::{Audio, Controls, FixedStep, Result, Stage, Store};
 
-use self::game::{Game, Input};
+use self::game::Game;
 
 const SCENE: &str = "scenes/woodland/woodland.ron";
 
@@ -22,26 +21,19 @@ fn main() {
 
 async fn play() -> Result<()> {
     let mut stage = Stage::load(SCENE).await?;
-    let start = stage.scene.clone();
-    let mut game = Game::new(&stage.scene)?;
+    let (mut controls, mut clock, mut audio) = (Controls::default(), FixedStep::default(), Audio::open());
+    let mut game = Game::new(&stage.scene, Store::open("limn2d-woodland")?)?;
+    audio.play_music(&stage.scene, "theme", 2.0)?;
     loop {
-        let input = read_keys();
-        if game.outcome.is_some() && input.act {
-            stage.scene = start.clone();
-            game = Game::new(&stage.scene)?;
-        } else {
-            let seconds = get_frame_time().min(0.1);
-            game.update(&mut stage.scene, input, seconds)?;
-            stage.update(seconds);
-        }
+        clock.run(&mut stage.scene, get_frame_time(), |scene, seconds| {
+            controls.poll(scene);
+            game.update(scene, &controls, seconds)
+        })?;
+        stage.update(get_frame_time());
         game.show(&mut stage.scene)?;
+        audio.update(&mut stage.scene);
         stage.draw();
+        controls.draw();
         next_frame().await;
     }
-}
-
-fn read_keys() -> Input {
-    use KeyCode::{A, D, Down, Left, Right, S, Space, Up, W};
-    let walk = vec2(key_axis(Left, Right) + key_axis(A, D), key_axis(Up, Down) + key_axis(W, S));
-    Input { walk, act: is_key_pressed(Space) }
 }

@@ -24,9 +24,11 @@ impl Shade {
     pub fn hunt(&mut self, scene: &mut Scene, prey: Option<Vec2>, seconds: f32) -> bool {
         self.rest -= seconds;
         let circling = self.haunt + Vec2::from_angle(scene.time() as f32 * 0.6 + self.haunt.x) * 70.0;
+        let here = scene[self.node].position;
+        let prey = prey.filter(|prey| self.rest <= 0.0 && prey.distance(here) < SIGHT);
+        let way = prey.and_then(|prey| scene.path(here, prey - vec2(0.0, 4.0), 3.0));
         let node = &mut scene[self.node];
-        let prey = prey.filter(|prey| self.rest <= 0.0 && prey.distance(node.position) < SIGHT);
-        node.position += (prey.unwrap_or(circling) - node.position).clamp_length_max(SPEED * seconds);
+        node.position += (way.map(|way| way[1]).or(prey).unwrap_or(circling) - here).clamp_length_max(SPEED * seconds);
         node.opacity = if self.rest > 0.0 { 0.4 } else { 1.0 };
         let caught = prey.is_some_and(|prey| prey.distance(node.position) < REACH);
         if caught {

@@ -1,71 +1,59 @@
-//! Plays the game with nothing but a heading and the Space key.
-
-use std::collections::{HashMap, VecDeque};
+//! Plays the game with a gamepad.
 
 use limn2d::macroquad::prelude::*;
-use limn2d::{Files, NodeId, Scene};
+use limn2d::{Control, Controls, Device, Files, InputEvent, NodeId, Scene, Store};
 
-use crate::game::{DAYLIGHT_SECONDS, Game, Input, Outcome, REACH};
+use crate::game::{DAYLIGHT_SECONDS, Game, Outcome, REACH};
 
-const FRAME: f32 = 1.0 / 30.0;
-const STRIDE: f32 = 16.0;
+const STEP: f32 = 1.0 / 60.0;
 
 struct Player {
     scene: Scene,
     game: Game,
+    controls: Controls,
+    saves: tempfile::TempDir,
 }
 
 impl Player {
     fn new() -> Self {
-        let scene = Scene::read(crate::SCENE, &mut Files::default()).unwrap();
-        let mut player = Self { game: Game::new(&scene).unwrap(), scene };
+        let (scene, saves) = (Scene::read(crate::SCENE, &mut Files::default()).unwrap(), tempfile::tempdir().unwrap());
+        let game = Game::new(&scene, Store::at(saves.path())).unwrap();
+        let mut player = Self { scene, game, controls: Controls::default(), saves };
         player.act();
         player
     }
 
-    fn frame(&mut self, input: Input, seconds: f32) {
-        self.game.update(&mut self.scene, input, seconds).unwrap();
+    fn step(&mut self, stick: Vec2, seconds: f32) {
+        for (control, push) in
+            Control::LeftStick.directions().unwrap().into_iter().zip([-stick.x, stick.x, -stick.y, stick.y])
+        {
+            self.controls.feed(InputEvent::Button(Device::Pad(0), control, push));
+        }
+        self.controls.update(&self.scene, seconds);
+        self.game.update(&mut self.scene, &self.controls, seconds).unwrap();
         self.scene.update(seconds);
         self.game.show(&mut self.scene).unwrap();
     }
 
-    /// Presses Space, and again until the owl has had its say.
+    /// Presses the button, and again until the owl has had its say.
     fn act(&mut self) {
-        self.frame(Input { act: true, ..Input::default() }, FRAME);
+        self.controls.tap(Control::PadSouth);
+        self.step(Vec2::ZERO, STEP);
         if self.game.dialogue.is_open() {
             self.act();
         }
     }
 
     fn position(&self) -> Vec2 {
-        self.scene[self.game.hero.node].position
-    }
-
-    /// The shortest way, in free strides, to within reach of `goal`.
-    fn route(&self, goal: Vec2) -> Vec<Vec2> {
-        let place = |cell: IVec2| self.position() + cell.as_vec2() * STRIDE;
-        let (mut came_from, mut open) = (HashMap::from([(IVec2::ZERO, None)]), VecDeque::from([IVec2::ZERO]));
-        while let Some(cell) = open.pop_front() {
-            if place(cell).distance(goal) < REACH - 10.0 {
-                let mut route: Vec<_> = std::iter::successors(Some(cell), |cell| came_from[cell]).map(place).collect();
-                route.reverse();
-                return route;
-            }
-            for next in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|way| cell + way) {
-                let end = || self.game.hero.step(&self.scene, place(cell), place(next) - place(cell)).unwrap();
-                if !came_from.contains_key(&next) && end().distance(place(next)) < 0.01 {
-                    came_from.insert(next, Some(cell));
-                    open.push_back(next);
-                }
-            }
-        }
-        panic!("there is no way to {goal}");
+        self.scene[self.game.hero].position
     }
 
     fn walk_to(&mut self, thing: NodeId) {
-        for point in self.route(self.scene[thing].position) {
-            while self.position().distance(point) > 6.0 && self.game.outcome.is_none() {
-                self.frame(Input { walk: point - self.position(), act: false }, FRAME);
+        let sides =
+            [Vec2::Y, Vec2::X, Vec2::NEG_X, Vec2::NEG_Y].map(|side| self.scene[thing].position + side * (REACH - 16.0));
+        for point in sides.into_iter().find_map(|side| self.scene.path(self.position(), side, 12.0)).unwrap() {
+            while self.position().distance(point) > 3.0 && self.game.outcome.is_none() {
+                self.step((point - self.position()).normalize(), STEP);
             }
         }
     }
@@ -88,8 +76,13 @@ fn every_lantern_can_be_lit_before_night() {
         player.walk_to(player.nearest(wanted));
         player.act();
     }
-    assert_eq!(player.game.outcome, Some(Outcome::Won));
+    player.act();
+    assert_eq!(player.game.outcome, Some(Outcome::Won), "a second press must not hide the win");
     assert_eq!(player.scene.node("tally").unwrap().text.as_ref().unwrap().string, "5 / 5");
+    assert!(Store::at(player.saves.path()).load::<u32>("best").unwrap() > Some(0));
+    player.step(Vec2::ZERO, 2.0);
+    player.act();
+    assert_eq!((player.game.outcome, player.game.unlit.len()), (None, 5));
 }
 
 #[test]
@@ -107,6 +100,6 @@ fn only_what_is_in_reach_is_outlined() {
 #[test]
 fn night_falls_on_a_dawdler() {
     let mut player = Player::new();
-    player.frame(Input::default(), DAYLIGHT_SECONDS);
+    player.step(Vec2::ZERO, DAYLIGHT_SECONDS);
     assert_eq!(player.game.outcome, Some(Outcome::Lost));
 }

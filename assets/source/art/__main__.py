@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from . import attic, duel, forest, woodland
+from . import attic, duel, forest, sounds, woodland
 
 ASSETS = Path(__file__).resolve().parents[2]
 SETS: dict[str, Callable[[Path], None]] = {
@@ -12,6 +12,7 @@ SETS: dict[str, Callable[[Path], None]] = {
     "woodland": woodland.build,
     "duel": duel.build,
     "attic": attic.build,
+    "sounds": sounds.build,
 }
 
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::project::{CONTENT_FEATURES, Folder, absolute, failure, is_vacant};
 use crate::{Result, tell};
 
-const STARTER: [(&str, &[u8]); 7] = [
+const STARTER: [(&str, &[u8]); 8] = [
     (".gitignore", b"/target/\n/dist/\n"),
     ("src/main.rs", include_bytes!("starter/main.rs")),
     ("scenes/main.ron", include_bytes!("starter/main.ron")),
@@ -13,7 +13,13 @@ const STARTER: [(&str, &[u8]); 7] = [
     ("assets/hero.png", include_bytes!("../../../assets/woodland/hero.png")),
     ("assets/mushroom.png", include_bytes!("../../../assets/woodland/mushroom.png")),
     ("assets/oak.png", include_bytes!("../../../assets/woodland/oak.png")),
+    ("assets/pick.wav", include_bytes!("../../../assets/sounds/pick.wav")),
 ];
+/// Besides those that a scene may need.
+const GAME_FEATURES: &[&str] = &["bodies", "sound", "speakers", "gamepads", "store", "inspector"];
+const LINUX_PACKAGES: &str =
+    "Its sound and gamepads need the development packages of ALSA and libudev. On Debian and Ubuntu:
+    sudo apt install pkg-config libasound2-dev libudev-dev";
 
 #[derive(clap::Args)]
 pub struct New {
@@ -28,10 +34,13 @@ impl New {
             return Err(failure("make a game in", &self.name, "it has files in it"));
         }
         let package = package_name(&place.file_name().unwrap_or_default().to_string_lossy());
-        let mut game = Folder::project(&package, CONTENT_FEATURES);
+        let mut game = Folder::project(&package, &[CONTENT_FEATURES, GAME_FEATURES].concat());
         STARTER.into_iter().for_each(|(path, contents)| game.add(path, contents));
         game.write(&place)?;
         tell(format_args!("Made the game {package}. To play it, run `cargo run` in {}", self.name.display()));
+        if cfg!(target_os = "linux") {
+            tell(format_args!("{LINUX_PACKAGES}"));
+        }
         Ok(())
     }
 }
