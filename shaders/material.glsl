@@ -1,9 +1,24 @@
-// Goes above a user's shader, which then reads and writes straight alpha while every texture holds premultiplied.
-highp vec4 limn_sample(sampler2D source, highp vec2 at) {
+// Goes above a user's shader, which then reads and writes straight alpha, while most textures hold premultiplied.
+uniform highp vec4 limn_Clamp;  // The least and the greatest `uv` at which `Texture` is read.
+// 1 for each sampler whose texture holds straight alpha, from `Texture` on.
+uniform highp vec4 limn_Straight0, limn_Straight1;
+
+// Added light outshines its alpha, so it is read with a larger one. These are the sums of both, and the largest read.
+highp vec2 limn_alphas = vec2(0.0);
+highp float limn_largest = 0.0;
+
+highp vec4 limn_sample(highp float is_straight, sampler2D source, highp vec2 at) {
     highp vec4 texel = texture2D(source, at);
-    // Added light can outshine its alpha.
     highp float alpha = max(max(texel.r, texel.g), max(texel.b, texel.a));
-    return vec4(texel.rgb / max(alpha, 0.0001), alpha);
+    limn_alphas += vec2(texel.a, alpha) * (1.0 - is_straight);
+    limn_largest = max(limn_largest, alpha * (1.0 - is_straight));
+    return is_straight > 0.5 ? texel : vec4(texel.rgb / max(alpha, 0.0001), alpha);
+}
+highp vec4 limn_sample(highp float is_straight, sampler2D source, highp vec2 at, highp float bias) {
+    return limn_sample(is_straight, source, at);
+}
+highp vec4 limn_sample(sampler2D source, highp vec2 at) {
+    return limn_sample(limn_Straight0.x, source, clamp(at, limn_Clamp.xy, limn_Clamp.zw));
 }
 highp vec4 limn_sample(sampler2D source, highp vec2 at, highp float bias) {
     return limn_sample(source, at);
@@ -18,7 +33,9 @@ void limn_main();
 void main() {
     limn_main();
     highp vec4 straight = clamp(gl_FragColor, 0.0, 1.0);
-    gl_FragColor = vec4(straight.rgb * straight.a, straight.a);
+    // What was light stays light, unless the shader has given it an alpha of its own.
+    bool is_light = limn_alphas.x < limn_alphas.y && straight.a < limn_largest + 0.002;
+    gl_FragColor = vec4(straight.rgb * straight.a, straight.a * (is_light ? limn_alphas.x / limn_alphas.y : 1.0));
 }
 #define texture2D limn_sample
 #define texture2DProj limn_project

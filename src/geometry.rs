@@ -1,6 +1,6 @@
 //! Boxes and quadrilaterals. Everywhere in limn2d, x points right and y points down.
 
-use macroquad::math::{Affine2, IVec2, Rect, Vec2, Vec4, Vec4Swizzles, ivec2, vec2};
+use macroquad::math::{Affine2, BVec2, IVec2, Rect, Vec2, Vec4, Vec4Swizzles, ivec2, vec2};
 
 /// Adding this to a number rounds it, and leaves the result in the lowest bits. `round` would be a function call on
 /// most processors.
@@ -201,6 +201,11 @@ impl Area {
         [above, below, left, right].into_iter().filter(|part| !part.is_empty())
     }
 
+    /// Each of its pixels or cells, row by row.
+    pub fn points(self) -> impl Iterator<Item = IVec2> {
+        (self.min.y..self.max.y).flat_map(move |y| (self.min.x..self.max.x).map(move |x| ivec2(x, y)))
+    }
+
     pub fn bounds(self) -> Bounds {
         Bounds::new(self.min.as_vec2(), self.max.as_vec2())
     }
@@ -230,6 +235,17 @@ pub(crate) fn stretch(transform: &Affine2) -> Vec2 {
 #[inline]
 pub(crate) fn snap(point: Vec2) -> Vec2 {
     point + 1.0 / 512.0 + NO_FRACTION - NO_FRACTION
+}
+
+/// Whether each part is a whole number of pixels, as far as anyone could see.
+#[inline]
+pub(crate) fn is_whole(pixels: Vec2) -> BVec2 {
+    (snap(pixels) - pixels).abs().cmplt(Vec2::splat(1.0 / 64.0))
+}
+
+/// How far each input axis of a transform can change in a step of one output unit.
+pub(crate) fn units_per_pixel(transform: &Affine2) -> Vec2 {
+    stretch(&Affine2::from_mat2(transform.matrix2.inverse().transpose()))
 }
 
 /// The unit vector `degrees` clockwise from the right. Exact at right angles, so that turned art stays on the grid.

@@ -24,8 +24,10 @@ pub const SIDE: u32 = 16_384;
 pub const PIXELS: u64 = 1 << 26;
 /// An outline's or stroke's `width`, `gap` or `softness`, in its own units.
 pub const OUTLINE_WIDTH: f32 = 1024.0;
-/// Output pixels that a ring reaches from its body, however far the camera zooms. A wider ring is drawn this wide.
+/// Output pixels that a ring reaches from its body, once the camera has zoomed. Its gap may take half of them.
 pub const OUTLINE_REACH_PX: f32 = 1900.0;
+/// Pixels that the different shapes and glyphs of one frame take, each at the size that it is seen.
+pub const RASTER_PIXELS: usize = 1 << 28;
 /// Particles in one emitter.
 pub const PARTICLES: u32 = 1_000_000;
 /// Textures that one material samples besides `Texture`.

@@ -1,8 +1,9 @@
 //! Filled vector paths: glyphs, polygons and round corners. They are rasterised at the size they are seen.
 
+use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
-use macroquad::math::{Vec2, vec2};
+use macroquad::math::{DVec2, IVec2, Vec2, vec2};
 use zeno::{Command, PathBuilder, PathData};
 
 use super::Pixels;
@@ -16,38 +17,51 @@ pub(crate) struct Figure {
 }
 
 impl Figure {
+    /// The side of a large figure's tiles, in texels. With their borders, they pack well.
+    pub const TILE: i32 = 252;
+
     pub fn new(path: impl PathData) -> Self {
         let zeno::Bounds { min, max } = zeno::bounds(&path, zeno::Fill::NonZero, None);
         Self { path: path.commands().collect(), bounds: Bounds::new(vec2(min.x, min.y), vec2(max.x, max.y)) }
     }
 
     pub fn polygon(points: &[Vec2]) -> Self {
-        let mut path: Vec<_> = points.iter().map(|point| Command::LineTo(point.to_array().into())).collect();
-        if let Some(first) = points.first() {
-            path[0] = Command::MoveTo(first.to_array().into());
-            path.push(Command::Close);
-        }
+        let mut path = Vec::new();
+        add_polygon(&mut path, points.iter().copied());
         Self::new(&path)
     }
 
     /// A line through `points`, with round ends and joints.
     pub fn line(points: &[Vec2], width: f32) -> Self {
-        let step = |(index, point): (usize, &Vec2)| {
-            [Command::LineTo, Command::MoveTo][usize::from(index == 0)](point.to_array().into())
-        };
-        let (middle, mut outline): (Vec<_>, Vec<Command>) = (points.iter().enumerate().map(step).collect(), Vec::new());
-        zeno::apply(
-            &middle,
-            zeno::Stroke::new(width).cap(zeno::Cap::Round).join(zeno::Join::Round),
-            None,
-            &mut outline,
-        );
-        // The arcs of a line that is millions of times wider than it is long come out as NaN.
-        let lost = |command: &Command| matches!(command, Command::CurveTo(a, b, c) if (a.x + a.y + b.x + b.y + c.x + c.y).is_nan());
-        if outline.iter().any(lost) {
-            outline.clear();
+        let (radius, mut points) = (width / 2.0, points.to_vec());
+        points.dedup();
+        let heading = |[from, to]: &[Vec2; 2]| (to.as_dvec2() - from.as_dvec2()).normalize().as_vec2();
+        let mut headings = Vec::from_iter(points.array_windows().map(heading));
+        match points[..] {
+            [] => return Self::polygon(&[]),
+            [dot] => (points, headings) = (vec![dot; 2], vec![Vec2::X]),
+            _ => {}
         }
-        Self::new(&outline)
+
+        // The outline goes out along one side and back along the other, so each end is a joint that turns right round.
+        let out = points[1..].iter().zip(headings.iter().copied());
+        let back = points.iter().zip(headings.iter().map(|heading| -*heading)).rev();
+        let legs = out.chain(back);
+        let mut path: Vec<Command> = Vec::new();
+        path.move_to((points[0] + headings[0].perp() * radius).to_array());
+        for ((&joint, before), (_, after)) in legs.clone().zip(legs.cycle().skip(1)) {
+            path.line_to((joint + before.perp() * radius).to_array());
+            let sine = before.perp_dot(after);
+            if sine > 0.0 {
+                // On the inside of a turn, going by the joint keeps legs that are shorter than the width filled.
+                path.line_to(joint.to_array()).line_to((joint + after.perp() * radius).to_array());
+            } else {
+                add_arc(&mut path, joint, before.perp() * radius, -sine.abs().atan2(before.dot(after)));
+            }
+        }
+        path.close();
+        let middle = points.iter().fold(Bounds::EMPTY, |bounds, &point| bounds.union(Bounds::new(point, point)));
+        Self { path: path.into(), bounds: middle.grown(radius) }
     }
 
     /// A square from (-1, -1) to (1, 1), rounded into a disc if `round`. Its quarters are the corners of rectangles.
@@ -68,6 +82,12 @@ impl Figure {
         Self::new(&path)
     }
 
+    /// Whether it is so large at this scale that it is rasterised a tile at a time, as each comes into view.
+    #[inline]
+    pub fn is_tiled(&self, scale: Vec2) -> bool {
+        (self.bounds.size() * scale).max_element() > 1024.0
+    }
+
     /// The texels that it needs when scaled and then shifted, with a clear one all round.
     pub fn extent(&self, scale: Vec2, shift: Vec2) -> Area {
         self.bounds.scaled(scale).moved(shift).pixels().grown(1)
@@ -76,15 +96,31 @@ impl Figure {
     /// White, with the path's coverage as alpha, over [`Self::extent`].
     pub fn rasterise(&self, scale: Vec2, shift: Vec2) -> Pixels {
         let extent = self.extent(scale, shift);
-        let (size, origin) = (extent.size(), shift - extent.min.as_vec2());
+        let origin = shift - extent.min.as_vec2();
         let transform = zeno::Transform::scale(scale.x, scale.y).then_translate(origin.x, origin.y);
-        let (coverage, _) =
-            zeno::Mask::new(&*self.path).transform(Some(transform)).size(size.x as u32, size.y as u32).render();
-        Pixels { size, texels: coverage.into_iter().map(|alpha| [alpha; 4]).collect() }
+        coverage(&self.path, Some(transform), extent.size())
+    }
+
+    /// Like [`Self::rasterise`], over any `area`. The rasteriser counts in fixed point, so the path is clipped first.
+    pub fn rasterise_part(&self, scale: Vec2, shift: Vec2, area: Area) -> Pixels {
+        const TOLERANCE_TEXELS: f32 = 0.03;
+        let near = area.bounds().moved(-shift).scaled(scale.recip());
+        let origin = shift.as_dvec2() - area.min.as_dvec2();
+        let mut path = Vec::new();
+        self.flatten_near(near, TOLERANCE_TEXELS / scale.max_element(), |corners| {
+            let in_texels = corners.iter().map(|corner| corner.as_dvec2() * scale.as_dvec2() + origin);
+            add_polygon(&mut path, clipped(in_texels.collect(), area.size().as_dvec2()).iter().map(DVec2::as_vec2));
+        });
+        coverage(&path, None, area.size())
     }
 
     /// Gives each closed part of the path as a polygon, whose sides stray at most `tolerance` from its curves.
-    pub fn flatten(&self, tolerance: f32, mut each: impl FnMut(&[Vec2])) {
+    pub fn flatten(&self, tolerance: f32, each: impl FnMut(&[Vec2])) {
+        self.flatten_near(Bounds::HUGE, tolerance, each);
+    }
+
+    /// Like [`Self::flatten`], but a curve that stays out of `near` becomes one side.
+    fn flatten_near(&self, near: Bounds, tolerance: f32, mut each: impl FnMut(&[Vec2])) {
         let mut corners: Vec<Vec2> = Vec::new();
         for command in self.path.iter() {
             let start = corners.last().copied().unwrap_or_default();
@@ -105,6 +141,10 @@ impl Figure {
                 }
                 Command::CurveTo(first, second, to) => [start, at(first), at(second), at(to)],
             };
+            if !Bounds::around(&[a, b, c, d]).overlaps(near) {
+                corners.push(d);
+                continue;
+            }
             // Wang's formula.
             let bend = (a - 2.0 * b + c).length().max((b - 2.0 * c + d).length());
             let steps = (0.75 * bend / tolerance).sqrt().ceil().clamp(1.0, 256.0);
@@ -117,15 +157,62 @@ impl Figure {
     }
 
     pub fn contains(&self, point: Vec2) -> bool {
-        // The test rasterises one pixel, so enlarge the path until a pixel is a point.
-        let scale = 1024.0 / self.bounds.size().max_element();
-        let transform = Some(zeno::Transform::scale(scale, scale));
-        self.bounds.contains(point)
-            && zeno::HitTest::new(&*self.path).transform(transform).threshold(127).test((point * scale).to_array())
+        let mut winding = 0;
+        self.flatten_near(Bounds::new(point, point), f32::MIN_POSITIVE, |corners| {
+            for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+                let downwards = i32::from(from.y <= point.y) - i32::from(to.y <= point.y);
+                let side = (to.as_dvec2() - from.as_dvec2()).perp_dot(point.as_dvec2() - from.as_dvec2());
+                winding += if side * f64::from(downwards) > 0.0 { downwards } else { 0 };
+            }
+        });
+        winding != 0
     }
 
     /// Differs from that of every other live figure.
     pub fn identity(&self) -> usize {
         Arc::as_ptr(&self.path).addr()
     }
+}
+
+fn add_polygon(path: &mut Vec<Command>, mut corners: impl Iterator<Item = Vec2>) {
+    if let Some(first) = corners.next() {
+        path.move_to(first.to_array());
+        path.extend(corners.map(|corner| Command::LineTo(corner.to_array().into())));
+        path.close();
+    }
+}
+
+/// Goes on from `centre + from`, round `centre` by an angle in radians.
+fn add_arc(path: &mut Vec<Command>, centre: Vec2, mut from: Vec2, angle: f32) {
+    // One Bézier for an eighth of a turn strays four millionths of the radius.
+    let steps = (angle.abs() * 2.0 / FRAC_PI_2).ceil();
+    let (turn, handle) = (Vec2::from_angle(angle / steps), (angle / steps / 4.0).tan() * 4.0 / 3.0);
+    for _ in 0..steps as u32 {
+        let to = turn.rotate(from);
+        let [a, b, c] = [from + from.perp() * handle, to - to.perp() * handle, to].map(|at| (centre + at).to_array());
+        path.curve_to(a, b, c);
+        from = to;
+    }
+}
+
+fn coverage(path: &[Command], transform: Option<zeno::Transform>, size: IVec2) -> Pixels {
+    let (alphas, _) = zeno::Mask::new(path).transform(transform).size(size.x as u32, size.y as u32).render();
+    Pixels { size, texels: alphas.into_iter().map(|alpha| [alpha; 4]).collect() }
+}
+
+/// What lies of a polygon between zero and `size`, by Sutherland and Hodgman's algorithm.
+fn clipped(mut corners: Vec<DVec2>, size: DVec2) -> Vec<DVec2> {
+    for (axis, limit, sign) in [(0, 0.0, 1.0), (0, size.x, -1.0), (1, 0.0, 1.0), (1, size.y, -1.0)] {
+        let depth = |corner: DVec2| (corner[axis] - limit) * sign;
+        let before = std::mem::take(&mut corners);
+        for (&from, &to) in before.iter().zip(before.iter().cycle().skip(1)) {
+            if depth(from) >= 0.0 {
+                corners.push(from);
+            }
+            if depth(from) * depth(to) < 0.0 {
+                corners.push(from.lerp(to, depth(from) / (depth(from) - depth(to))));
+            }
+        }
+    }
+    corners
 }

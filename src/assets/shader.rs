@@ -43,10 +43,13 @@ pub(crate) struct Shader {
     pub path: PathBuf,
     pub from_file: bool,
     pub source: String,
-    /// What a material may set: all but `Time` and `TexelSize`. Each element of an array has its own entry.
+    /// What a material may set: all but `Time`, `TexelSize` and `FrameRect`. Each element of an array has its own entry.
     pub uniforms: Vec<(String, UniformKind)>,
     /// Samplers other than `Texture`.
     pub textures: Vec<String>,
+    /// Where the source gives each of those to `texture2D`, with its index, in order. `None` if it uses one in any other
+    /// way, so that no call can tell which sampler it has.
+    pub reads: Option<Vec<(usize, usize)>>,
 }
 
 impl Shader {
@@ -55,7 +58,8 @@ impl Shader {
     }
 
     pub fn new(path: &Path, source: String) -> Result<Self> {
-        let mut shader = Self { path: path.to_owned(), from_file: false, source, uniforms: vec![], textures: vec![] };
+        let mut shader =
+            Self { path: path.to_owned(), from_file: false, source, uniforms: vec![], textures: vec![], reads: None };
         let code = shader.code();
         // Such as the no-break spaces in code copied from a web page, which drivers explain badly.
         let is_odd = |(_, c): &(usize, char)| !c.is_ascii_graphic() && !c.is_ascii_whitespace();
@@ -75,11 +79,13 @@ impl Shader {
                 shader.declare(kind, name).map_err(|cause| shader.error(offset, &cause))?;
             }
         }
+        shader.reads = reads(&code, &shader.textures);
         Ok(shader)
     }
 
     fn declare(&mut self, kind: &str, name: String) -> Result<(), String> {
-        const SUPPLIED: [(&str, &str); 3] = [("Texture", "sampler2D"), ("TexelSize", "vec2"), ("Time", "float")];
+        const SUPPLIED: [(&str, &str); 4] =
+            [("Texture", "sampler2D"), ("TexelSize", "vec2"), ("Time", "float"), ("FrameRect", "vec4")];
         if name.contains(|c: char| c.is_whitespace() || c == '=') {
             return Err("expected `;` after the uniform's name".to_owned());
         }
@@ -108,6 +114,35 @@ impl Shader {
     }
 }
 
+/// The offset of each place where `word` stands by itself.
+fn mentions<'a>(code: &'a str, word: &'a str) -> impl Iterator<Item = usize> {
+    let in_a_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let offsets = code.match_indices(word).map(|(offset, _)| offset);
+    offsets.filter(move |&at| !code[..at].ends_with(in_a_word) && !code[at + word.len()..].starts_with(in_a_word))
+}
+
+/// See [`Shader::reads`].
+fn reads(code: &str, samplers: &[String]) -> Option<Vec<(usize, usize)>> {
+    let mut found = Vec::new();
+    for (index, name) in samplers.iter().enumerate() {
+        // An array's elements may be picked by a variable.
+        if name.contains('[') {
+            return None;
+        }
+        for offset in mentions(code, name) {
+            let before = code[..offset].trim_end();
+            if before.strip_suffix('(').is_some_and(|call| call.trim_end().ends_with("texture2D")) {
+                found.push((offset, index));
+            } else {
+                // Anything but its declaration gives up.
+                mentions(before.rsplit(';').next()?, "uniform").next()?;
+            }
+        }
+    }
+    found.sort_unstable();
+    Some(found)
+}
+
 struct Declaration<'a> {
     offset: usize,
     kind: &'a str,
@@ -117,10 +152,8 @@ struct Declaration<'a> {
 /// Each uniform in turn, and each element of an array of them.
 fn declarations(code: &str) -> impl Iterator<Item = Declaration<'_>> {
     const KEYWORD: &str = "uniform";
-    let in_a_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let keywords = code.match_indices(KEYWORD).map(|(offset, _)| (offset, &code[offset + KEYWORD.len()..]));
-    let keywords = keywords.filter(move |&(at, rest)| !code[..at].ends_with(in_a_word) && !rest.starts_with(in_a_word));
-    keywords.flat_map(move |(offset, rest)| {
+    mentions(code, KEYWORD).flat_map(move |offset| {
+        let rest = &code[offset + KEYWORD.len()..];
         let (kind, variables) = kind_and_variables(rest.split(';').next().unwrap_or_default());
         let names = variables.split_terminator(',').flat_map(move |variable| elements(code, variable.trim()));
         names.map(move |name| Declaration { offset, kind, name })

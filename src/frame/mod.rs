@@ -35,8 +35,9 @@ pub(crate) use self::program::{BuiltIn, DistanceFrom, Program, RingOutput};
 use self::quad::Quad;
 use self::targets::ScratchSizes;
 use self::view::{Framing, View};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::Area;
+use crate::limits;
 use crate::scene::{Effect, Filter, Scene};
 
 /// What a frame is drawn on.
@@ -55,15 +56,21 @@ pub(crate) struct Planner {
     list: DrawList,
     main: MainPass,
     outline: OutlinePass,
-    /// The cameras whose targets this frame has drawn.
-    targets_planned: Vec<u32>,
+    /// The targets, and smaller copies of them, that this frame has drawn.
+    targets_planned: Vec<TextureId>,
 }
 
 impl Planner {
     pub fn new(device: Device) -> Self {
         Self {
             plan: Plan::default(),
-            resources: Resources { device, atlas: Atlas::new(device.largest_texture), contours: Contours::default() },
+            resources: Resources {
+                device,
+                atlas: Atlas::new(device.largest_texture),
+                contours: Contours::default(),
+                shaded_targets: Default::default(),
+                refusal: None,
+            },
             scratch: ScratchSizes::default(),
             list: DrawList::default(),
             main: MainPass::default(),
@@ -72,11 +79,34 @@ impl Planner {
         }
     }
 
-    /// Each plan must be carried out, as it uploads art that later ones rely on. Fails if its targets are too large.
+    /// Each plan must be carried out, as it uploads art that later ones rely on. Fails if the frame is past a limit.
     pub fn plan(&mut self, scene: &Scene, output: Output) -> Result<&Plan> {
+        self.resources.atlas.start_frame();
+        // What shows a target is planned before it is. So when one first has a shade, the frame is planned again.
+        loop {
+            let shaded = self.resources.shaded_targets.len();
+            self.plan_commands(scene, output);
+            if self.resources.shaded_targets.len() == shaded {
+                break;
+            }
+        }
+        self.resources.refusal.take().map_or(Ok(()), Err)?;
+        if self.resources.atlas.is_full {
+            let most = limits::RASTER_PIXELS >> 20;
+            return Err(Error::Argument(format!(
+                "the shapes and text in view are past the limit of {most} megapixels"
+            )));
+        }
+        targets::check_size(&self.plan)?;
+        self.scratch.finish(self.resources.device.largest_texture, &mut self.plan);
+        self.resources.atlas.finish(&mut self.plan);
+        self.resources.contours.end_frame();
+        Ok(&self.plan)
+    }
+
+    fn plan_commands(&mut self, scene: &Scene, output: Output) {
         self.plan.reset();
         self.plan.time = scene.time() as f32;
-        self.resources.atlas.start_frame();
         self.targets_planned.clear();
         // The draw list's quads are the plan's instances. They pass back and forth without a copy.
         std::mem::swap(&mut self.list.quads, &mut self.plan.instances);
@@ -86,11 +116,6 @@ impl Planner {
         self.schedule_after_targets(scene, framing, 0..self.plan.commands.len());
 
         std::mem::swap(&mut self.list.quads, &mut self.plan.instances);
-        targets::check_size(&self.plan)?;
-        self.scratch.finish(self.resources.device.largest_texture, &mut self.plan);
-        self.resources.atlas.finish(&mut self.plan);
-        self.resources.contours.end_frame();
-        Ok(&self.plan)
     }
 
     /// Draws the cameras that have no target.
@@ -112,8 +137,9 @@ impl Planner {
             true => self.plan.begin_blank(TextureId::Design, framing.picture.size()),
             false => Surface::Output,
         };
+        let is_see_through = backdrop.a < 1.0 && (!output.is_window || framing.enlarges());
         for (nth, view) in views.enumerate() {
-            self.plan_camera(view, surface, if nth == 0 { Some(backdrop) } else { view.camera.clear });
+            self.plan_camera(view, surface, if nth == 0 { Some(backdrop) } else { view.camera.clear }, is_see_through);
         }
         if framing.enlarges() {
             let state = DrawState::new(BuiltIn::Sprite { tinted: false }, Blending::Over, whole, &[TextureId::Design]);
@@ -126,20 +152,27 @@ impl Planner {
     ///
     /// Targets that show each other, which only code can set up, see each other's last frame.
     fn schedule_after_targets(&mut self, scene: &Scene, framing: Framing, commands: Range<usize>) {
-        while let Some(camera) = targets::next_target_shown(&self.plan, commands.clone(), &self.targets_planned) {
-            self.targets_planned.push(camera);
-            if let Some(view) = View::new(scene, camera as usize, framing) {
-                let start = self.plan.commands.len();
-                let surface = self.plan.begin_blank(TextureId::Target(camera), view.area.size());
-                self.plan_camera(view.alone(), surface, view.camera.clear);
-                self.schedule_after_targets(scene, framing, start..self.plan.commands.len());
+        while let Some(texture) = targets::next_shown(&self.plan, commands.clone(), &self.targets_planned) {
+            self.targets_planned.push(texture);
+            let start = self.plan.commands.len();
+            match texture {
+                TextureId::Target(camera) if let Some(view) = View::new(scene, camera as usize, framing) => {
+                    let surface = self.plan.begin_blank(texture, view.area.size());
+                    self.plan_camera(view.alone(), surface, view.camera.clear, false);
+                }
+                TextureId::TargetCopy(copy) if let Some(view) = View::new(scene, copy.camera() as usize, framing) => {
+                    copy.plan(view.area.size(), &mut self.plan);
+                }
+                _ => continue,
             }
+            self.schedule_after_targets(scene, framing, start..self.plan.commands.len());
         }
         self.plan.schedule.push(commands);
     }
 
-    /// Draws one camera's picture and its effects on `destination`, which has been begun.
-    fn plan_camera(&mut self, final_view: View, destination: Surface, clear: Option<Color>) {
+    /// Draws one camera's picture and its effects on `destination`, which has been begun. If that `is_see_through`, it
+    /// leaves the renderer with its transparency, and so must hold its shade itself.
+    fn plan_camera(&mut self, final_view: View, destination: Surface, clear: Option<Color>, is_see_through: bool) {
         let Self { plan, resources, scratch, list, main, outline, .. } = self;
         let effects = &final_view.camera.effects;
         // Until the last effect that reads the picture, it is drawn on two canvases in turn.
@@ -157,7 +190,14 @@ impl Planner {
             if readers_left > 0 { begin(plan, readers_left) } else { (final_view, destination) };
         let mut listed_area = view.area;
         list.build(&view, resources);
-        main.plan(&mut Context { view: &view, list, surface, resources, scratch, plan }, clear);
+        let context = &mut Context { view: &view, list, surface, resources, scratch, plan };
+        let (is_on_canvas, is_target) = (surface != destination, view.own_target().is_some());
+        let can_have_shade = clear.is_none_or(|color| color.a < 1.0) && (is_on_canvas || is_target || is_see_through);
+        let shade = can_have_shade.then(|| passes::shade::plan(context)).flatten();
+        if let Some(shade) = shade.filter(|_| is_on_canvas && !is_target) {
+            passes::shade::lay(context, shade, Blending::Multiply, destination, final_view.area);
+        }
+        main.plan(context, clear);
         for effect in effects {
             let picture = canvas(readers_left);
             if reads_the_picture(effect) {
@@ -171,6 +211,10 @@ impl Planner {
                 Effect::Outline(settings) => outline.plan(context, settings),
                 Effect::Shader(material) => passes::shader::plan(context, material, picture),
             }
+        }
+        if let Some(shade) = shade.filter(|_| is_see_through) {
+            let context = &mut Context { view: &view, list, surface, resources, scratch, plan };
+            passes::shade::lay(context, shade, Blending::Under, destination, final_view.area);
         }
     }
 }

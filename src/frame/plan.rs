@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::program::{BuiltIn, Program};
 use super::quad::{Polygon, Quad, WidePolygon};
+use super::targets::TargetCopy;
 use crate::assets::Pixels;
 use crate::geometry::Area;
 use crate::limits;
@@ -43,8 +44,12 @@ pub(crate) enum TextureId {
     Page(u32),
     /// The `target` of the camera with this index.
     Target(u32),
+    /// A target's shade, or a smaller copy of either.
+    TargetCopy(TargetCopy),
     /// A camera's picture on its way into an effect that reads it. Each camera has two, which take turns.
     Canvas(u32),
+    /// The same for its shade; see `passes::shade`.
+    ShadeCanvas(u32),
     /// An `Integer` scene's picture before it is enlarged.
     Design,
     /// Working space for a pass, which keeps nothing in it.
@@ -74,6 +79,8 @@ pub(crate) enum Surface {
 pub(crate) enum Blending {
     Replace,
     Over,
+    /// Beneath what the surface holds.
+    Under,
     /// Over, but only as far as the surface is opaque, which it stays.
     Atop,
     Add,

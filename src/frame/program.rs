@@ -18,6 +18,10 @@ pub(crate) enum BuiltIn {
     Sprite {
         tinted: bool,
     },
+    /// Enlarged pixel art whose texels are blended only where they meet.
+    Sharp,
+    /// Turns the factor that a picture multiplies by into its shade.
+    Shade,
     /// The vertices' colour, in the shape of the art.
     Silhouette,
     /// A sprite's stroke, with its art or by itself.

@@ -4,8 +4,8 @@ use fixedbitset::FixedBitSet;
 use macroquad::color::Color;
 use macroquad::math::{Affine2, Vec2};
 
-use super::view::View;
-use crate::geometry::Bounds;
+use super::view::{View, keeps_the_grid};
+use crate::geometry::{Bounds, is_whole, snap};
 use crate::scene::{Layers, Node, NodeId, NodeOutline, Slot, Tree};
 
 /// A node as one view sees it.
@@ -15,11 +15,29 @@ pub(crate) struct Placed<'a> {
     pub node: &'a Node,
     /// From its own space to pixels.
     pub transform: Affine2,
+    /// From its origin, which pixel art rounds, to where that would be exactly.
+    pub rounding: Vec2,
     pub opacity: f32,
     pub z: f32,
     pub age: f64,
     /// Into [`Traversal::groups`].
     pub group: u32,
+}
+
+impl Placed<'_> {
+    /// Its transform, nudged so that hard-edged art that fills `rectangle` lies on whole pixels. Art that cannot, or
+    /// that does so already, stays exactly where it is, and so still meets its neighbours.
+    #[inline]
+    pub fn aligned(&self, rectangle: Bounds) -> Affine2 {
+        let mut transform = self.transform;
+        if keeps_the_grid(&transform) {
+            let corner = transform.transform_point2(rectangle.min);
+            let exact = corner + self.rounding;
+            let nudge = snap(Vec2::select(is_whole(exact), exact, corner)) - corner;
+            transform.translation += Vec2::select(is_whole(transform.matrix2 * rectangle.size()), nudge, self.rounding);
+        }
+        transform
+    }
 }
 
 /// The inherited state that few nodes change. A node that changes any of it starts a group, which its subtree shares.
@@ -188,6 +206,9 @@ impl<'a, W: Fn(&Group) -> Bounds> Iterator for Nodes<'a, '_, W> {
             let group =
                 if starts_group { self.memory.start_group(self.view, id, node, parent.group) } else { parent.group };
             let mut transform = node.transform_under(&parent.transform);
+            if Some(id) == self.view.steadied {
+                transform.translation = snap(transform.translation);
+            }
             let opacity = parent.opacity * node.opacity.clamp(0.0, 1.0);
             let z = parent.z + node.z;
             if slot.has_children {
@@ -196,9 +217,10 @@ impl<'a, W: Fn(&Group) -> Bounds> Iterator for Nodes<'a, '_, W> {
                 self.siblings = self.memory.children(self.view, id, &{ self.parent }, &self.window);
             }
             if is_usable(&transform) {
-                transform.translation =
-                    self.view.snapped(transform.translation) + self.memory.groups[group as usize].offset;
-                return Some(Placed { id, node, transform, opacity, z, age: tree.time - slot.born, group });
+                let origin = self.view.origin(&transform);
+                let rounding = transform.translation - origin;
+                transform.translation = origin + self.memory.groups[group as usize].offset;
+                return Some(Placed { id, node, transform, rounding, opacity, z, age: tree.time - slot.born, group });
             }
         }
     }

@@ -3,9 +3,9 @@
 use macroquad::math::{Affine2, IVec2, Mat2, Vec2};
 
 use super::plan::TextureId;
-use crate::geometry::{Area, Bounds, direction, snap};
+use crate::geometry::{Area, Bounds, direction, is_upright, snap};
 use crate::limits;
-use crate::scene::{Camera, Fit, Layers, Scene};
+use crate::scene::{Camera, Filter, Fit, Layers, NodeId, Scene};
 
 /// Where a scene's picture lies in an output.
 #[derive(Clone, Copy, Debug)]
@@ -68,8 +68,10 @@ pub(crate) struct View<'a> {
     pub linear: Mat2,
     /// The camera's position, kept within its bounds.
     position: Vec2,
-    /// Whether origins are rounded to whole pixels.
-    snaps: bool,
+    /// Whether the scene is pixel art, which is kept on whole pixels.
+    pub snaps: bool,
+    /// The node that the camera holds still on one pixel, with its subtree.
+    pub steadied: Option<NodeId>,
 }
 
 impl<'a> View<'a> {
@@ -79,7 +81,8 @@ impl<'a> View<'a> {
         let area = framing.viewport(camera);
         let along = direction(-camera.rotation) * camera.zoom * framing.scale;
         let linear = Mat2::from_cols(along, along.perp());
-        let steadying = camera.follow.filter(|_| scene.snaps() && along.y == 0.0);
+        let snaps = scene.snaps() || scene.filter == Filter::Sharp;
+        let steadying = camera.follow.filter(|_| snaps && along.y == 0.0);
         let wanted = steadying.map_or(camera.position, |follow| follow.steadied(camera.position, along.x));
         let position = camera.bounds.map_or(wanted, |bounds| {
             let (bounds, half) = (Bounds::from(bounds), area.size().as_vec2() / 2.0);
@@ -95,7 +98,8 @@ impl<'a> View<'a> {
             area,
             linear,
             position,
-            snaps: scene.snaps(),
+            snaps,
+            steadied: steadying.map(|follow| follow.node),
         })
     }
 
@@ -130,24 +134,31 @@ impl<'a> View<'a> {
         let home = self.scene.size / 2.0;
         let position = if parallax == Vec2::ONE { self.position } else { home + (self.position - home) * parallax };
         let shake = self.camera.shake.offset() * self.framing.scale;
-        let offset = self.area.bounds().at(Vec2::splat(0.5)) - self.linear * position + shake;
-        // A camera at a position that someone typed is at rest, and should not blur its picture.
-        let at_rest = (self.position * 2.0).fract() == Vec2::ZERO;
-        match (at_rest, self.snaps) {
-            (true, _) => snap(offset),
-            (false, true) => snap(self.area.bounds().at(Vec2::splat(0.5)) + shake) - snap(self.linear * position),
-            (false, false) => offset,
+        let centre = self.area.bounds().at(Vec2::splat(0.5));
+        if self.snaps {
+            return snap(centre + shake) - snap(self.linear * position);
         }
+        // This puts the default camera's picture on whole pixels. It is the same wherever the camera is, so a pan is smooth.
+        let by_default = centre - home * self.framing.scale;
+        snap(by_default) + (home * self.framing.scale - self.linear * position) + shake
     }
 
-    /// Where a node's origin goes: on a whole pixel, if the scene is pixel art.
+    /// Where a node's origin goes. Pixel art rounds it to a whole pixel, unless its texels cannot meet pixels anyway:
+    /// neighbours would then round differently, and leave gaps.
     #[inline]
-    pub fn snapped(&self, origin: Vec2) -> Vec2 {
-        if self.snaps { snap(origin) } else { origin }
+    pub fn origin(&self, transform: &Affine2) -> Vec2 {
+        if self.snaps && keeps_the_grid(transform) { snap(transform.translation) } else { transform.translation }
     }
 
     /// From the world to pixels, for a node without parallax.
     pub fn world_to_pixels(&self) -> Affine2 {
         Affine2::from_mat2_translation(self.linear, self.offset(Vec2::ONE))
     }
+}
+
+/// Whether a transform takes each unit square to a box of whole pixels, give or take a shift.
+#[inline]
+pub(crate) fn keeps_the_grid(transform: &Affine2) -> bool {
+    let scale = transform.matrix2.x_axis + transform.matrix2.y_axis;
+    is_upright(transform) && (snap(scale) - scale).abs().max_element() < 1e-5
 }

@@ -17,7 +17,7 @@ pub(super) struct Wrapped {
 
 impl Wrapped {
     pub fn new(shader: &Shader) -> Self {
-        let code = shader.code();
+        let code = with_alpha_modes(shader);
         let header_lines = header_lines(&code);
         let split = code.split_inclusive('\n').take(header_lines).map(str::len).sum();
         let added_version = !code.lines().any(|line| directive(line) == Some("version"));
@@ -56,6 +56,17 @@ impl Wrapped {
         let line = if line > self.header_lines { line.saturating_sub(PRELUDE.lines().count()) } else { line };
         line.min(shader.source.lines().count()).max(1)
     }
+}
+
+/// The shader's code, where each call that reads one of its own samplers also says how that holds its alpha.
+fn with_alpha_modes(shader: &Shader) -> String {
+    let (code, mut result, mut copied) = (shader.code(), String::new(), 0);
+    for &(offset, index) in shader.reads.iter().flatten() {
+        let sampler = index + 1;
+        result += &code[std::mem::replace(&mut copied, offset)..offset];
+        result += &format!("limn_Straight{}[{}], ", sampler / 4, sampler % 4);
+    }
+    result + &code[copied..]
 }
 
 fn directive(line: &str) -> Option<&str> {

@@ -126,7 +126,7 @@ impl Gpu {
         });
         let texel = |sampler: usize| textures[sampler].1.as_vec2().recip();
         // A sample that falls exactly between two texels must always take the same one.
-        let nudge = if filter == Filter::Nearest { texel(0) / 256.0 } else { Vec2::ZERO };
+        let nudge = if filter != Filter::Linear { texel(0) / 256.0 } else { Vec2::ZERO };
         let supplied = programs::Supplied {
             to_clip: pass.to_clip(),
             to_uv: Vec4::from((texel(0), nudge)),

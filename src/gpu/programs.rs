@@ -63,6 +63,8 @@ enum Value {
     Texel(usize),
     /// A material's value with this index or, in a built-in shader, the one that the draw names.
     Own(usize),
+    /// The one that the draw names.
+    Named,
 }
 
 /// The values that one draw has for uniforms.
@@ -158,6 +160,10 @@ fn link(gl: Gl, shader: &Shader, fragment: &str, stream: Stream, built_in: bool)
     ];
     let mut uniforms =
         Vec::from(supplied.map(|(name, parts, value)| (name.to_owned(), UniformKind::Float(parts), value)));
+    if !built_in {
+        let of_the_art = ["FrameRect", "limn_Clamp", "limn_Straight0", "limn_Straight1"];
+        uniforms.extend(of_the_art.map(|name| (name.to_owned(), UniformKind::Float(4), Value::Named)));
+    }
     for (index, (name, kind)) in shader.uniforms.iter().enumerate() {
         let sampler = shader.textures.iter().position(|texture| name.strip_suffix("Texel") == Some(texture));
         uniforms.push((
@@ -193,6 +199,10 @@ fn parameters(blending: Blending) -> PipelineParams {
     let (color, alpha) = match blending {
         Blending::Replace => return PipelineParams::default(),
         Blending::Over => (sum(One, uncovered), sum(One, uncovered)),
+        Blending::Under => {
+            let under = sum(OneMinusValue(BlendValue::DestinationAlpha), One);
+            (under, under)
+        }
         Blending::Atop => (sum(Value(BlendValue::DestinationAlpha), uncovered), unchanged),
         Blending::Add => (sum(One, One), unchanged),
         Blending::AddAtop => (sum(Value(BlendValue::DestinationAlpha), One), unchanged),
@@ -235,6 +245,7 @@ impl Compiled {
                 Value::ToUv => supplied.to_uv,
                 Value::Time => Vec4::splat(supplied.time),
                 Value::Texel(sampler) => named().unwrap_or(Vec4::from((supplied.texels[sampler], Vec2::ZERO))),
+                Value::Named => named().unwrap_or_default(),
                 Value::Own(index) => {
                     supplied.material.get(index).map(|&value| value.into()).or_else(named).unwrap_or_default()
                 }

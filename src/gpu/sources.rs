@@ -21,6 +21,8 @@ pub(super) fn fragment(built_in: BuiltIn) -> String {
     match built_in {
         BuiltIn::Flat => assemble(&[], &[shader!("flat.frag")]),
         BuiltIn::Sprite { tinted } => sprite(tinted, false),
+        BuiltIn::Sharp => assemble(&[], &[shader!("sharp.frag")]),
+        BuiltIn::Shade => assemble(&[], &[shader!("shade.frag")]),
         BuiltIn::Silhouette => sprite(false, true),
         BuiltIn::Stroke { with_art } => {
             assemble(&[("WITH_ART", with_art)], &[shader!("distance.glsl"), shader!("stroke.frag")])

@@ -15,6 +15,7 @@ mod materials;
 mod oracle;
 mod outline_looks;
 mod outlines;
+mod pictures;
 #[cfg(all(feature = "headless", target_os = "linux"))]
 mod plans;
 mod project;

@@ -6,13 +6,14 @@ use limn2d::Headless;
 
 /// Makes Mesa give this as its name.
 const RENDERER: (&str, &str) = ("force_gl_renderer", "Pretend GPU");
-const PICTURE_TESTS: [&str; 9] = [
+const PICTURE_TESTS: [&str; 10] = [
     "classic::",
     "framework::",
     "map_pictures::",
     "materials::",
     "outline_looks::",
     "outlines::",
+    "pictures::",
     "sprites::",
     "strokes::",
     "thin_art::",

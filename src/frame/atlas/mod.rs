@@ -9,19 +9,18 @@ use guillotiere::{AllocId, AtlasAllocator, size2};
 use macroquad::math::{IVec2, Vec2, ivec2};
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::sources::{AtlasSource, ImagePart, Raster, mip_levels};
+pub(crate) use self::sources::{AtlasSource, ImagePart, Raster, StraightImage, mip_levels};
 use self::sources::{Baked, Key, Owner};
 use super::coverage::Silhouette;
 use super::plan::{Plan, TextureId, Upload};
 use crate::assets::Pixels;
 use crate::geometry::Bounds;
+use crate::limits;
 
 const FIRST_SIDE: i32 = 256;
 const LARGEST_SIDE: i32 = 2048;
 /// Art with more texels than this gets a texture of its own size. It would pack badly, and few such fit in a view.
 const LARGEST_PACKED: i32 = 1 << 16;
-/// As figures' rasters near this many texels in all, new ones are made coarser.
-const RASTER_BUDGET: usize = 1 << 26;
 /// Past this many texels that are out of use, as a scrolling region leaves behind, the older ones go early.
 const IDLE_BUDGET: usize = 1 << 24;
 const FRAMES_BETWEEN_SWEEPS: u64 = 240;
@@ -86,6 +85,8 @@ pub(crate) struct Atlas {
     frame: u64,
     last_sweep: u64,
     raster_texels: usize,
+    /// Whether this frame's figures are past [`limits::RASTER_PIXELS`], so that some are blank.
+    pub is_full: bool,
 }
 
 impl Atlas {
@@ -132,11 +133,13 @@ impl Atlas {
     #[cold]
     fn add(&mut self, source: impl AtlasSource) -> AtlasRegion {
         self.sweep();
-        let (mut baked, owner) = (source.bake(), source.owner());
+        let owner = source.owner();
         let is_raster = matches!(owner, Owner::Figure { .. });
-        let most_texels =
-            if is_raster { (RASTER_BUDGET.saturating_sub(self.raster_texels) / 8).max(1 << 14) } else { usize::MAX };
-        while baked.pixels.size.max_element() > self.largest_texture || baked.pixels.texels.len() > most_texels {
+        if is_raster && !self.make_room_for_rasters() {
+            return AtlasRegion { texture: TextureId::Blank, origin: Vec2::ZERO, scale: Vec2::ONE };
+        }
+        let mut baked = source.bake();
+        while baked.pixels.size.max_element() > self.largest_texture {
             baked = baked.halved();
         }
         let is_large = baked.pixels.size.element_product() > LARGEST_PACKED
@@ -161,6 +164,16 @@ impl Atlas {
         self.entries.insert(source.key(), entry);
         self.uploads.push(Upload { texture, corner, pixels });
         region
+    }
+
+    /// Whether there is room for another.
+    fn make_room_for_rasters(&mut self) -> bool {
+        if self.raster_texels > limits::RASTER_PIXELS && !self.is_full {
+            let frame = self.frame;
+            self.evict(|entry| matches!(entry.owner, Owner::Figure { .. }) && entry.last_used < frame);
+            self.is_full = self.raster_texels > limits::RASTER_PIXELS;
+        }
+        !self.is_full
     }
 
     fn largest_page(&self) -> i32 {
@@ -246,6 +259,7 @@ impl Atlas {
     /// Call before a frame's first lookup.
     pub fn start_frame(&mut self) {
         self.frame += 1;
+        self.is_full = false;
         *self.recent = Recent::default();
         if self.frame.is_multiple_of(FRAMES_BETWEEN_SWEEPS) {
             self.sweep();
@@ -271,5 +285,26 @@ impl Entry {
     fn upload(&self) -> Option<Upload> {
         let (_, pixels) = self.packed.as_ref()?;
         Some(Upload { texture: self.region.texture, corner: self.corner, pixels: Arc::clone(pixels) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::assets::Figure;
+
+    #[test]
+    fn rasters_past_the_limit_push_out_older_ones_and_are_then_refused() {
+        let (mut atlas, figure) = (Atlas::new(4096), &Figure::corner(true));
+        let mut add = |starts_a_frame: bool, radius: f32| {
+            if starts_a_frame {
+                atlas.start_frame();
+            }
+            atlas.region(Raster { figure, scale: Vec2::splat(radius), shift: Vec2::ZERO });
+            // As if others had taken all but a little of the room.
+            atlas.raster_texels += if radius == 50.0 { limits::RASTER_PIXELS - 100 } else { 0 };
+            atlas.is_full
+        };
+        assert_eq!([add(true, 50.0), add(false, 20.0), add(true, 20.0), add(false, 2.0)], [false, true, false, true]);
     }
 }

@@ -6,7 +6,7 @@ use macroquad::math::{IVec2, Vec2};
 
 use crate::assets::{Figure, Image, Pixels, Region, WeakImage};
 use crate::frame::distance::{Contour, Field};
-use crate::geometry::bits;
+use crate::geometry::{Area, bits};
 
 /// Tells entries apart. It is plain words, as one is hashed for every quad of every frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -82,6 +82,7 @@ pub(crate) trait AtlasSource: Copy {
 pub(crate) struct ImagePart<'a> {
     pub image: &'a Image,
     pub region: Region,
+    /// 0 along an axis that is averaged.
     pub repeats: IVec2,
     /// How often each axis is halved.
     pub mip_levels: IVec2,
@@ -95,10 +96,13 @@ impl<'a> ImagePart<'a> {
     }
 }
 
+/// Halving any image this often leaves one texel.
+const LAST_MIP_LEVEL: i32 = 14;
+
 /// How often to halve art, given the squares of its texels to a pixel. That leaves between 0.85 and 1.7 of them.
 #[inline(always)]
 pub(crate) fn mip_levels(squared_texels_per_pixel: Vec2) -> IVec2 {
-    let level = |square: f32| ((((square / (0.85 * 0.85)).to_bits() >> 23) as i32 - 127) >> 1).clamp(0, 14);
+    let level = |square: f32| ((((square / (0.85 * 0.85)).to_bits() >> 23) as i32 - 127) >> 1).clamp(0, LAST_MIP_LEVEL);
     IVec2::new(level(squared_texels_per_pixel.x), level(squared_texels_per_pixel.y))
 }
 
@@ -117,16 +121,18 @@ impl AtlasSource for ImagePart<'_> {
 
     fn bake(&self) -> Baked {
         let mut pixels = Pixels::cut(self.image, self.region);
-        if self.repeats != IVec2::ONE {
-            pixels = Pixels::from_fn(pixels.size * self.repeats, |at| pixels.clamped(at % pixels.size));
+        let repeats = self.repeats.max(IVec2::ONE);
+        if repeats != IVec2::ONE {
+            pixels = Pixels::from_fn(pixels.size * repeats, |at| pixels.clamped(at % pixels.size));
         }
+        let mip_levels = IVec2::select(self.repeats.cmpeq(IVec2::ZERO), IVec2::splat(LAST_MIP_LEVEL), self.mip_levels);
         let full_size = pixels.size;
-        let pixels = pixels.shrunk(self.mip_levels);
+        let pixels = pixels.shrunk(mip_levels);
         // Halving rounds a size up. A material's `uv` must still end at 1.
         let scale = if self.alone {
             pixels.size.as_vec2() / full_size.as_vec2()
         } else {
-            (IVec2::ONE << self.mip_levels).as_vec2().recip()
+            (IVec2::ONE << mip_levels).as_vec2().recip()
         };
         Baked { pixels, origin: Vec2::ZERO, scale }
     }
@@ -136,7 +142,31 @@ impl AtlasSource for ImagePart<'_> {
     }
 }
 
-/// A figure at one size.
+/// A whole image as its file has it, for a material. Premultiplying would lose its colours where alpha is low.
+#[derive(Clone, Copy)]
+pub(crate) struct StraightImage<'a>(pub &'a Image);
+
+impl AtlasSource for StraightImage<'_> {
+    fn key(&self) -> Key {
+        // No part of an image has these settings.
+        Key { owner: self.0.identity(), settings: [u64::MAX; 2] }
+    }
+
+    fn owner(&self) -> Owner {
+        Owner::Image(self.0.downgrade())
+    }
+
+    fn bake(&self) -> Baked {
+        let pixels = Pixels { size: self.0.whole().extent(), texels: self.0.rgba().as_chunks().0.to_vec() };
+        Baked { pixels, origin: Vec2::ZERO, scale: Vec2::ONE }
+    }
+
+    fn stands_alone(&self) -> bool {
+        true
+    }
+}
+
+/// A figure at one size. Of a tiled one, it is the tile that starts at zero.
 #[derive(Clone, Copy)]
 pub(crate) struct Raster<'a> {
     pub figure: &'a Figure,
@@ -155,8 +185,20 @@ impl AtlasSource for Raster<'_> {
     }
 
     fn bake(&self) -> Baked {
-        let origin = -self.figure.extent(self.scale, self.shift).min.as_vec2();
-        Baked { pixels: self.figure.rasterise(self.scale, self.shift), origin, scale: Vec2::ONE }
+        let Self { figure, scale, shift } = *self;
+        if !figure.is_tiled(scale) {
+            let origin = -figure.extent(scale, shift).min.as_vec2();
+            return Baked { pixels: figure.rasterise(scale, shift), origin, scale: Vec2::ONE };
+        }
+        // A border of the neighbours' texels hides the seams.
+        let pixels = figure.rasterise_part(scale, shift, Area::of(IVec2::splat(Figure::TILE)).grown(1));
+        let first = pixels.texels[0];
+        if pixels.texels.iter().any(|texel| *texel != first) {
+            return Baked { pixels, origin: Vec2::ONE, scale: Vec2::ONE };
+        }
+        // Most tiles lie all inside or all outside.
+        let scale = Vec2::splat((Figure::TILE as f32).recip());
+        Baked { pixels: Pixels::from_fn(IVec2::ONE, |_| first), origin: Vec2::ZERO, scale }
     }
 }
 

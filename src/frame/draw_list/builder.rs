@@ -1,20 +1,23 @@
 //! Fills a draw list: culls each patch, finds its art in the atlas, and adds its quad to a batch.
 
-use macroquad::color::Color;
+use macroquad::color::{Color, WHITE};
 use macroquad::math::{Affine2, IVec2, Vec2};
+use rustc_hash::FxHashSet;
 
-use super::capture::{captures, outlined_window};
-use super::list::{Batch, BatchKey, Body, BodyShape, DrawList, Shading};
-use crate::frame::atlas::{Atlas, AtlasRegion, ImagePart, Raster, mip_levels};
+use super::capture::{captures, check_reach, outlined_window};
+use super::list::{Batch, BatchKey, Body, BodyShape, DrawList, MaterialArt, Shading};
+use crate::error::Error;
+use crate::frame::atlas::{Atlas, AtlasRegion, ImagePart, Raster, StraightImage, mip_levels};
 use crate::frame::coverage::{Footprint, Footprints};
 use crate::frame::distance::{ArtShape, Contours, Shape};
-use crate::frame::plan::{Device, TextureId};
+use crate::frame::plan::Device;
 use crate::frame::quad::{Quad, bytes, faded, premultiplied};
 use crate::frame::stroke::{self, StrokedPatch, Stroking};
+use crate::frame::targets::TargetCopy;
 use crate::frame::tessellate::{PartOf, Patch, Source, Window, tessellate};
 use crate::frame::traverse::{Group, Placed};
 use crate::frame::view::View;
-use crate::geometry::{Bounds, from_unit_square, is_upright, snap};
+use crate::geometry::{Bounds, from_unit_square, is_upright, is_whole, snap, stretch};
 use crate::scene::{Blend, Filter, Material};
 
 /// What carries over from frame to frame, for any stage to draw on.
@@ -22,6 +25,10 @@ pub(crate) struct Resources {
     pub device: Device,
     pub atlas: Atlas,
     pub contours: Contours,
+    /// The cameras whose targets have had a shade.
+    pub shaded_targets: FxHashSet<u32>,
+    /// Why this frame cannot be drawn right, if it cannot.
+    pub refusal: Option<Error>,
 }
 
 impl DrawList {
@@ -41,6 +48,9 @@ impl DrawList {
             if block.last().is_none_or(Option::is_none) {
                 break;
             }
+        }
+        if let Err(error) = check_reach(view, &traversal.groups, resources.device) {
+            resources.refusal = Some(error);
         }
         self.traversal = traversal;
         self.sort();
@@ -119,45 +129,55 @@ impl Builder<'_> {
         let bounds = Bounds::around(&patch.corners);
         let needs_more = self.group.is_captured
             || self.group.flash.is_some()
+            || patch.filter == Filter::Sharp
+            || matches!(patch.source, Source::Target(_))
             || patch.sprite().is_some_and(|sprite| sprite.stroke.is_some() || sprite.material.is_some())
             || self.resources.device.software && Footprints::is_worth_having(bounds);
         if needs_more {
             self.add_with_parts(*patch, node);
         } else if bounds.overlaps(self.group.window) {
-            let (art, filter) = self.find_art(patch, false);
+            let (art, filter) = self.find_art(patch, None);
             let (quad, key) = self.quad(patch, node, art, filter, true);
             self.push(quad, key, Shading::Plain, None, None);
         }
     }
 
-    /// Like [`Self::add`], for a patch that needs a stroke, material, flash, body or footprint.
+    /// Like [`Self::add`], for a patch that needs a stroke, material, flash, body, footprint, shade or sharp filter.
     #[inline(never)]
     fn add_with_parts(&mut self, patch: Patch, node: NodeState) {
-        let (patch, window_scale) = (&patch, self.view.framing.scale);
+        // A texture cannot be drawn on while it is read.
+        if matches!(patch.source, Source::Target(camera) if camera == self.view.index) {
+            return;
+        }
+        let (filter, unstroked) =
+            if patch.filter == Filter::Sharp { sharply(&patch) } else { (patch.filter, Shading::Plain) };
+        let (patch, window_scale) = (&Patch { filter, ..patch }, self.view.framing.scale);
         let material = patch.sprite().and_then(|sprite| sprite.material.as_ref());
         let stroke = patch.sprite().and_then(|sprite| sprite.stroke.as_deref());
         let overhang = stroke.map_or(0.0, |stroke| stroke::overhang(stroke, patch, window_scale));
         if !Bounds::around(&patch.corners).grown(overhang).overlaps(self.group.window) {
             return;
         }
-        let (art, filter) = self.find_art(patch, material.is_some());
+        let (art, filter) = self.find_art(patch, material);
         let (quad, key) = self.quad(patch, node, art, filter, stroke.is_none() && material.is_none());
-        let footprint = self.footprint(patch, &quad, filter, overhang).filter(|_| material.is_none());
+        let footprint = self
+            .footprint(patch, &quad, filter, overhang)
+            .filter(|_| material.is_none() && unstroked == Shading::Plain);
+        let by_material = material.map(|material| self.shading_by(material, patch, art));
+        self.push_shade(patch, node, quad, key, by_material.unwrap_or(unstroked));
         let body = self.group.is_captured.then(|| push_to(&mut self.list.bodies, body(patch, node)));
 
         let stroking = Stroking { patch, quad, opacity: node.opacity, window_scale };
         let Resources { contours, atlas, .. } = &mut *self.resources;
         let stroke = stroke.and_then(|stroke| StrokedPatch::new(&stroking, stroke, contours, atlas));
-        if let Some(material) = material {
+        if let Some(shading) = by_material {
             let [under, over] = stroke.map_or([None; 2], StrokedPatch::lines);
             self.push_line(under, quad, key);
-            let shading = self.shading_by(material, patch);
             // A material takes a straight colour.
             self.push(Quad { color: bytes(faded(patch.color, node.opacity)), ..quad }, key, shading, None, body);
             self.push_line(over, quad, key);
         } else {
-            let shading =
-                stroke.map_or(Shading::Plain, |stroke| Shading::Stroke(push_to(&mut self.list.strokes, stroke)));
+            let shading = stroke.map_or(unstroked, |stroke| Shading::Stroke(push_to(&mut self.list.strokes, stroke)));
             self.push(quad, key, shading, footprint, body);
         }
         if let Some(flash) = self.group.flash {
@@ -174,12 +194,16 @@ impl Builder<'_> {
 
     /// Where the patch's source lies, and how to sample it.
     #[inline(always)]
-    fn find_art(&mut self, patch: &Patch, for_material: bool) -> (AtlasRegion, Option<Filter>) {
+    fn find_art(&mut self, patch: &Patch, material: Option<&Material>) -> (AtlasRegion, Option<Filter>) {
+        let for_material = material.is_some();
         let smooth = patch.filter == Filter::Linear && (for_material || !is_texel_for_pixel(patch));
         let atlas = &mut self.resources.atlas;
         let art = match patch.source {
             Source::Image { image, region, .. } if for_material => {
-                let whole = atlas.region(ImagePart::alone(image, patch_mip_levels(patch, smooth)));
+                let whole = match material.is_some_and(|material| reads_straight(material, patch)) {
+                    true => atlas.region(StraightImage(image)),
+                    false => atlas.region(ImagePart::alone(image, patch_mip_levels(patch, smooth))),
+                };
                 AtlasRegion { origin: region.corner().as_vec2() * whole.scale, ..whole }
             }
             Source::Image { image, region, repeats } => atlas.region(ImagePart {
@@ -190,9 +214,7 @@ impl Builder<'_> {
                 alone: false,
             }),
             Source::Figure { figure, scale, shift } => atlas.region(Raster { figure, scale, shift }),
-            Source::Target(camera) => {
-                AtlasRegion { texture: TextureId::Target(camera), origin: Vec2::ZERO, scale: Vec2::ONE }
-            }
+            Source::Target(camera) => target_region(self.view, camera, patch_mip_levels(patch, smooth), for_material),
         };
         (art, (smooth || patch.filter == Filter::Nearest).then_some(patch.filter))
     }
@@ -222,8 +244,6 @@ impl Builder<'_> {
         let can_share = shading == Shading::Plain && footprint.is_none() && body.is_none();
         match list.batches.last_mut() {
             Some(last) if can_share && self.open == Some(key) => last.quads.end += 1,
-            // A texture cannot be drawn on while it is read.
-            _ if Some(key.texture) == self.view.own_target() => return,
             _ => {
                 let quads = list.quads.len()..list.quads.len() + 1;
                 list.batches.push(Batch { key, quads, shading, footprint, body });
@@ -241,12 +261,32 @@ impl Builder<'_> {
         }
     }
 
-    fn shading_by(&mut self, material: &Material, patch: &Patch) -> Shading {
-        let texels = match patch.source {
-            Source::Image { image, .. } => image.whole().size(),
-            Source::Figure { .. } | Source::Target(_) => Vec2::ZERO,
+    /// If the patch shows a target that has a shade, multiplies that onto what lies beneath.
+    fn push_shade(&mut self, patch: &Patch, node: NodeState, quad: Quad, key: BatchKey, shading: Shading) {
+        let Source::Target(camera) = patch.source else { return };
+        if patch.blend != Blend::Add && self.resources.shaded_targets.contains(&camera) {
+            let texture =
+                TargetCopy::texture(camera, true, patch_mip_levels(patch, key.filter == Some(Filter::Linear)));
+            let color = faded(WHITE, patch.color.a * node.opacity);
+            let color = bytes(if matches!(shading, Shading::Material(_)) { color } else { premultiplied(color) });
+            self.push(Quad { color, ..quad }, BatchKey { texture, blend: Blend::Multiply, ..key }, shading, None, None);
+        }
+    }
+
+    fn shading_by(&mut self, material: &Material, patch: &Patch, art: AtlasRegion) -> Shading {
+        let art = match patch.source {
+            Source::Image { image, region, .. } => MaterialArt {
+                is_straight: reads_straight(material, patch),
+                ..MaterialArt::part(
+                    image.whole().size(),
+                    Bounds::sized(region.corner().as_vec2(), region.size()),
+                    art.scale,
+                )
+            },
+            Source::Target(camera) => MaterialArt::whole(target_size(self.view, camera).as_vec2()),
+            Source::Figure { .. } => MaterialArt::whole(patch.part.size()),
         };
-        Shading::Material(push_to(&mut self.list.materials, (material.clone(), texels)))
+        Shading::Material(push_to(&mut self.list.materials, (material.clone(), art)))
     }
 
     /// A GPU gains from footprints only under an outline.
@@ -268,6 +308,40 @@ impl Builder<'_> {
     }
 }
 
+/// Whether a material is given the patch's image as its file has it. Blending such texels would make fringes.
+fn reads_straight(material: &Material, patch: &Patch) -> bool {
+    patch.filter == Filter::Nearest && material.0.shader.reads.is_some()
+}
+
+fn target_size(view: &View, camera: u32) -> IVec2 {
+    view.framing.viewport(&view.scene.cameras[camera as usize]).size()
+}
+
+#[inline(never)]
+fn target_region(view: &View, camera: u32, mip_levels: IVec2, for_material: bool) -> AtlasRegion {
+    let size = target_size(view, camera);
+    // Halving rounds a size up. A material's `uv` must still end at 1.
+    let scale = match for_material {
+        true => TargetCopy::size(size, mip_levels).as_vec2() / size.as_vec2(),
+        false => (IVec2::ONE << mip_levels).as_vec2().recip(),
+    };
+    AtlasRegion { texture: TargetCopy::texture(camera, false, mip_levels), origin: Vec2::ZERO, scale }
+}
+
+/// What [`Filter::Sharp`] comes to for a patch. Only enlarged texels that miss the pixel grid need its shader.
+fn sharply(Patch { corners, part, .. }: &Patch) -> (Filter, Shading) {
+    let placing = from_unit_square(corners);
+    let scale = stretch(&placing) / part.size();
+    let is_on_the_grid = is_upright(&placing) && (is_whole(corners[0]) & is_whole(corners[2]) & is_whole(scale)).all();
+    if scale.max_element() < 0.999 {
+        (Filter::Linear, Shading::Plain)
+    } else if is_on_the_grid {
+        (Filter::Nearest, Shading::Plain)
+    } else {
+        (Filter::Nearest, Shading::Sharp((scale.max(Vec2::ONE) * 64.0).round().to_array().map(|part| part as u16)))
+    }
+}
+
 /// Gives the new item's index.
 fn push_to<T>(items: &mut Vec<T>, item: T) -> u32 {
     items.push(item);
@@ -279,7 +353,10 @@ fn body(patch: &Patch, node: NodeState) -> Body {
         (PartOf::Rectangle(Some(whole)), _) => {
             (BodyShape::Traced(Shape::Rectangle { half_size: whole.half_size, radius: whole.radius }), whole.transform)
         }
-        (PartOf::Rectangle(None), _) => (BodyShape::Shared, Affine2::IDENTITY),
+        (PartOf::Figure(Some(transform)), Source::Figure { figure, .. }) => {
+            (BodyShape::Traced(Shape::Figure(figure.clone())), *transform)
+        }
+        (PartOf::Rectangle(None) | PartOf::Figure(None), _) => (BodyShape::Shared, Affine2::IDENTITY),
         (_, Source::Image { image, region, .. }) => {
             // A slice may have no texels of its own, and stretch the line between two others.
             let part = Bounds::new(patch.part.min, patch.part.max.max(patch.part.min + 1.0 / 16.0));
@@ -312,6 +389,8 @@ fn can_be_cut(patch: &Patch, overhang: f32) -> bool {
     const MOST_OVERHANG_PX: f32 = 128.0;
     match patch.part_of {
         PartOf::Nothing | PartOf::Sprite(_, None) => overhang < MOST_OVERHANG_PX,
+        // Its ring is drawn only near its footprint, and goes round the other tiles too.
+        PartOf::Figure(Some(_)) => false,
         _ => overhang == 0.0 && is_upright(&from_unit_square(&patch.corners)),
     }
 }

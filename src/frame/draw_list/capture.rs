@@ -1,5 +1,7 @@
 //! Which nodes a camera's outlines capture, and how far outside the view those can matter.
 
+use crate::error::{Error, Result};
+use crate::frame::plan::Device;
 use crate::frame::traverse::Group;
 use crate::frame::view::View;
 use crate::geometry::Bounds;
@@ -15,14 +17,34 @@ pub(crate) fn pixels_per_outline_unit(view: &View, outline: &Outline) -> f32 {
     view.framing.scale * if outline.units == OutlineUnits::World { view.camera.zoom.abs() } else { 1.0 }
 }
 
+/// How far the ring round a group's nodes reaches, in pixels.
+fn reach(view: &View, outline: &Outline, group: &Group) -> f32 {
+    let lengths = [outline.gap, group.ring.width.unwrap_or(outline.width), outline.softness];
+    lengths.iter().map(|length| length.max(0.0)).sum::<f32>() * pixels_per_outline_unit(view, outline)
+}
+
+/// Fails if the ring round any of these groups is past its limit.
+pub(super) fn check_reach(view: &View, groups: &[Group], device: Device) -> Result<()> {
+    // A texture must hold some of the view, and a ring's reach on both sides of it.
+    let most = limits::OUTLINE_REACH_PX.min((device.largest_texture / 2 - 128) as f32);
+    for outline in view.camera.outlines() {
+        let gap = outline.gap * pixels_per_outline_unit(view, outline);
+        let captured = groups.iter().filter(|group| captures(view.camera, outline, group));
+        if let Some(reach) = captured.map(|group| reach(view, outline, group)).find(|&far| far.max(2.0 * gap) > most) {
+            return Err(Error::Argument(format!(
+                "a ring of camera {:?} would reach {reach:.0} pixels at this zoom and size; the limit is {most}, \
+                 of which its gap may take half",
+                view.camera.name
+            )));
+        }
+    }
+    Ok(())
+}
+
 /// The pixels in which a node of this group can change the picture, if an outline captures it.
 pub(super) fn outlined_window(view: &View, group: &Group) -> Bounds {
     // The ring's soft edge, and how far round a pixel the composite looks for bodies.
     const SLACK_PX: f32 = 4.0;
-    let reach = |outline: &Outline| {
-        let lengths = [outline.gap, group.ring.width.unwrap_or(outline.width), outline.softness];
-        let length: f32 = lengths.iter().map(|length| length.max(0.0)).sum();
-        (length * pixels_per_outline_unit(view, outline)).min(limits::OUTLINE_REACH_PX) + SLACK_PX
-    };
+    let reach = |outline: &Outline| reach(view, outline, group).min(limits::OUTLINE_REACH_PX) + SLACK_PX;
     view.area.bounds().grown(view.camera.outlines().map(reach).fold(0.0, f32::max))
 }

@@ -10,6 +10,7 @@ use crate::frame::plan::TextureId;
 use crate::frame::quad::Quad;
 use crate::frame::stroke::StrokedPatch;
 use crate::frame::traverse::{Group, Traversal, sort_key};
+use crate::geometry::Bounds;
 use crate::scene::{Blend, Filter, Material};
 
 /// What neighbouring quads must share to be in one [`Batch`].
@@ -38,12 +39,41 @@ pub(crate) struct Batch {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shading {
     Plain,
+    /// [`Filter::Sharp`], at this many 64ths of a pixel to a texel.
+    Sharp([u16; 2]),
     /// The quad's colour in the shape of its art, as for a flash.
     Silhouette,
     /// Into [`DrawList::strokes`].
     Stroke(u32),
     /// Into [`DrawList::materials`].
     Material(u32),
+}
+
+/// What a material must know of its `Texture`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MaterialArt {
+    /// Its size before any shrinking.
+    pub texels: Vec2,
+    /// The part that is being drawn, in `uv`.
+    pub frame: Bounds,
+    /// Where a sample takes in nothing from outside that.
+    pub readable: Bounds,
+    pub is_straight: bool,
+}
+
+impl MaterialArt {
+    pub fn whole(texels: Vec2) -> Self {
+        Self { texels, frame: Bounds::UNIT, readable: Bounds::UNIT, is_straight: false }
+    }
+
+    /// The texels `part` of a picture whose texture is `scale` times its size.
+    pub fn part(texels: Vec2, part: Bounds, scale: Vec2) -> Self {
+        let held = part.scaled(scale);
+        let middle = held.at(Vec2::splat(0.5));
+        let centres = Bounds::new((held.min - 1e-2).ceil() + 0.5, (held.max + 1e-2).floor() - 0.5);
+        let readable = centres.union(Bounds::new(middle, middle)).scaled((texels * scale).recip());
+        Self { texels, frame: part.scaled(texels.recip()), readable, is_straight: false }
+    }
 }
 
 /// What an outline needs to know of a quad.
@@ -77,8 +107,7 @@ pub(crate) struct DrawList {
     pub is_tinted: bool,
     pub footprints: Footprints,
     pub strokes: Vec<StrokedPatch>,
-    /// Each with the size of its image in texels.
-    pub materials: Vec<(Material, Vec2)>,
+    pub materials: Vec<(Material, MaterialArt)>,
     pub bodies: Vec<Body>,
     pub(super) traversal: Traversal,
     sort_keys: Vec<u64>,

@@ -6,4 +6,4 @@ mod list;
 
 pub(crate) use self::builder::Resources;
 pub(crate) use self::capture::{captures, pixels_per_outline_unit};
-pub(crate) use self::list::{Batch, Body, BodyShape, DrawList, Shading};
+pub(crate) use self::list::{Batch, Body, BodyShape, DrawList, MaterialArt, Shading};

@@ -4,6 +4,7 @@ mod context;
 mod main;
 mod outline;
 mod paint;
+pub(super) mod shade;
 pub(super) mod shader;
 
 pub(super) use self::context::Context;

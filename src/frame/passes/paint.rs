@@ -1,15 +1,15 @@
 //! Draws the batches of a draw list, for any pass that needs their art.
 
-use macroquad::math::{IVec2, Vec2};
+use macroquad::math::{IVec2, Vec2, Vec4};
 
 use super::context::Context;
-use crate::frame::atlas::ImagePart;
-use crate::frame::draw_list::{Batch, Shading};
+use crate::frame::atlas::{ImagePart, StraightImage};
+use crate::frame::draw_list::{Batch, MaterialArt, Shading};
 use crate::frame::plan::{Blending, DrawState, TextureId};
 use crate::frame::program::{BuiltIn, Program};
 use crate::frame::quad::Polygon;
-use crate::geometry::Area;
-use crate::scene::{Blend, Input, Material};
+use crate::geometry::{Area, Bounds};
+use crate::scene::{Blend, Filter, Input, Material};
 
 impl From<Blend> for Blending {
     fn from(blend: Blend) -> Self {
@@ -28,14 +28,19 @@ impl Context<'_> {
         let state = |program, field| DrawState::new(program, batch.key.blend.into(), clip, &[batch.key.texture, field]);
         match batch.shading {
             Shading::Plain => Some(state(BuiltIn::Sprite { tinted: list.is_tinted }, TextureId::Blank)),
+            Shading::Sharp(sixty_fourths) => {
+                let scale = Vec2::from(sixty_fourths.map(f32::from)) / 64.0;
+                let uniforms = self.plan.add_uniforms([("PixelsPerTexel", Vec4::from((scale, Vec2::ZERO)))]);
+                Some(DrawState { uniforms, ..state(BuiltIn::Sharp, TextureId::Blank) })
+            }
             Shading::Silhouette => Some(state(BuiltIn::Silhouette, TextureId::Blank)),
             Shading::Stroke(index) => {
                 let stroke = &list.strokes[index as usize];
                 Some(state(BuiltIn::Stroke { with_art: stroke.with_art }, stroke.field))
             }
             Shading::Material(index) => {
-                let (material, texels) = &list.materials[index as usize];
-                let state = self.with_material(state(BuiltIn::Flat, TextureId::Blank), material, *texels);
+                let (material, art) = &list.materials[index as usize];
+                let state = self.with_material(state(BuiltIn::Flat, TextureId::Blank), material, art);
                 Some(state).filter(|state| self.view.own_target().is_none_or(|own| !state.samplers.contains(&own)))
             }
         }
@@ -47,15 +52,24 @@ impl Context<'_> {
             Some(stroke) => {
                 self.plan.draw_wide(state, batch.key.filter, pieces.map(|piece| stroke.with_parameters(piece)))
             }
+            None if matches!(batch.shading, Shading::Sharp(_)) => self.plan.draw(state, Some(Filter::Linear), pieces),
             None => self.plan.draw(state, batch.key.filter, pieces),
         }
     }
 
-    /// `state`, changed to draw with a material. `texels` is the size that the shader is told, or zero for the
-    /// texture's own.
-    pub(super) fn with_material(&mut self, mut state: DrawState, material: &Material, texels: Vec2) -> DrawState {
-        for (sampler, input) in state.samplers[1..].iter_mut().zip(&material.0.inputs) {
+    /// `state`, changed to draw with a material.
+    pub(super) fn with_material(&mut self, mut state: DrawState, material: &Material, art: &MaterialArt) -> DrawState {
+        // Samplers can be treated differently only if the shader's calls tell them apart.
+        let tells_apart = material.0.shader.reads.is_some();
+        let mut straight = [0.0; 8];
+        straight[0] = f32::from(art.is_straight);
+        for ((sampler, straight), input) in state.samplers.iter_mut().zip(&mut straight).skip(1).zip(&material.0.inputs)
+        {
             *sampler = match input {
+                Some(Input::Image(image)) if tells_apart => {
+                    *straight = 1.0;
+                    self.resources.atlas.region(StraightImage(image)).texture
+                }
                 Some(Input::Image(image)) => self.resources.atlas.region(ImagePart::alone(image, IVec2::ZERO)).texture,
                 Some(Input::Target(name)) => {
                     self.view.scene.target_index(name).map_or(TextureId::Blank, |index| TextureId::Target(index as u32))
@@ -63,9 +77,14 @@ impl Context<'_> {
                 None => TextureId::Blank,
             };
         }
-        if texels != Vec2::ZERO {
-            state.uniforms = self.plan.add_uniforms([("TexelSize", texels.recip().extend(0.0).extend(0.0))]);
-        }
+        let corners = |Bounds { min, max }| Vec4::from((min, max));
+        state.uniforms = self.plan.add_uniforms([
+            ("TexelSize", Vec4::from((art.texels.recip(), Vec2::ZERO))),
+            ("FrameRect", corners(art.frame)),
+            ("limn_Clamp", corners(if tells_apart { art.readable } else { Bounds::UNIT })),
+            ("limn_Straight0", Vec4::from_slice(&straight[..4])),
+            ("limn_Straight1", Vec4::from_slice(&straight[4..])),
+        ]);
         DrawState { program: Program::Material(material.clone()), ..state }
     }
 }

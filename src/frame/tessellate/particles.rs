@@ -2,7 +2,7 @@
 
 use macroquad::math::{Affine2, Vec2};
 
-use super::figure::raster_scale;
+use super::figure::{self, raster_scale};
 use super::patch::{PartOf, Patch, Source};
 use super::window::Window;
 use crate::frame::traverse::Placed;
@@ -24,7 +24,23 @@ pub(super) fn tessellate(window: &Window, placed: Placed, particles: &Particles,
         None => {
             // One raster of a disc serves them all, at the size of the largest.
             let (figure, (_, largest)) = (&scene.corner_figures[1], particles.extremes());
-            let scale = raster_scale(figure, (stretch(&placed.transform) * largest).max(Vec2::ONE).ceil());
+            let scale =
+                raster_scale(figure, (stretch(&placed.transform) * largest).max(Vec2::ONE).ceil(), &placed.transform);
+            if figure.is_tiled(scale) {
+                return particles.alive(placed.age).for_each(|particle| {
+                    let own = Affine2::from_cols(particle.along, particle.along.perp(), particle.position);
+                    let transform = placed.transform * own;
+                    figure::tessellate(
+                        window,
+                        figure,
+                        &transform,
+                        Vec2::splat(4.0),
+                        particle.color,
+                        particles.blend,
+                        &mut emit,
+                    );
+                });
+            }
             let part = figure.extent(scale, Vec2::ZERO).bounds();
             (Source::Figure { figure, scale, shift: Vec2::ZERO }, part, part.scaled(scale.recip()), Filter::Linear)
         }

@@ -10,9 +10,9 @@ use crate::scene::{Blend, Filter, Sprite};
 /// Where a patch's texels come from.
 #[derive(Clone, Copy)]
 pub(crate) enum Source<'a> {
-    /// A region of an image, laid side by side `repeats` times.
+    /// A region of an image, laid side by side `repeats` times. Along an axis where that is 0, it is averaged.
     Image { image: &'a Image, region: Region, repeats: IVec2 },
-    /// A figure, scaled and then shifted into texels.
+    /// A figure, scaled and then shifted into texels. Of a tiled one, only the tile that starts at zero is kept.
     Figure { figure: &'a Figure, scale: Vec2, shift: Vec2 },
     /// The picture of the camera with this index.
     Target(u32),
@@ -59,8 +59,10 @@ pub(crate) enum PartOf<'a> {
     TileLayer,
     /// A sprite, with the patch's place in it if it is sliced or tiled.
     Sprite(&'a Sprite, Option<&'a LayoutPlace>),
-    /// A rectangle of up to nine patches. The first describes the whole.
+    /// A rectangle of several patches. One of them describes the whole.
     Rectangle(Option<&'a RoundedRectangle>),
+    /// A tiled figure. One of its patches has the transform from the figure to pixels.
+    Figure(Option<&'a Affine2>),
 }
 
 /// Where a patch lies in a sliced or tiled sprite. Lengths are in texels, and are huge along an endless axis.
@@ -87,7 +89,7 @@ pub(crate) struct Slices {
 
 impl Slices {
     /// Each cell that is drawn with some area, as its part of the art and its place.
-    pub fn cells(self) -> impl Iterator<Item = (Bounds, Bounds)> {
+    pub fn cells(self) -> impl Iterator<Item = (Bounds, Bounds)> + Clone {
         let cell = |lines: [Vec2; 4], (row, column): (usize, usize)| {
             Bounds::new(Vec2::new(lines[column].x, lines[row].y), Vec2::new(lines[column + 1].x, lines[row + 1].y))
         };

@@ -5,7 +5,7 @@ use macroquad::math::{Affine2, BVec2, IVec2, Vec2, vec2};
 use super::patch::{LayoutPlace, PartOf, Patch, Slices, Source};
 use super::window::Window;
 use crate::frame::traverse::Placed;
-use crate::geometry::{Bounds, is_upright, snap, stretch};
+use crate::geometry::{Bounds, snap, stretch, units_per_pixel};
 use crate::scene::{Art, Filter, Layout, Sprite};
 
 /// What a sprite shows at one moment.
@@ -25,23 +25,20 @@ pub(super) fn tessellate(window: &Window, placed: &Placed, sprite: &Sprite, mut 
     let rectangle = sprite.rectangle(picture.size, picture.pivot);
     match sprite.layout.as_deref() {
         None => {
-            let transform = aligned_and_flipped(placed.transform, rectangle, sprite, picture.filter);
+            let transform = aligned_and_flipped(placed, rectangle, sprite, picture.filter);
             emit(&picture.patch(sprite, Bounds::new(Vec2::ZERO, picture.texels), rectangle, &transform, None));
         }
-        Some(Layout::Sliced { borders, .. }) => picture.slice(sprite, placed.transform, rectangle, *borders, emit),
-        Some(Layout::Tiled(size)) => picture.tile(window, sprite, placed.transform, rectangle, *size, emit),
+        Some(Layout::Sliced { borders, .. }) => picture.slice(sprite, *placed, rectangle, *borders, emit),
+        Some(Layout::Tiled(size)) => picture.tile(window, sprite, *placed, rectangle, *size, emit),
     }
 }
 
 /// The node's transform, nudged so that the texels of art that fills `rectangle` meet pixels, with the sprite's flips.
 #[inline(always)]
-fn aligned_and_flipped(mut transform: Affine2, rectangle: Bounds, sprite: &Sprite, filter: Filter) -> Affine2 {
-    let corner = rectangle.min;
-    if filter == Filter::Nearest {
-        if is_upright(&transform) {
-            let at = transform.transform_point2(corner);
-            transform.translation += snap(at) - at;
-        }
+fn aligned_and_flipped(placed: &Placed, rectangle: Bounds, sprite: &Sprite, filter: Filter) -> Affine2 {
+    let (mut transform, corner) = (placed.transform, rectangle.min);
+    if filter != Filter::Linear {
+        transform = placed.aligned(rectangle);
     } else if snap(corner) != corner {
         // Half a texel misses the grid only at odd scales. Easing between them keeps a zoom smooth.
         let scale = stretch(&transform);
@@ -119,12 +116,12 @@ impl<'a> Picture<'a> {
     fn slice(
         self,
         sprite: &Sprite,
-        transform: Affine2,
+        placed: Placed,
         rectangle: Bounds,
         [left, top, right, bottom]: [f32; 4],
         mut emit: impl FnMut(&Patch),
     ) {
-        let transform = aligned_and_flipped(transform, rectangle, sprite, self.filter);
+        let transform = aligned_and_flipped(&placed, rectangle, sprite, self.filter);
         let before = vec2(left, top).max(Vec2::ZERO).min(self.texels);
         let after = vec2(right, bottom).max(Vec2::ZERO).min(self.texels - before);
         // Borders that do not fit shrink together.
@@ -145,35 +142,50 @@ impl<'a> Picture<'a> {
         mut self,
         window: &Window,
         sprite: &Sprite,
-        transform: Affine2,
+        placed: Placed,
         rectangle: Bounds,
         size: Vec2,
         mut emit: impl FnMut(&Patch),
     ) {
-        const MOST_ALONG_A_SIDE: f32 = 256.0;
         // Along an endless axis, the tiles repeat from where the art would lie by itself.
         let endless = size.cmpeq(Vec2::INFINITY);
         let alone = Bounds::anchored(self.size, sprite.anchor.or(self.pivot).unwrap_or(Vec2::splat(0.5)));
         let origin = Vec2::select(endless, alone.min, rectangle.min);
         let mirrored = Bounds::new(origin, Vec2::select(endless, alone.max, rectangle.max));
-        let transform = aligned_and_flipped(transform, mirrored, sprite, self.filter);
+        let transform = aligned_and_flipped(&placed, mirrored, sprite, self.filter);
 
         let shown = rectangle.intersection(window.in_space(&transform).grown(self.size.max_element()));
         // A material needs each copy to itself.
         if sprite.material.is_none() {
             self.join_small_tiles(stretch(&transform));
         }
-        // Tiles too small to count have no pattern left to see.
-        let step = self.size.max(shown.size() / MOST_ALONG_A_SIDE);
+        let step = self.average_tiny_tiles(sprite, &transform);
         let first = ((shown.min - origin) / step).floor();
-        let counts =
-            (((shown.max - origin) / step).ceil() - first).min(Vec2::splat(MOST_ALONG_A_SIDE + 2.0)).as_ivec2();
+        // Only rounding, very far from the origin, could make more tiles than pixels.
+        let most = window.pixels.size().element_sum() + 4.0;
+        let counts = (((shown.max - origin) / step).ceil() - first).min(Vec2::splat(most)).as_ivec2();
         for (row, column) in (0..counts.y).flat_map(|row| (0..counts.x).map(move |column| (row, column))) {
             let index = first + vec2(column as f32, row as f32);
             let whole = Bounds::new(origin + index * step, origin + (index + 1.0) * step);
             let place = whole.intersection(rectangle);
             let part = whole.fractions_of(place).scaled(self.texels);
             emit(&self.patch(sprite, part, place, &transform, Some(&self.place_in(rectangle, place, None))));
+        }
+    }
+
+    /// Pixels cannot show a pattern that repeats within two of them, so along such an axis the art becomes its mean.
+    /// Gives the size at which to draw each tile.
+    fn average_tiny_tiles(&mut self, sprite: &Sprite, transform: &Affine2) -> Vec2 {
+        const FINEST_PX: f32 = 2.0;
+        const AVERAGED_PX: f32 = 8.0;
+        let units_per_pixel = units_per_pixel(transform);
+        let is_tiny = self.size.cmplt(units_per_pixel * FINEST_PX);
+        match &mut self.source {
+            Source::Image { repeats, .. } if sprite.stroke.is_none() && sprite.material.is_none() => {
+                *repeats = IVec2::select(is_tiny, IVec2::ZERO, *repeats);
+                Vec2::select(is_tiny, units_per_pixel * AVERAGED_PX, self.size)
+            }
+            _ => self.size.max(units_per_pixel * FINEST_PX),
         }
     }
 

@@ -6,7 +6,7 @@ use super::figure;
 use super::patch::Patch;
 use super::window::Window;
 use crate::frame::traverse::Placed;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, is_upright, snap};
 use crate::scene::{Blend, Text};
 
 /// Glyphs lie on quarters of a pixel along their line, and baselines on whole pixels.
@@ -21,10 +21,15 @@ pub(super) fn tessellate(window: &Window, placed: Placed, text: &Text, mut emit:
     if !window.shows(block.grown(2.0), &ems) {
         return;
     }
+    // In pixel art each line starts on a whole pixel, which keeps a pixel font crisp however it is aligned.
+    let snaps = window.view.snaps && is_upright(&ems);
+    let (mut baseline, mut nudge) = (None, Vec2::ZERO);
     for (figure, place) in &typeset.glyphs {
-        let transform = Affine2 { translation: ems.transform_point2(block.min + *place), ..ems };
-        if let Some(patch) = figure::patch(window, figure, &transform, PHASES, text.color, Blend::Normal) {
-            emit(&patch);
+        let origin = ems.transform_point2(block.min + *place);
+        if snaps && baseline.replace(place.y) != Some(place.y) {
+            nudge = snap(origin) - origin;
         }
+        let transform = Affine2 { translation: origin + nudge, ..ems };
+        figure::tessellate(window, figure, &transform, PHASES, text.color, Blend::Normal, &mut emit);
     }
 }

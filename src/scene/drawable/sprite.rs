@@ -127,7 +127,7 @@ impl Sprite {
         let Self { region, anchor, tint, flip_x, flip_y, blend, filter, art: _, layout: _, stroke: _, material: _ } =
             *self;
         let pair = bytemuck::cast::<[f32; 2], u64>;
-        let filter = filter.map_or(2, |filter| filter as u8);
+        let filter = filter.map_or(u8::MAX, |filter| filter as u8);
         let choices =
             [flip_x.into(), flip_y.into(), blend as u8, filter, region.is_some().into(), anchor.is_some().into(), 0, 0];
         [
@@ -204,4 +204,6 @@ pub enum Filter {
     Linear,
     /// In hard squares at whole pixels, for pixel art.
     Nearest,
+    /// As `Nearest`, but a pixel that two texels share is a blend of them, so that texels look even at any zoom.
+    Sharp,
 }

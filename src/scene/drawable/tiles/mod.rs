@@ -1,11 +1,13 @@
 //! Tile layers: what games read and change, and what the renderer draws.
 
 mod collide;
+mod overview;
 
 use macroquad::color::{Color, WHITE};
 use macroquad::math::{IVec2, Rect, Vec2};
 
 pub use self::collide::Moved;
+use self::overview::Overview;
 use crate::assets::{Cells, Image, Map, Place, Property, Region, Tile, Tileset};
 use crate::error::{Error, Result, Traced};
 use crate::geometry::{Bounds, Corners};
@@ -23,12 +25,20 @@ pub struct TileLayer {
     cells: Cells,
     /// Which of its map's tile layers it began as, and what that holds.
     original: Option<(usize, Cells)>,
+    overview: Overview,
 }
 
 impl TileLayer {
     /// An empty layer on the tileset's grid.
     pub fn new(tileset: &Tileset) -> Self {
-        Self { tint: WHITE, solid: false, tileset: tileset.clone(), cells: Cells::default(), original: None }
+        Self {
+            tint: WHITE,
+            solid: false,
+            tileset: tileset.clone(),
+            cells: Cells::default(),
+            original: None,
+            overview: Overview::default(),
+        }
     }
 
     /// One of the map's tile layers.
@@ -79,6 +89,7 @@ impl TileLayer {
             return Err(Tileset::lacks(tile)).traced();
         }
         self.cells.set(&self.tileset, place, tile);
+        self.overview.forget(self.cells.reach().moved(self.tileset.grid().foot(place)));
         Ok(())
     }
 
