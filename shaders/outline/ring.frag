@@ -14,13 +14,13 @@ varying vec4 parameters0;         // xy: the ring's ramp. z: its strength. w: it
 varying vec4 parameters1;         // See each `distance_to_body`.
 
 #if FIELD
-// parameters1.xy decodes the field into pixels.
+// parameters1.xy decodes the field into pixels, and z is how deep into the body the ring goes.
 float distance_to_body() {
     return field_distance(texture2D(Texture, uv), parameters1.xy);
 }
 #elif SEGMENT
-// `uv` is in pixels from the segment's centre: along it, and into the body. parameters1 is half its length, the depth
-// of the art's soft edge, and its direction.
+// `uv` is in pixels from the segment's centre: along it, and into the body. parameters1 is half its length, how much
+// deeper than its width the ring goes into the body, and its direction.
 float distance_to_body() {
     float half_length = parameters1.x;
 #if ROUND
@@ -77,6 +77,9 @@ void main() {
     gl_FragColor = depth(away) * showing - vec4(0.0, 1.0, 2.0, 3.0);
 #else
     float covered = coverage(away, parameters0.xy);
+#if FIELD
+    covered *= clamp(away + parameters1.z, 0.0, 1.0);
+#endif
 #if GLOW
     covered = eased(covered);
 #endif

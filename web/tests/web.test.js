@@ -112,24 +112,32 @@ test("a crowd with an outline, planned for a GPU, looks as it does natively", as
   await page.addInitScript(() => {
     const [UNMASKED_RENDERER, MAX] = [0x9246, 0x8008];
     const context = WebGLRenderingContext.prototype;
-    const { getParameter, blendEquationSeparate, uniform4fv } = context;
+    const { getParameter, blendEquationSeparate } = context;
     context.getParameter = function (name) {
       return name === UNMASKED_RENDERER ? "A graphics card" : getParameter.call(this, name);
     };
     context.blendEquationSeparate = function (rgb, alpha) {
-      if (rgb === MAX) document.body.dataset.fields += "!";
+      if (rgb === MAX) document.body.dataset.blendedByMax = "yes";
       blendEquationSeparate.call(this, rgb, alpha);
     };
-    context.uniform4fv = function (place, values) {
-      if ([...values].length > 4) document.body.dataset.swarms = "!";
-      uniform4fv.call(this, place, values);
+    const { getExtension } = context;
+    /** @this {WebGLRenderingContext} @param {string} name */
+    const watchingInstances = function (name) {
+      const extension = Reflect.apply(getExtension, this, [name]);
+      if (name !== "ANGLE_instanced_arrays") return extension;
+      const draw = Object.getPrototypeOf(extension).drawElementsInstancedANGLE;
+      extension.drawElementsInstancedANGLE = (/** @type {number[]} */ ...parameters) => {
+        if (parameters[4] > 1) document.body.dataset.instanced = "yes";
+        draw.apply(extension, parameters);
+      };
+      return extension;
     };
+    context.getExtension = watchingInstances;
   });
   await start(page, await serve(build("crowd", scene)));
   assert.equal(unlike(await picture(page, "crowd-web"), PNG.sync.read(readFileSync(native))), 0);
-  // The first use of MAX only asks whether it exists.
-  assert.match((await page.getAttribute("body", "data-fields")) ?? "", /!!/);
-  assert.equal(await page.getAttribute("body", "data-swarms"), "!");
+  assert.equal(await page.getAttribute("body", "data-blended-by-max"), "yes");
+  assert.equal(await page.getAttribute("body", "data-instanced"), "yes");
   assert.deepEqual(complaints, []);
 });
 

@@ -29,7 +29,7 @@ pub(crate) struct Field<'a> {
 
 impl Field<'_> {
     /// The depth of a side along which nothing is drawn but the art's soft edge.
-    pub const SHALLOW: i32 = 4;
+    pub const SHALLOW: i32 = 6;
 
     /// The depth of a field in which a line reaches this many texels.
     pub fn depth_for(reach: f32) -> i32 {

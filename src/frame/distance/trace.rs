@@ -97,13 +97,14 @@ impl AlphaMap {
         corners.extend((!self.holds(texel + ahead)).then_some(point + half_ahead));
     }
 
-    /// Whether a body texel that is two or more from the edge is visibly short of opaque.
+    /// Whether the body has a translucent part: three texels a side that are all visibly short of opaque. Anything
+    /// smaller is a soft edge, or a crack between two.
     fn is_translucent(&self) -> bool {
         const OPAQUE: u8 = 250;
-        let steps = [2, 2 * self.stride];
-        let is_body = |index: usize| self.alphas.get(index).is_some_and(|&alpha| alpha >= self.least);
-        let is_deep =
-            |index: usize| steps.iter().all(|&step| is_body(index + step) && is_body(index.wrapping_sub(step)));
-        self.alphas.iter().enumerate().any(|(index, alpha)| (self.least..OPAQUE).contains(alpha) && is_deep(index))
+        let is_translucent = |alpha: &u8| (self.least..OPAQUE).contains(alpha);
+        let starts_a_part =
+            |index: usize| (0..3).all(|row| self.alphas[index + row * self.stride..][..3].iter().all(is_translucent));
+        (0..self.alphas.len().saturating_sub(2 * self.stride + 2))
+            .any(|index| is_translucent(&self.alphas[index]) && starts_a_part(index))
     }
 }

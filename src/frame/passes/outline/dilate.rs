@@ -26,6 +26,9 @@ const LARGEST_FIELD: i32 = 1 << 17;
 /// The texels that one sheet may bake. Bodies past that are drawn by their segments until a later frame.
 const BAKING_BUDGET: i32 = 1 << 18;
 
+/// How far a ring goes into its own body, to lie under the soft edge.
+const INNER_DEPTH_PX: f32 = 3.0;
+
 #[derive(Default)]
 pub(super) struct Dilation {
     /// Stretches of the plan's wide polygons, each with its program and texture.
@@ -121,8 +124,11 @@ impl Dilation {
             Extent::Near(context.list.footprints.non_empty(footprint), cells_spanning(ring.ramp.end))
         });
         let decoding = field.decoding() * scale / field.density.x;
+        // A field does not measure as deep as a much enlarged soft edge goes, so the ring then lies under all the body.
+        let is_enlarged_art = matches!(body.shape, BodyShape::Traced(Shape::Art(_))) && scale > INNER_DEPTH_PX;
+        let inner_depth = if is_enlarged_art { 1e6 } else { INNER_DEPTH_PX + 0.5 };
         let source = (DistanceFrom::Field, baked.texture);
-        self.add_quad(context, dilating, source, quad, extent, [decoding.x, decoding.y, 0.0, 0.0]);
+        self.add_quad(context, dilating, source, quad, extent, [decoding.x, decoding.y, inner_depth, 0.0]);
     }
 
     /// The body's field, unless it is better drawn by its segments.
@@ -193,13 +199,14 @@ impl Dilation {
         for segment in Segment::all(contour, &body.transform) {
             let segment = segment.shortened_to(window);
             let soft_edge = if is_soft { 0.75 / (to_texels * segment.direction.perp()).length() } else { 0.0 };
+            let extra_depth = (soft_edge - ring.ramp.solid).max(0.0);
             let mut zone = segment.zone(reach, corners);
             if contour.is_oriented {
-                zone.max.y = soft_edge + zone.max.y.min(3.0);
+                zone.max.y = (zone.max.y + extra_depth).min(soft_edge + INNER_DEPTH_PX);
             }
             let frame = segment.frame() * Affine2::from_scale(Vec2::new(1.0, inwards));
             let quad = Quad { corners: zone.transformed(&frame), uv: zone, color: dilating.color() };
-            let of_distance = [segment.half_length, soft_edge, segment.direction.x, segment.direction.y * inwards];
+            let of_distance = [segment.half_length, extra_depth, segment.direction.x, segment.direction.y * inwards];
             let source = (DistanceFrom::Segment(corners), TextureId::Blank);
             self.add_quad(context, dilating, source, quad, Extent::Anywhere, of_distance);
         }
