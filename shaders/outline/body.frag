@@ -8,10 +8,11 @@ uniform highp sampler2D Texture;
 
 varying vec2 uv;
 varying vec4 color;        // The opacity in each channel that this art writes, and 0 in the others.
-varying vec4 parameters0;  // x: the threshold. yz: the alphas at which a fill starts, and is whole. w: the rank.
+varying vec4 parameters0;  // xy: the alphas at which a fill starts, and is whole. z: the rank.
+varying vec4 parameters1;  // xy: a scale and an offset, from alpha to the first channel.
 
 void main() {
     float alpha = texture2D(Texture, uv).a;
-    float fill = clamp((alpha - parameters0.y) / (parameters0.z - parameters0.y), 0.0, 1.0);
-    gl_FragColor = color * vec4(min(alpha / parameters0.x, 1.0), alpha, fill * shown(parameters0.w), fill);
+    float fill = clamp((alpha - parameters0.x) / (parameters0.y - parameters0.x), 0.0, 1.0);
+    gl_FragColor = color * vec4(min(alpha * parameters1.x + parameters1.y, 1.0), alpha, fill * shown(parameters0.z), fill);
 }

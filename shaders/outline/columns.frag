@@ -11,9 +11,9 @@ void main() {
     float away = 0.0;
     // GLSL 100 wants a constant bound. The loop breaks long before it.
     for (int i = 0; i < 4096; i++) {
-        vec2 step = vec2(0.0, away);
-        float body = texture2D(Bodies, (uv - step) * BodiesTexel).r + texture2D(Bodies, (uv + step) * BodiesTexel).r;
-        if (body > 0.0 || away > Reach) break;
+        vec2 rise = vec2(0.0, away);
+        float body = max(texture2D(Bodies, (uv - rise) * BodiesTexel).r, texture2D(Bodies, (uv + rise) * BodiesTexel).r);
+        if (body > 0.998 || away > Reach) break;
         away += 1.0;
     }
     float nearness = 65535.0 - away, high = floor((nearness + 0.5) / 256.0);

@@ -63,18 +63,15 @@ float distance_to_body() {
 }
 #endif
 
-// How deep in its ring the pixel lies, in 1,020 steps. A fading ring gives way to the others, and so does
-// any ring well inside its own body.
-float depth(float away) {
-    return clamp((parameters0.x - away) / (Reach + 4.0), 0.0, 1.0) * color.a * clamp(away + 2.5, 0.0, 1.0) * 4.0;
+// Which ring gets a pixel where colours meet, in 1,020 steps: the one that shows most, or else the deepest.
+float claim(float strength, float away) {
+    return strength * (3.0 + clamp((parameters0.x - away) / (Reach + 4.0), 0.0, 1.0));
 }
 
 void main() {
-    float away = distance_to_body(), showing = shown(parameters0.w);
+    float away = distance_to_body();
 #if GAP
     gl_FragColor = vec4(0.0, 0.0, 0.0, coverage(away, Gap) * color.a);
-#elif DEPTH
-    gl_FragColor = depth(away) * showing - vec4(0.0, 1.0, 2.0, 3.0);
 #else
     float covered = coverage(away, parameters0.xy);
 #if FIELD
@@ -83,10 +80,14 @@ void main() {
 #if GLOW
     covered = eased(covered);
 #endif
-    gl_FragColor = vec4(0.0, 0.0, 0.0, covered * parameters0.z * showing);
-#if COLOR
-    float deepest = dot(texture2D(Depths, pixel * DepthsTexel), vec4(1.0));
-    gl_FragColor.rgb = covered * showing > 0.0 && depth(away) + 0.6 / 255.0 >= deepest ? color.rgb : vec3(0.0);
+    float strength = covered * parameters0.z * shown(parameters0.w);
+#if DEPTH
+    gl_FragColor = claim(strength, away) - vec4(0.0, 1.0, 2.0, 3.0);
+#elif COLOR
+    if (claim(strength, away) + 0.6 / 255.0 < dot(texture2D(Depths, pixel * DepthsTexel), vec4(1.0))) discard;
+    gl_FragColor = vec4(color.rgb, strength);
+#else
+    gl_FragColor = vec4(0.0, 0.0, 0.0, strength);
 #endif
 #endif
 }

@@ -1,7 +1,7 @@
 //! Turns a patch of a stroked sprite into a quad for `shaders/stroke.frag`.
 
 use macroquad::color::Color;
-use macroquad::math::Vec2;
+use macroquad::math::{Vec2, Vec2Swizzles};
 
 use super::atlas::{Atlas, mip_levels};
 use super::distance::{ArtShape, Contours, Field, Ramp, Shape, Tracing, least_alpha};
@@ -94,12 +94,15 @@ impl StrokedPatch {
             // At the size it is seen, so that the width is even whatever the scale of each axis.
             StrokeUnits::Screen => coarsened(seen * (LARGEST_FIELD / (seen * layout.whole).max_element()).min(1.0), 3),
         };
-        let in_field = |length: f32| {
-            let texels = length.clamp(0.0, limits::OUTLINE_WIDTH) * texels_per_unit;
-            (texels * density.element_product().sqrt()).min(limits::OUTLINE_WIDTH)
+        // The ramp is in pixels for a width on the screen, and otherwise in the field's texels.
+        let (ramp_unit, per_field_texel) = match stroke.units {
+            StrokeUnits::Texels => (density.x, 1.0),
+            StrokeUnits::Screen => (on.window_scale, (seen / density).element_product().sqrt()),
         };
+        let in_ramp = |length: f32| (length.max(0.0) * ramp_unit).min(limits::OUTLINE_WIDTH * per_field_texel);
         let share = if stroke.align == Align::Center { 0.5 } else { 1.0 };
-        let ramp = Ramp::new(in_field(stroke.width) * share, in_field(stroke.softness), stroke.corners);
+        let ramp = Ramp::new(in_ramp(stroke.width) * share, in_ramp(stroke.softness), stroke.corners);
+        let reach = ramp.end / per_field_texel;
         if !(ramp.strength > 0.0 && density.is_finite() && density.min_element() > 0.0) {
             return None;
         }
@@ -110,13 +113,13 @@ impl StrokedPatch {
         let contour = contours.get(&shape, Tracing::new(least_alpha(0.5), blocky, density.max_element()));
         let (has_inner, has_outer) = (stroke.align != Align::Outer, stroke.align != Align::Inner);
         // Depth inside takes no more texels, so an inner stroke has plenty to grow into.
-        let inside = if has_inner { Field::depth_for(ramp.end.max(30.0)) } else { Field::SHALLOW };
-        let outside = if has_outer { Field::depth_for(ramp.end) } else { Field::SHALLOW };
+        let inside = if has_inner { Field::depth_for(reach.max(30.0)) } else { Field::SHALLOW };
+        let outside = if has_outer { Field::depth_for(reach) } else { Field::SHALLOW };
         let field = Field { contour, density, bounds, inside, outside, corners: stroke.corners };
         let baked = atlas.region(field);
 
         // Only the sides that lie on the sprite's own border grow.
-        let growth = if has_outer { (ramp.end + 1.0).ceil().min(outside as f32 - 1.0) / density } else { Vec2::ZERO };
+        let growth = if has_outer { (reach + 1.0).ceil().min(outside as f32 - 1.0) / density } else { Vec2::ZERO };
         let before = Vec2::select(layout.place.min.cmple(Vec2::splat(1e-3)), growth, Vec2::ZERO);
         let after = Vec2::select(layout.place.max.cmpge(layout.whole - 1e-3), growth, Vec2::ZERO);
         let grown = layout.place.fractions_of(Bounds::new(layout.place.min - before, layout.place.max + after));
@@ -132,7 +135,7 @@ impl StrokedPatch {
         let art = Bounds::new(uv.min - slack(before), uv.max + slack(after)).moved(Vec2::splat(-1.0 / 128.0));
 
         let end_of = |is_drawn: bool| if is_drawn { ramp.end } else { NO_LINE };
-        let decoding = field.decoding();
+        let decoding = field.decoding() * per_field_texel;
         let in_page = baked.uv(layout.place);
         let scale = in_page.size() / uv.size();
         Some(Self {
@@ -195,7 +198,11 @@ impl Shortened {
     /// `tile` is the size of the art, and `reach` that of the stroke.
     fn new(place: &LayoutPlace, part: Bounds, tile: Vec2, reach: f32) -> Self {
         if let Some(Slices { from, to }) = place.slices {
-            let excess = (place.whole - (2.0 * tile).max(Vec2::splat(LARGEST_FIELD))).max(Vec2::ZERO);
+            // A long, narrow panel may keep more of its length.
+            let longest = (LARGEST_FIELD * LARGEST_FIELD / place.whole.yx())
+                .max(Vec2::splat(LARGEST_FIELD))
+                .min(Vec2::splat(4.0 * LARGEST_FIELD));
+            let excess = (place.whole - longest.max(2.0 * tile)).max(Vec2::ZERO);
             let shortened = |line: Vec2| Vec2::select(line.cmpgt(tile), line - excess, line);
             return Self {
                 whole: shortened(place.whole),

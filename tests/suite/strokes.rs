@@ -134,7 +134,8 @@ fn a_stroke_follows_the_drawn_shape_of_a_sliced_or_tiled_sprite_with_or_without_
     let layouts = [
         None,
         Some(Layout::Sliced { size: vec2(90.0, 40.0), borders: [4.0; 4] }),
-        Some(Layout::Sliced { size: vec2(5000.0, 40.0), borders: [4.0; 4] }),
+        Some(Layout::Sliced { size: vec2(50_000.0, 40.0), borders: [4.0; 4] }),
+        Some(Layout::Sliced { size: vec2(5000.0, 40.0), borders: [2.0; 4] }),
         Some(Layout::Tiled(vec2(77.0, 41.0))),
         Some(Layout::Tiled(vec2(f32::INFINITY, 30.0))),
     ];

@@ -186,6 +186,7 @@ fn a_target_is_ringed_by_what_it_shows() {
         (target: "t", layers: ["IN"]), (layers: ["DEFAULT"], clear: "black", effects: [Outline(width: 7, corners: CORNERS)]),
     ], nodes: [
         (layers: ["IN"], position: (40, 30), shape: (rect: (20, 10), color: "black")),
+        (layers: ["IN"], position: (40, 30), shape: (rect: (60, 40), color: "rgb(0 0 0 / 12.5%)")),
         (position: (48, 32), outline: (), sprite: (target: "t")),
     ])"#;
     let gl = &mut Headless::new().unwrap();
@@ -195,7 +196,7 @@ fn a_target_is_ringed_by_what_it_shows() {
         let scene = Scene::from_ron(&text.replace("CORNERS", &format!("{corners:?}"))).unwrap();
         assert_matches("target", &render(gl, &scene), 1, 0, |p| {
             let inked = !is_body(p) && is_inked(corners, rim.distance(corners, p), 0.0, 7.0, 0.0)?;
-            Some(if inked { [255; 4] } else { [0, 0, 0, 255] })
+            Some(if inked { over([0, 0, 0, 32], [255; 4]) } else { [0, 0, 0, 255] })
         });
     }
 }
@@ -223,4 +224,32 @@ fn a_flash_colours_a_subtree_at_its_own_depth_and_fades() {
     }
     scene.despawn(hero);
     assert!(scene.flash(hero, WHITE, 1.0).is_err());
+}
+
+#[test]
+fn a_rectangle_keeps_its_ring_whichever_corner_is_in_view() {
+    let gl = &mut Headless::new().unwrap();
+    for side in [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)] {
+        let centre = 20.0 + side * 100.0;
+        let panel = Node::new(Shape::rounded(Vec2::splat(200.0), 4.0, BLACK)).at(centre.x, centre.y);
+        let (scene, _) =
+            outlined(ivec2(40, 40), panel, Outline { color: color(GOLD), width: 4.0, ..Outline::default() });
+        assert_eq!(at(&render(gl, &scene), (20.0 + side * vec2(-2.0, 10.0)).as_ivec2()), GOLD);
+    }
+}
+
+#[test]
+fn rings_that_tie_do_not_mix_and_a_faint_one_takes_nothing_from_an_opaque_one() {
+    let (gl, blue) = (&mut Headless::new().unwrap(), [0, 0, 255, 255]);
+    let square = |x| Node::new(Shape::rect(Vec2::splat(20.0), BLACK)).at(x, 30.0);
+    let (mut scene, _) =
+        outlined(ivec2(80, 60), square(30.0), Outline { color: color(blue), width: 4.0, ..Outline::default() });
+    let other = scene.spawn(square(40.0));
+    scene[other].set_outline(color([255, 0, 0, 255]), 4.0);
+    assert!([blue, [255, 0, 0, 255]].contains(&render(gl, &scene).pixel(35, 18)));
+    for (alpha, opacity) in [(0, 1.0), (255, 0.2), (255, 0.6)] {
+        scene[other].set_outline(color([255, 0, 0, alpha]), 40.0);
+        scene[other].opacity = opacity;
+        assert_eq!(render(gl, &scene).pixel(18, 30), blue);
+    }
 }

@@ -7,7 +7,7 @@ use crate::assets::Pixels;
 /// The most blocks in a silhouette. Larger art has several texels to a block.
 const MOST_BLOCKS: i32 = 1 << 15;
 
-/// For each block of texels, how far a chess king must go to reach one of another kind: positive if the block is clear,
+/// For each block of texels, the signed Chebyshev distance to a block of another kind: positive if the block is clear,
 /// negative if it is opaque, and zero if it is neither. So one lookup tells about a whole square.
 pub(crate) struct Silhouette {
     distances: Vec<i8>,

@@ -62,7 +62,7 @@ pub(crate) fn least_alpha(threshold: f32) -> u8 {
     ((threshold * 255.0 - 1e-3).ceil() as u8).max(1)
 }
 
-/// Tells shapes apart. An image or a figure is known by its address, which its entry's [`Owner`] keeps from reuse.
+/// Tells shapes apart. An image or a figure is known by its address, which its entry's [`KeepAlive`] keeps from reuse.
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     Art { image: usize, region: Region, bounds: [u64; 2], slices: Option<[u64; 4]> },
@@ -71,7 +71,7 @@ enum Key {
 }
 
 #[expect(dead_code, reason = "they are only held")]
-enum Owner {
+enum KeepAlive {
     Image(WeakImage),
     Figure(Figure),
     Nobody,
@@ -80,7 +80,7 @@ enum Owner {
 #[derive(Default)]
 pub(crate) struct Contours {
     /// With whether each has been used since the last sweep.
-    known: FxHashMap<(Key, Tracing), (Arc<Contour>, Owner, bool)>,
+    known: FxHashMap<(Key, Tracing), (Arc<Contour>, KeepAlive, bool)>,
     frames: u32,
     points_since_sweep: usize,
 }
@@ -90,7 +90,7 @@ impl Contours {
         let (contour, _, used) = self.known.entry((shape.key(), tracing)).or_insert_with(|| {
             let contour = shape.trace(tracing);
             self.points_since_sweep += contour.points.len();
-            (Arc::new(contour), shape.owner(), true)
+            (Arc::new(contour), shape.keep_alive(), true)
         });
         *used = true;
         contour
@@ -105,7 +105,8 @@ impl Contours {
             self.known.retain(|_, (_, _, used)| std::mem::take(used));
             (self.frames, self.points_since_sweep) = (0, 0);
         } else if self.points_since_sweep > 0 {
-            self.known.retain(|_, (_, owner, _)| !matches!(owner, Owner::Image(image) if image.is_dropped()));
+            self.known
+                .retain(|_, (_, keep_alive, _)| !matches!(keep_alive, KeepAlive::Image(image) if image.is_dropped()));
         }
     }
 }
@@ -126,11 +127,11 @@ impl Shape {
         }
     }
 
-    fn owner(&self) -> Owner {
+    fn keep_alive(&self) -> KeepAlive {
         match self {
-            Self::Art(art) => Owner::Image(art.image.downgrade()),
-            Self::Figure(figure) => Owner::Figure(figure.clone()),
-            Self::Rectangle { .. } => Owner::Nobody,
+            Self::Art(art) => KeepAlive::Image(art.image.downgrade()),
+            Self::Figure(figure) => KeepAlive::Figure(figure.clone()),
+            Self::Rectangle { .. } => KeepAlive::Nobody,
         }
     }
 

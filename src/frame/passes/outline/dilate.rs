@@ -177,11 +177,11 @@ impl Dilation {
         source: (DistanceFrom, TextureId),
         quad: Quad,
         extent: Extent,
-        of_distance: [f32; 4],
+        distance_parameters: [f32; 4],
     ) {
         let (start, quads, slack) = (self.unsorted.len(), [quad], context.resources.device.cells_per_quad());
         let pieces = self.cutter.cut(&quads, extent, &self.open, dilating.slot, slack);
-        self.unsorted.extend(dilating.with_parameters(pieces, of_distance));
+        self.unsorted.extend(dilating.with_parameters(pieces, distance_parameters));
         match self.runs.last_mut() {
             Some((distance, texture, range)) if (*distance, *texture) == source => range.end = self.unsorted.len(),
             _ => self.runs.push((source.0, source.1, start..self.unsorted.len())),
@@ -206,9 +206,10 @@ impl Dilation {
             }
             let frame = segment.frame() * Affine2::from_scale(Vec2::new(1.0, inwards));
             let quad = Quad { corners: zone.transformed(&frame), uv: zone, color: dilating.color() };
-            let of_distance = [segment.half_length, extra_depth, segment.direction.x, segment.direction.y * inwards];
+            let distance_parameters =
+                [segment.half_length, extra_depth, segment.direction.x, segment.direction.y * inwards];
             let source = (DistanceFrom::Segment(corners), TextureId::Blank);
-            self.add_quad(context, dilating, source, quad, Extent::Anywhere, of_distance);
+            self.add_quad(context, dilating, source, quad, Extent::Anywhere, distance_parameters);
         }
     }
 }
@@ -233,13 +234,13 @@ impl Dilating<'_> {
     fn with_parameters(
         &self,
         pieces: impl Iterator<Item = Polygon>,
-        of_distance: [f32; 4],
+        distance_parameters: [f32; 4],
     ) -> impl Iterator<Item = WidePolygon> {
         let Ring { ramp, color, .. } = self.ring;
         // A group of one colour gets that colour's alpha from the composite.
         let alpha = if self.style.many_colors { f32::from(color[3]) / 255.0 } else { 1.0 };
         let of_ring = [ramp.end, ramp.slope(), ramp.strength * self.body.opacity * alpha, self.member.rank.into()];
-        let parameters: Parameters = [of_ring, of_distance, [0.0; 4], [0.0; 4]];
+        let parameters: Parameters = [of_ring, distance_parameters, [0.0; 4], [0.0; 4]];
         pieces.map(move |piece| piece.with(|_| parameters))
     }
 }

@@ -7,7 +7,7 @@ use macroquad::color::Color;
 use macroquad::math::IVec2;
 
 use crate::frame::distance::{Contour, Ramp, Shape, Tracing, least_alpha};
-use crate::frame::draw_list::{Batch, BodyShape, Shading, captures, pixels_per_outline_unit};
+use crate::frame::draw_list::{Batch, Body, BodyShape, Shading, captures, pixels_per_outline_unit};
 use crate::frame::passes::context::Context;
 use crate::frame::quad::{Quad, bytes};
 use crate::geometry::{Area, Bounds, stretch};
@@ -105,6 +105,13 @@ impl Members {
                 continue;
             }
 
+            // One quad of a rectangle holds the body of them all.
+            let bounds = match batch.body.map(|body| &list.bodies[body as usize]) {
+                Some(Body { shape: BodyShape::Traced(Shape::Rectangle { half_size, .. }), transform, .. }) => {
+                    bounds.union(Bounds::around(&Bounds::new(-*half_size, *half_size).transformed(transform)))
+                }
+                _ => bounds,
+            };
             let width = in_pixels(group.ring.width.unwrap_or(outline.width), limit - gap - softness);
             let strength = Ramp::new(width, softness, outline.corners).strength;
             let ramp = Ramp { strength, ..Ramp::new(gap + width, softness, outline.corners) };

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `Rings` | The dilated bodies: how much ring each pixel has and, where colours meet, whose. |
 //! | `OutlinedArt` | The art that lies over those rings, as it looks in the picture. |
-//! | `RingDepths` | Where colours meet: how deep each pixel lies in the deepest ring. |
+//! | `RingDepths` | Where colours meet: the strongest claim of any ring to each pixel. |
 //! | `Bodies` | For a fill, and for art that the background shows through: where the bodies are. |
 //! | `Cover` | For `Visible` and `Hidden`: the rank of the last node that is not outlined. |
 //! | `Columns` | For the bodies of targets: the distance to the nearest pixel of one, above or below. |
@@ -39,8 +39,8 @@ pub(super) struct Sheet {
     dilation: Dilation,
     cutter: Cutter,
     cells: CellSet,
-    /// What must be blank before a pass draws.
-    wipes: Vec<Polygon>,
+    /// The slots' needed cells, as blank quads.
+    needed_areas: Vec<Polygon>,
 }
 
 impl Sheet {
@@ -74,8 +74,8 @@ impl Sheet {
         }
         let slot = &mut self.slots[self.count];
         slot.shift = self.cursor - area.min;
-        let wipe = |area: Area| self.wipes.push(Quad::flat(area.moved(slot.shift), [0; 4]).polygon());
-        slot.needed.rectangles(4 * context.resources.device.cells_per_quad(), wipe);
+        let add = |area: Area| self.needed_areas.push(Quad::flat(area.moved(slot.shift), [0; 4]).polygon());
+        slot.needed.rectangles(4 * context.resources.device.cells_per_quad(), add);
         self.size = self.size.max(self.cursor + area.size());
         self.cursor.x += area.size().x;
         self.count += 1;
@@ -91,14 +91,14 @@ impl Sheet {
                 self.draw_columns(context, style, members);
             }
             if style.needs_bodies {
-                self.draw_bodies(context, style, members, |_| true);
+                self.draw_bodies(context, style, members, false);
             }
             self.draw_rings(context, style, members);
             self.draw_art(context, members);
             self.composite(context, style, members);
         }
         (self.count, self.cursor, self.size) = Default::default();
-        self.wipes.clear();
+        self.needed_areas.clear();
     }
 
     /// Begins on a texture that is blank where it is needed. Clearing all of it would cost a GPU more than a few rings.
@@ -107,7 +107,7 @@ impl Sheet {
         if context.resources.device.software {
             context.plan.clear(Area::of(self.size), Color::default());
         } else {
-            context.plan.draw(&state(BuiltIn::Flat, Blending::Replace, &[]), None, self.wipes.iter().copied());
+            context.plan.draw(&state(BuiltIn::Flat, Blending::Replace, &[]), None, self.needed_areas.iter().copied());
         }
     }
 
@@ -154,28 +154,31 @@ impl Sheet {
         });
     }
 
-    fn draw_bodies(
-        &mut self,
-        context: &mut Context,
-        style: &Style,
-        members: &Members,
-        wants: impl Fn(&Member) -> bool,
-    ) {
+    /// Draws the mask of all the bodies or, for their search, of only the targets' at full strength.
+    fn draw_bodies(&mut self, context: &mut Context, style: &Style, members: &Members, for_search: bool) {
         self.begin(context, Scratch::Bodies);
         let threshold = (f32::from(least_alpha(style.outline.threshold)) - 0.5) / 255.0;
         let uniforms = context.plan.add_uniforms([hidden_uniform(style)]);
         let is_wanted = |_: &Context, member: &Member, batch: &Batch| {
-            member.owner.is_some() && batch.body.is_some() && wants(member)
+            let is_target = member.ring.as_ref().is_some_and(|ring| ring.contour.is_none());
+            member.owner.is_some() && batch.body.is_some() && (is_target || !for_search)
         };
         self.each_member(context, members, is_wanted, |context, slot, member, batch, pieces| {
             let body = &context.list.bodies[batch.body.expect("it was wanted for its body") as usize];
             let is_own = members.of_group(slot.group).next().is_some_and(|first| first.owner == member.owner);
             let channels = [true, !is_laid_over_rings(context, batch), is_own, !is_own];
-            let color = bytes(Color::from(channels.map(|on| if on { body.opacity } else { 0.0 })));
+            let opacity = if for_search { 1.0 } else { body.opacity };
+            let color = bytes(Color::from(channels.map(|on| if on { opacity } else { 0.0 })));
             // A fill takes in all of a glyph or a shape, however thin. It leaves out a picture's soft shadow.
             let has_threshold = matches!(body.shape, BodyShape::Traced(Shape::Art(_)) | BodyShape::Target);
             let [from, to] = if has_threshold { [0.75 * threshold, threshold] } else { [0.0, 1.0] };
-            let parameters = [[threshold, from, to, member.rank.into()], [0.0; 4], [0.0; 4], [0.0; 4]];
+            // The composite uses only the top third of the range. A panel's whole soft edge goes there, which
+            // anti-aliases the ring's inner edge. Thin art would be mistaken for a translucent part that way.
+            let is_glyph_sized =
+                matches!(body.shape, BodyShape::Traced(Shape::Figure(_))) && member.bounds.size().min_element() < 48.0;
+            let [scale, offset] =
+                if has_threshold || is_glyph_sized { [1.0 / threshold, 0.0] } else { [1.0 / 3.0, 2.0 / 3.0] };
+            let parameters = [[from, to, member.rank.into(), 0.0], [scale, offset, 0.0, 0.0], [0.0; 4], [0.0; 4]];
             let program = BuiltIn::Body { covered: style.is_covered };
             let textures = [batch.key.texture, TextureId::Scratch(Scratch::Cover)];
             let state = DrawState { uniforms: uniforms.clone(), ..state(program, Blending::Max, &textures) };
@@ -189,15 +192,13 @@ impl Sheet {
 
     /// The first half of the search for targets' bodies. Their ring shader then searches along the rows.
     fn draw_columns(&mut self, context: &mut Context, style: &Style, members: &Members) {
-        self.draw_bodies(context, style, members, |member| {
-            member.ring.as_ref().is_some_and(|ring| ring.contour.is_none())
-        });
+        self.draw_bodies(context, style, members, true);
         self.begin(context, Scratch::Columns);
         let state = DrawState {
             uniforms: context.plan.add_uniforms([("Reach", Vec4::splat(style.reach + 1.0))]),
             ..state(BuiltIn::Columns, Blending::Replace, &[TextureId::Blank, TextureId::Scratch(Scratch::Bodies)])
         };
-        context.plan.draw(&state, None, self.wipes.iter().copied());
+        context.plan.draw(&state, None, self.needed_areas.iter().copied());
     }
 
     fn draw_rings(&mut self, context: &mut Context, style: &Style, members: &Members) {
@@ -229,11 +230,11 @@ impl Sheet {
         self.begin(context, Scratch::Rings);
         let filled = self.dilation.filled.iter().map(|&area| Quad::flat(area, [0, 0, 0, 255]).polygon());
         context.plan.draw(&state(BuiltIn::Flat, Blending::Replace, &[]), None, filled);
-        dilate(
-            context,
-            if style.many_colors { RingOutput::CoverageAndColor } else { RingOutput::Coverage },
-            Blending::Max,
-        );
+        if style.many_colors {
+            dilate(context, RingOutput::CoverageAndColor, Blending::Replace);
+        } else {
+            dilate(context, RingOutput::Coverage, Blending::Max);
+        }
         if gap.strength > 0.0 {
             dilate(context, RingOutput::Gap, Blending::Subtract);
         }
