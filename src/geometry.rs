@@ -1,6 +1,6 @@
 //! Boxes and quadrilaterals. Everywhere in limn2d, x points right and y points down.
 
-use macroquad::math::{Affine2, BVec2, IVec2, Rect, Vec2, Vec4, Vec4Swizzles, ivec2, vec2};
+use macroquad::math::{Affine2, IVec2, Rect, Vec2, ivec2, vec2};
 
 /// Adding this to a number rounds it, and leaves the result in the lowest bits. `round` would be a function call on
 /// most processors.
@@ -34,10 +34,10 @@ impl Bounds {
 
     #[inline]
     pub fn around(&[a, b, c, d]: &Corners) -> Self {
-        // Only `Vec4` has SIMD, and every quad of a frame comes through here and `transformed`.
-        let (top, bottom) = (Vec4::from((a, b)), Vec4::from((c, d)));
-        let (least, most) = (top.min(bottom), top.max(bottom));
-        Self::new(least.min(least.zwzw()).xy(), most.max(most.zwzw()).xy())
+        // `min` and `max` would take five instructions each, to pass over a NaN. Every quad of a frame comes this way.
+        let lesser = |a: Vec2, b: Vec2| Vec2::select(a.cmplt(b), a, b);
+        let greater = |a: Vec2, b: Vec2| Vec2::select(a.cmpgt(b), a, b);
+        Self::new(lesser(lesser(a, b), lesser(c, d)), greater(greater(a, b), greater(c, d)))
     }
 
     /// A box of this size whose `anchor`, a fraction of the size, lies on the origin.
@@ -77,7 +77,7 @@ impl Bounds {
     /// Whether the two share any area. False if either holds a NaN.
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
-        Vec4::from((self.min, other.min)).cmplt(Vec4::from((other.max, self.max))).all()
+        self.min.x < other.max.x && other.min.x < self.max.x && self.min.y < other.max.y && other.min.y < self.max.y
     }
 
     pub fn contains(self, point: Vec2) -> bool {
@@ -112,12 +112,10 @@ impl Bounds {
 
     #[inline]
     pub fn transformed(self, transform: &Affine2) -> Corners {
-        let (ends, axes) = (Vec4::from((self.min, self.max)), Vec4::from(transform.matrix2.to_cols_array()));
-        let (across, translation) =
-            (axes.xyxy() * ends.xxzz(), Vec4::from((transform.translation, transform.translation)));
-        let top = across + axes.zwzw() * ends.yyyy() + translation;
-        let bottom = across + axes.zwzw() * ends.wwww() + translation;
-        [top.xy(), top.zw(), bottom.zw(), bottom.xy()]
+        let [left, right] = [self.min.x, self.max.x].map(|x| transform.matrix2.x_axis * x);
+        let [top, bottom] = [self.min.y, self.max.y].map(|y| transform.matrix2.y_axis * y);
+        let shift = transform.translation;
+        [left + top + shift, right + top + shift, right + bottom + shift, left + bottom + shift]
     }
 
     /// The whole pixels that the box touches, within a reach that leaves room for arithmetic on them.

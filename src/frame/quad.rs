@@ -1,7 +1,7 @@
 //! The geometry that reaches the GPU, laid out as `shaders/quad.vert` reads it.
 
 use macroquad::color::Color;
-use macroquad::math::{Vec2, Vec4};
+use macroquad::math::Vec2;
 
 use crate::geometry::{Area, Bounds, Corners};
 
@@ -142,10 +142,14 @@ impl Polygon {
 
 #[inline(always)]
 pub(crate) fn bytes(color: Color) -> [u8; 4] {
-    // Adding this leaves the rounded value in the lowest byte, in fewer steps than four casts.
+    // Adding this leaves the rounded value in the lowest byte. That and the plain comparisons compile to a few SIMD
+    // instructions, which casts and `clamp` do not.
     const TO_LOWEST_BYTE: f32 = 8_388_608.0;
-    let rounded = color.to_vec().max(Vec4::ZERO).min(Vec4::ONE) * 255.0 + TO_LOWEST_BYTE;
-    rounded.to_array().map(|channel| channel.to_bits() as u8)
+    [color.r, color.g, color.b, color.a].map(|channel| {
+        let above_zero = if channel > 0.0 { channel } else { 0.0 };
+        let clamped = if above_zero < 1.0 { above_zero } else { 1.0 };
+        (clamped * 255.0 + TO_LOWEST_BYTE).to_bits() as u8
+    })
 }
 
 #[inline(always)]
