@@ -124,8 +124,8 @@ impl Dilation {
             Extent::Near(context.list.footprints.non_empty(footprint), cells_spanning(ring.ramp.end))
         });
         let decoding = field.decoding() * scale / field.density.x;
-        // A field does not measure as deep as a much enlarged soft edge goes, so the ring then lies under all the body.
-        let is_enlarged_art = matches!(body.shape, BodyShape::Traced(Shape::Art(_))) && scale > INNER_DEPTH_PX;
+        // A field does not measure as deep as an enlarged soft edge goes, so the ring then lies under all the body.
+        let is_enlarged_art = matches!(body.shape, BodyShape::Traced(Shape::Art(_))) && scale >= 2.0;
         let inner_depth = if is_enlarged_art { 1e6 } else { INNER_DEPTH_PX + 0.5 };
         let source = (DistanceFrom::Field, baked.texture);
         self.add_quad(context, dilating, source, quad, extent, [decoding.x, decoding.y, inner_depth, 0.0]);
@@ -198,7 +198,7 @@ impl Dilation {
         let inwards = body.transform.matrix2.determinant().signum();
         for segment in Segment::all(contour, &body.transform) {
             let segment = segment.shortened_to(window);
-            let soft_edge = if is_soft { 0.75 / (to_texels * segment.direction.perp()).length() } else { 0.0 };
+            let soft_edge = if is_soft { 1.0 / (to_texels * segment.direction.perp()).length() } else { 0.0 };
             let extra_depth = (soft_edge - ring.ramp.solid).max(0.0);
             let mut zone = segment.zone(reach, corners);
             if contour.is_oriented {
