@@ -126,7 +126,7 @@ impl<'a> Completer<'a, '_> {
     fn declared(&mut self, namespace: Namespace) -> BTreeSet<String> {
         let mut names = BTreeSet::new();
         self.file.search::<()>(self.documents, |file| {
-            names.extend(file.declared(namespace).map(|(name, _)| name));
+            names.extend(file.declared(namespace).into_iter().map(|(name, _)| name));
             None
         });
         match namespace {

@@ -97,7 +97,8 @@ impl<'a> Checker<'a> {
 
 /// A prefab's file is checked through the scenes that use it, since only they declare its layers and materials.
 fn is_scene(text: &Text) -> bool {
-    tree::parse(text.as_str()).is_some_and(|document| Slot::root(&document).is_some_and(|root| !root.is_node()))
+    let outline = tree::parse_near(text.as_str(), Some(0));
+    outline.is_some_and(|document| Slot::root(&document).is_some_and(|root| !root.is_node()))
 }
 
 /// A mistake in another file is shown at the place in this one that leads to it.

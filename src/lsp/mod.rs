@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self as notified, Notification as _};
 use lsp_types::request::{self as asked, Request as _};
-use lsp_types::{DocumentSymbolResponse, TextDocumentPositionParams, Uri};
+use lsp_types::{DocumentSymbolResponse, Position, TextDocumentPositionParams, Uri};
 use serde_json::json;
 
 use self::completion::Completer;
@@ -198,13 +198,17 @@ impl Server {
 impl Documents {
     /// Runs `work` on an open document, if that is a scene or a prefab's file.
     fn parsed<T>(&self, uri: &Uri, work: impl FnOnce(&File) -> T) -> Option<T> {
+        self.parsed_near(uri, None, work)
+    }
+
+    fn parsed_near<T>(&self, uri: &Uri, cursor: Option<Position>, work: impl FnOnce(&File) -> T) -> Option<T> {
         let (path, document) = self.open.get_key_value(&key(uri))?;
-        let tree = tree::parse(document.text.as_str())?;
+        let tree = tree::parse_near(document.text.as_str(), cursor.map(|cursor| document.text.offset(cursor)))?;
         Some(work(&File { path, text: &document.text, root: Slot::root(&tree)? }))
     }
 
     fn at_cursor<T>(&self, at: &TextDocumentPositionParams, work: impl FnOnce(&File, usize) -> Option<T>) -> Option<T> {
-        self.parsed(&at.text_document.uri, |file| work(file, file.text.offset(at.position)))?
+        self.parsed_near(&at.text_document.uri, Some(at.position), |file| work(file, file.text.offset(at.position)))?
     }
 }
 

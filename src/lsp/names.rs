@@ -67,8 +67,11 @@ pub struct File<'t> {
 
 impl File<'_> {
     /// Each name that it declares, and where.
-    pub fn declared(&self, namespace: Namespace) -> impl Iterator<Item = (String, Range<usize>)> {
-        namespace.declarations(self.root).into_iter().filter_map(|name| Some((name.string()?, name.range.clone())))
+    pub fn declared(&self, namespace: Namespace) -> Vec<(String, Range<usize>)> {
+        // Most nodes were skipped if the file was parsed for a cursor.
+        let whole = (namespace == Namespace::Node).then(|| tree::parse(self.text.as_str())).flatten();
+        let names = namespace.declarations(whole.as_ref().map_or(self.root, Slot::scene));
+        names.into_iter().filter_map(|name| Some((name.string()?, name.range.clone()))).collect()
     }
 
     fn included(&self) -> Vec<PathBuf> {

@@ -38,7 +38,7 @@ pub fn definition(file: &File, documents: &Documents, offset: usize) -> Option<L
     let wanted = slot.value?.string()?;
     let declared = Namespace::of(slot).and_then(|namespace| {
         file.search(documents, |file| {
-            let (_, range) = file.declared(namespace).find(|(name, _)| *name == wanted)?;
+            let (_, range) = file.declared(namespace).into_iter().find(|(name, _)| *name == wanted)?;
             Some(Location::new(uri_of(file.path)?, file.text.range(range)))
         })
     });

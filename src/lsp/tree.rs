@@ -83,7 +83,12 @@ impl<'a> Entry<'a> {
 }
 
 pub fn parse(text: &str) -> Option<Value<'_>> {
-    let mut parser = Parser { text, at: 0, open: Vec::new() };
+    parse_near(text, None)
+}
+
+/// Given a `cursor`, leaves empty those of a scene's `nodes` that it is not in. That is far quicker in a long file.
+pub fn parse_near(text: &str, cursor: Option<usize>) -> Option<Value<'_>> {
+    let mut parser = Parser { text, at: 0, open: Vec::new(), cursor, is_in_nodes: false };
     // Attributes such as `#![enable(..)]` may come first.
     while parser.peek() == Some('#') {
         parser.at += parser.rest().find(']').map_or(parser.rest().len(), |end| end + 1);
@@ -100,6 +105,8 @@ struct Parser<'a> {
     at: usize,
     /// The closing bracket of each group that is open.
     open: Vec<char>,
+    cursor: Option<usize>,
+    is_in_nodes: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -174,6 +181,10 @@ impl<'a> Parser<'a> {
             return None;
         }
         let bracket = self.rest().chars().next()?;
+        if let Some(end) = self.end_of_distant_node() {
+            let start = std::mem::replace(&mut self.at, end + 1);
+            return Some(Group { name, bracket, inside: start + 1..end, entries: Vec::new() });
+        }
         self.at += 1;
         self.open.push(close);
         let (start, mut entries) = (self.at, Vec::new());
@@ -192,6 +203,24 @@ impl<'a> Parser<'a> {
         Some(Group { name, bracket, inside, entries })
     }
 
+    /// Where the group that starts here closes, if it can be skipped: it is plainly written, and away from the cursor.
+    fn end_of_distant_node(&self) -> Option<usize> {
+        let cursor = self.cursor.filter(|_| self.is_in_nodes && self.open.last() == Some(&']'))?;
+        let bytes = &self.text.as_bytes()[..if self.at < cursor { cursor - 1 } else { self.text.len() }];
+        let (mut depth, mut is_quoted) = (0, false);
+        let length = bytes[self.at..].iter().position(|&byte| {
+            match (byte, is_quoted) {
+                (b'"', _) => is_quoted = !is_quoted,
+                (b'\\' | b'\n', true) | (b'/' | b'#', false) => return true,
+                (b'(' | b'[' | b'{', false) => depth += 1,
+                (b')' | b']' | b'}', false) => depth -= 1,
+                _ => {}
+            }
+            depth == 0
+        })?;
+        (bytes[self.at + length] == b')').then_some(self.at + length)
+    }
+
     fn entry(&mut self, first: Value<'a>) -> Entry<'a> {
         if self.peek() != Some(':') {
             return Entry { gap: first.range.start..first.range.start, key: None, value: Some(first) };
@@ -202,6 +231,9 @@ impl<'a> Parser<'a> {
         let gap = after_colon..self.at;
         // In `a: b: 1`, the value of `a` is yet to be typed.
         let after_name = self.rest().trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+        if self.open.len() == 1 {
+            self.is_in_nodes = first.text() == Some("nodes");
+        }
         let value = if after_name.starts_with(':') { None } else { self.value() };
         Entry { key: Some(first), value, gap }
     }
