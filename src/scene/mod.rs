@@ -148,15 +148,25 @@ impl Scene {
     }
 
     /// Adds a node at the top level, after all the others.
+    #[track_caller]
     pub fn spawn(&mut self, node: impl Into<Node>) -> NodeId {
-        self.tree.insert(self.tree.root, node.into())
+        let id = self.tree.insert(self.tree.root, node.into());
+        self.record_spawn(id)
+    }
+
+    /// Notes the game's line, for the inspector.
+    #[track_caller]
+    fn record_spawn(&mut self, id: NodeId) -> NodeId {
+        self.tree.notes[id].spawned_by = Some(std::panic::Location::caller());
+        id
     }
 
     /// Adds a node as the last child of `parent`.
     #[track_caller]
     pub fn spawn_in(&mut self, parent: NodeId, node: impl Into<Node>) -> Result<NodeId> {
         self.tree.slot(parent)?;
-        Ok(self.tree.insert(parent, node.into()))
+        let id = self.tree.insert(parent, node.into());
+        Ok(self.record_spawn(id))
     }
 
     /// Adds a copy of one of the scene's `prefabs` at `position`, under `parent` or at the top level.
@@ -165,7 +175,7 @@ impl Scene {
         let parent = self.tree.parent_or_root(parent.into())?;
         let id = self.prefabs.spawn(name, &mut self.tree, parent)?;
         self[id].position = position;
-        Ok(id)
+        Ok(self.record_spawn(id))
     }
 
     /// Removes a node and its subtree. Returns whether it was still there.

@@ -17,6 +17,8 @@ pub(crate) struct Notes {
     pub origin: Option<Origin>,
     /// Whether loading the scene made the node, and not the game.
     pub loaded: bool,
+    /// The line of the game that spawned it.
+    pub spawned_by: Option<&'static std::panic::Location<'static>>,
     /// Boxed, since most nodes have none of them.
     extras: Option<Box<Extras>>,
 }
@@ -69,6 +71,11 @@ impl Notes {
 
     pub fn data(&self) -> Option<&(Arc<str>, Option<Origin>)> {
         self.extras.as_ref()?.data.as_ref()
+    }
+
+    #[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]
+    pub fn instance(&self) -> Option<&Instance> {
+        self.extras.as_ref()?.instance.as_ref()
     }
 
     pub fn highlight(&self) -> Option<&Highlight> {

@@ -36,6 +36,22 @@ impl Scene {
         Ok(out.text + "\n")
     }
 
+    /// One node as it is now, without its children, to paste into the scene file that describes it or else this scene's.
+    #[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]
+    pub(crate) fn node_to_ron(&self, id: NodeId) -> Result<String> {
+        use super::schema::NodeDesc;
+        use super::syntax::Syntax;
+        let source = self.source(id).map(|place| place.file);
+        let in_ron = source.filter(|file| file.extension().is_some_and(|its| its.eq_ignore_ascii_case("ron")));
+        let file = in_ron.or_else(|| Some(self.file.as_ref()?.path.clone())).unwrap_or_default();
+        let mut saver = Saver::new(self, file.parent().unwrap_or(Path::new("")));
+        let desc = saver.node(&self[id], &self.tree.notes[id], &mut Default::default())?;
+        let mut out = Writer::default();
+        NodeDesc::write(&desc, &mut out)
+            .map_err(|_| unsavable(format_args!("a `{}` is not finite", out.last_field)))?;
+        Ok(out.text)
+    }
+
     /// Writes [`Self::to_ron`] to a file. If that fails, a file that was there is left as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();

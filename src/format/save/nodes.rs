@@ -54,7 +54,12 @@ impl<'a> Saver<'a> {
 
     /// One node without its children. `siblings` has the names of those before it.
     #[inline(never)] // Keeps its large frame out of the recursion.
-    fn node(&mut self, node: &'a Node, notes: &'a Notes, siblings: &mut FxHashSet<&'a str>) -> Result<NodeDesc> {
+    pub(super) fn node(
+        &mut self,
+        node: &'a Node,
+        notes: &'a Notes,
+        siblings: &mut FxHashSet<&'a str>,
+    ) -> Result<NodeDesc> {
         // No `..`: a new field must be saved here, or be listed as one that `NodeDesc::of` copies.
         let Node {
             position: _,

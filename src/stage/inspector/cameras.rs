@@ -1,19 +1,19 @@
-//! The cameras, and a look at one of the pictures that they draw offscreen: a target, or an outline's mask.
+//! The cameras, and a capture of one of the pictures that they draw offscreen: a target, or an outline's mask.
 
 use std::time::{Duration, Instant};
 
 use egui::{Color32, ColorImage, Rect, ScrollArea, Sense, StrokeKind, TextureHandle, TextureOptions, Ui, Vec2};
 use egui::{TopBottomPanel, pos2, vec2};
 
+use super::capture::Capture;
 use super::gui::{ACCENT, FAINT};
-use super::lens::with_cameras_restored;
-use super::peek::Peek;
+use super::view_filter::with_cameras_restored;
 use crate::frame::{Scratch, TextureId};
 use crate::scene::{Effect, Scene};
 use crate::stage::Stage;
 use crate::stage::window::{size_px, with_gl};
 
-/// Each look costs a frame of its own, and a wait for the GPU.
+/// Each capture costs a frame of its own, and a wait for the GPU.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 const LARGEST_SIDE: usize = 1024;
 
@@ -25,24 +25,24 @@ pub(super) struct CameraList {
     chosen: Option<Choice>,
     last_look: Option<(Choice, Instant)>,
     /// `None` if the frame did not draw it.
-    peek: Option<Peek>,
-    /// `peek`, once egui has it.
+    capture: Option<Capture>,
+    /// `capture`, once egui has it.
     texture: Option<TextureHandle>,
 }
 
 impl CameraList {
-    /// Takes another look at the chosen picture, when one is due.
+    /// Captures the chosen picture again, if enough time has passed.
     pub fn refresh(&mut self, stage: &mut Stage) {
         let Some(chosen @ (camera, effect)) = self.chosen else { return };
         if self.last_look.is_some_and(|(seen, when)| seen == chosen && when.elapsed() < BETWEEN_LOOKS) {
             return;
         }
-        self.peek = with_cameras_restored(stage, |stage| {
+        self.capture = with_cameras_restored(stage, |stage| {
             if effect.is_some() {
                 keep_only_outline(&mut stage.scene, chosen);
             }
             let texture = effect.map_or(TextureId::Target(camera as u32), |_| TextureId::Scratch(Scratch::Rings));
-            with_gl(|gl| Peek::new(gl, &mut stage.renderer, &stage.scene, size_px(), texture))
+            with_gl(|gl| Capture::new(gl, &mut stage.renderer, &stage.scene, size_px(), texture))
         });
         (self.last_look, self.texture) = (Some((chosen, Instant::now())), None);
     }
@@ -77,17 +77,18 @@ impl CameraList {
 
     fn show_picture(&mut self, ui: &mut Ui, is_mask: bool) {
         ui.add_space(4.0);
-        let Some(peek) = &self.peek else {
+        let Some(capture) = &self.capture else {
             ui.colored_label(FAINT, if is_mask { "No ring is in view." } else { "Nothing in view shows this target." });
             return;
         };
-        let whole = Rect::from_min_size(pos2(0.0, 0.0), vec2(peek.image.width() as f32, peek.image.height() as f32));
+        let whole =
+            Rect::from_min_size(pos2(0.0, 0.0), vec2(capture.image.width() as f32, capture.image.height() as f32));
         let tiles =
-            peek.tiles.iter().map(|tile| Rect::from_min_max(tile.min.to_array().into(), tile.max.to_array().into()));
+            capture.tiles.iter().map(|tile| Rect::from_min_max(tile.min.to_array().into(), tile.max.to_array().into()));
         let part = tiles.clone().reduce(Rect::union).unwrap_or(whole).intersect(whole);
         let shaded = tiles.clone().map(|tile| tile.area()).sum::<f32>() / size_px().element_product() as f32;
         let caption = match is_mask {
-            true => format!("{} tiles cover {:.1}% of the window", peek.tiles.len(), shaded * 100.0),
+            true => format!("{} tiles cover {:.1}% of the window", capture.tiles.len(), shaded * 100.0),
             false => format!("{} × {} pixels", whole.width(), whole.height()),
         };
         ui.colored_label(FAINT, caption);
@@ -96,7 +97,7 @@ impl CameraList {
         let scale = (room.size() / part.size()).min_elem();
         let shown = Rect::from_center_size(room.center(), part.size() * scale);
         let texture = self.texture.get_or_insert_with(|| {
-            ui.ctx().load_texture("picture", thumbnail(peek, part, is_mask), TextureOptions::LINEAR)
+            ui.ctx().load_texture("picture", thumbnail(capture, part, is_mask), TextureOptions::LINEAR)
         });
         ui.painter().rect_filled(shown, 0.0, ui.visuals().extreme_bg_color);
         ui.painter().image(texture.id(), shown, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
@@ -108,7 +109,7 @@ impl CameraList {
     }
 }
 
-/// All outlines take turns with one mask, so the others must go for this one's to be left in it.
+/// All outlines reuse one mask, so the others are removed to leave this one's in it.
 fn keep_only_outline(scene: &mut Scene, chosen: Choice) {
     for (index, camera) in scene.cameras.iter_mut().enumerate() {
         let mut choices = (0..).map(|number| (index, Some(number)));
@@ -117,7 +118,7 @@ fn keep_only_outline(scene: &mut Scene, chosen: Choice) {
 }
 
 /// `part` of the picture, at a size that egui will take. In a mask, the dilated bodies are light.
-fn thumbnail(peek: &Peek, part: Rect, is_mask: bool) -> ColorImage {
+fn thumbnail(capture: &Capture, part: Rect, is_mask: bool) -> ColorImage {
     let step = (part.size().max_elem() as usize).div_ceil(LARGEST_SIDE).max(1);
     let [columns, rows] = [part.x_range(), part.y_range()].map(|span| (span.min as u32..span.max as u32).step_by(step));
     let size = [columns.len(), rows.len()];
@@ -125,6 +126,6 @@ fn thumbnail(peek: &Peek, part: Rect, is_mask: bool) -> ColorImage {
         true => Color32::from_gray(12 + a / 2),
         false => Color32::from_rgba_unmultiplied(r, g, b, a),
     };
-    let texels = rows.flat_map(|y| columns.clone().map(move |x| peek.image.pixel(x, y)));
+    let texels = rows.flat_map(|y| columns.clone().map(move |x| capture.image.pixel(x, y)));
     ColorImage { size, pixels: texels.map(color).collect() }
 }

@@ -1,11 +1,11 @@
-//! The node tree, of which only the rows in view are laid out, and the selected node's fields.
+//! The node tree, of which only the rows in view are laid out.
 
 use std::path::Path;
 
-use egui::{Align2, FontId, Grid, Label, Rect, ScrollArea, Sense, Shape, Stroke, TextEdit, TopBottomPanel, Ui, vec2};
+use egui::{Align2, FontId, Rect, ScrollArea, Sense, Shape, Stroke, TextEdit, Ui, vec2};
 use rustc_hash::FxHashSet;
 
-use super::gui::{ACCENT, FAINT};
+use super::gui::FAINT;
 use crate::scene::{Art, Node, NodeId, Scene};
 
 const ROW_HEIGHT: f32 = 19.0;
@@ -16,26 +16,25 @@ pub(super) struct NodeTree {
     expanded: FxHashSet<NodeId>,
     search: String,
     /// A node to scroll to.
-    sought: Option<NodeId>,
+    scroll_to: Option<NodeId>,
 }
 
 impl NodeTree {
-    /// Opens the way to a node, and brings it into view.
+    /// Expands a node's ancestors, and scrolls it into view.
     pub fn reveal(&mut self, scene: &Scene, id: Option<NodeId>) {
         self.expanded.extend(id.into_iter().flat_map(|id| scene.tree.lineage(id).skip(1)));
         self.search.clear();
-        self.sought = id;
+        self.scroll_to = id;
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, selected: &mut Option<NodeId>) {
-        if let Some(id) = selected.filter(|&id| scene.get(id).is_some()) {
-            TopBottomPanel::bottom("fields").frame(egui::Frame::NONE).show_inside(ui, |ui| show_fields(ui, scene, id));
-        }
         let hint = format!("Search {} nodes by name or tag", scene.tree.slots.len() - 1);
         ui.add(TextEdit::singleline(&mut self.search).hint_text(hint).desired_width(f32::INFINITY));
         let rows = self.rows(scene);
         let mut area = ScrollArea::vertical().auto_shrink(false);
-        if let Some(index) = self.sought.take().and_then(|sought| rows.iter().position(|&(id, _)| id == sought)) {
+        if let Some(index) =
+            self.scroll_to.take().and_then(|scroll_to| rows.iter().position(|&(id, _)| id == scroll_to))
+        {
             area = area.vertical_scroll_offset((index as f32 * ROW_HEIGHT - ui.available_height() / 3.0).max(0.0));
         }
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -107,35 +106,8 @@ impl NodeTree {
     }
 }
 
-fn show_fields(ui: &mut Ui, scene: &Scene, id: NodeId) {
-    let node = &scene[id];
-    let layers = scene.layers_of(id);
-    let layers: Vec<_> = scene.layers().filter(|(_, layer)| layer.intersects(layers)).map(|(name, _)| name).collect();
-    let spawned = if scene.tree.notes[id].loaded { "" } else { "spawned " };
-    let source =
-        scene.source(id).map(|source| format!("{}:{}:{}", file_name(&source.file), source.line, source.column));
-    let fields = [
-        ("source", format!("{spawned}{}", source.unwrap_or_default())),
-        ("position", format!("({:.1}, {:.1}), z {}", node.position.x, node.position.y, node.z)),
-        ("scale", format!("({:.2}, {:.2}), turned {:.1}°", node.scale.x, node.scale.y, node.rotation)),
-        ("layers", layers.join(", ")),
-        ("tags", scene.tags(id).join(", ")),
-    ];
-    ui.add_space(6.0);
-    let title = scene.name(id).map_or(contents(node), |name| format!("{name}: {}", contents(node)));
-    ui.add(Label::new(egui::RichText::new(title).color(ACCENT)).truncate());
-    Grid::new("fields").num_columns(2).min_row_height(14.0).show(ui, |ui| {
-        for (name, value) in fields.into_iter().filter(|(_, value)| !value.is_empty()) {
-            ui.colored_label(FAINT, name);
-            ui.add(Label::new(value).truncate());
-            ui.end_row();
-        }
-    });
-    ui.add_space(6.0);
-}
-
 /// What a node draws, in a few words.
-fn contents(node: &Node) -> String {
+pub(super) fn contents(node: &Node) -> String {
     let art = node.sprite.as_ref().map(|sprite| match &sprite.art {
         Art::Image(image) => image.path().map_or("image".to_owned(), file_name),
         Art::Sheet(playback) => {
@@ -150,6 +122,6 @@ fn contents(node: &Node) -> String {
     art.or(text).unwrap_or_else(|| others.iter().find(|(_, has)| *has).map_or("group", |(kind, _)| kind).to_owned())
 }
 
-fn file_name(path: &Path) -> String {
+pub(super) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().display().to_string()
 }

@@ -9,13 +9,13 @@ use crate::gpu::Gl;
 use crate::scene::Scene;
 use crate::stage::renderer::Renderer;
 
-pub(super) struct Peek {
+pub(super) struct Capture {
     pub image: Image,
     /// For an outline's texture: the rectangles of it that were laid on the picture.
     pub tiles: Vec<Bounds>,
 }
 
-impl Peek {
+impl Capture {
     /// Draws a frame offscreen. `None` if that leaves `texture` alone.
     pub fn new(gl: Gl, renderer: &mut Renderer, scene: &Scene, size: IVec2, texture: TextureId) -> Option<Self> {
         let plan = renderer.planner.plan(scene, Output { size, is_window: false }).ok()?;

@@ -12,13 +12,13 @@ use crate::gpu::Stats;
 const FRAMES_KEPT: usize = 90;
 
 #[derive(Default)]
-pub(super) struct Meter {
+pub(super) struct FrameTimes {
     /// Milliseconds for the whole frame, and for the stage's draw. The latest comes first.
     frames: VecDeque<[f32; 2]>,
     stats: Stats,
 }
 
-impl Meter {
+impl FrameTimes {
     pub fn record(&mut self, drawing: Duration, stats: Stats) {
         self.frames.push_front([get_frame_time(), drawing.as_secs_f32()].map(|seconds| seconds * 1000.0));
         self.frames.truncate(FRAMES_KEPT);

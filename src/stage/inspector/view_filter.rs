@@ -10,13 +10,13 @@ use crate::scene::{NodeId, Outline, Scene};
 use crate::stage::Stage;
 
 #[derive(Default)]
-pub(super) struct Lens {
+pub(super) struct ViewFilter {
     pub selected: Option<NodeId>,
     /// By name, which a reload keeps.
     hidden: BTreeSet<String>,
 }
 
-impl Lens {
+impl ViewFilter {
     pub fn show_layers(&mut self, ui: &mut Ui, scene: &Scene) {
         ui.horizontal_wrapped(|ui| {
             for (name, _) in scene.layers() {
@@ -29,7 +29,7 @@ impl Lens {
     }
 
     /// Runs `work` while cameras and effects see only the declared layers that are switched on.
-    pub fn filtering<T>(&self, stage: &mut Stage, work: impl FnOnce(&mut Stage) -> T) -> T {
+    pub fn with_layers_hidden<T>(&self, stage: &mut Stage, work: impl FnOnce(&mut Stage) -> T) -> T {
         let off = stage.scene.layers().filter(|(name, _)| self.hidden.contains(*name));
         let unseen = off.fold(stage.scene.spare_layers(), |all, (_, layer)| all | layer);
         with_cameras_restored(stage, |stage| {
@@ -42,7 +42,7 @@ impl Lens {
     }
 
     /// Runs `work` while the selection has a ring in each camera that sees it.
-    pub fn marking<T>(&self, stage: &mut Stage, work: impl FnOnce(&mut Stage) -> T) -> T {
+    pub fn with_selection_outlined<T>(&self, stage: &mut Stage, work: impl FnOnce(&mut Stage) -> T) -> T {
         let color = Color::from(ACCENT.to_array());
         let style = Outline { color, fill: Some(Color { a: 0.15, ..color }), ..Outline::default() };
         stage.with_highlight(self.selected, style, work)
