@@ -27,6 +27,7 @@
 //! |---|---|
 //! | What a node draws | [`Sprite`], [`Text`], [`Shape`], [`Particles`], [`TileLayer`] |
 //! | Outlines and shaders | [`Outline`], [`Stroke`], [`Material`] |
+//! | Lights and shadows | [`Lighting`], [`Light`], [`Sun`] |
 //! | Motion | [`Tween`], [`Player`], [`Follow`] |
 //! | Picking and collisions | [`Screen`], [`Body`], [`Scene::move_and_slide`], [`Scene::raycast`], [`Scene::path`] |
 //! | Input, sound and saves | [`Controls`], [`Audio`], [`FixedStep`], [`Store`] |
@@ -83,6 +84,8 @@ mod pages {
     mod importing {}
     #[doc = include_str!("../docs/input.md")]
     mod input {}
+    #[doc = include_str!("../docs/lighting.md")]
+    mod lighting {}
     #[doc = include_str!("../docs/materials.md")]
     mod materials {}
     #[doc = include_str!("../docs/screens.md")]

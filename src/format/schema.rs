@@ -9,9 +9,9 @@ use serde::Deserialize;
 use super::actions::{AnyControl, Button, ShortAction};
 use super::syntax::*;
 use crate::scene::{
-    Action, Align, Blend, Body, Camera, Corners, Direction, Ease, Filter, Fit, Follow, ItemAlign, Justify, Looks, Node,
-    NodeOutline, Outline, OutlineUnits, Overlap, Panel, Particles, Pose, Repeat, Scene, Shape, Show, Sound, Sprite,
-    Stroke, StrokeUnits, Text, TextAlign, TileLayer, Tween, Uniform, Widget, WidgetKind,
+    Action, Align, Blend, Body, Camera, Corners, Direction, Ease, Filter, Fit, Follow, ItemAlign, Justify, Light,
+    Lighting, Looks, Node, NodeOutline, Outline, OutlineUnits, Overlap, Panel, Particles, Pose, Repeat, Scene, Shape,
+    Show, Sound, Sprite, Stroke, StrokeUnits, Sun, Text, TextAlign, TileLayer, Tween, Uniform, Widget, WidgetKind,
 };
 
 description! {
@@ -70,7 +70,7 @@ description! {
     }
 }
 
-variants!(EffectDesc { Outline(OutlineDesc), Shader(Name) });
+variants!(EffectDesc { Outline(OutlineDesc), Lighting(LightingDesc), Shader(Name) });
 
 description! {
     OutlineDesc, "Outline" {
@@ -87,6 +87,28 @@ description! {
         fill: Color,
         show: Variant<Show>,
         overlap: Variant<Overlap>,
+    }
+}
+
+description! {
+    LightingDesc, "Lighting" {}
+    mirrors Lighting {
+        ambient: Color,
+        bands: Bands,
+    }
+    then {
+        shadows: List<Name>,
+        sun: Rc<SunDesc>,
+    }
+}
+
+description! {
+    SunDesc, "Sun" {}
+    mirrors Sun {
+        color: Color,
+        angle: Number,
+        length: Length,
+        fade: Fraction,
     }
 }
 
@@ -129,6 +151,9 @@ description! {
         body: Rc<BodyDesc>,
         tilemap: Rc<Short<TilemapDesc>>,
         tiles: Rc<TilesDesc>,
+        light: Rc<LightDesc>,
+        unlit: bool,
+        foot: Size,
         panel: Rc<PanelDesc>,
         widget: Rc<WidgetDesc>,
         looks: Rc<LooksDesc>,
@@ -173,6 +198,7 @@ description! {
         tiled: Size,
         repeat: Variant<Axes>,
         stroke: Rc<StrokeDesc>,
+        normals: File,
         material: Name,
         uniforms: Map<Uniform>,
     }
@@ -277,6 +303,24 @@ description! {
         ignores: List<Name>,
     }
     exclusive [rect, circle, capsule, polygon, line]
+}
+
+description! {
+    LightDesc, "Light" {}
+    mirrors Light {
+        color: Color,
+        intensity: Length,
+        radius: Length,
+        size: Length,
+        height: Length,
+        cone: Sweep,
+        feather: Fraction,
+        flicker: Fraction,
+        shadows: bool,
+    }
+    then {
+        image: File,
+    }
 }
 
 description! {

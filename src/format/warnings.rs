@@ -18,6 +18,7 @@ impl Loader<'_> {
             .into_iter()
             .chain(self.class_warnings())
             .chain(layer_warnings(&self.scene))
+            .chain(light_warnings(&self.scene))
             .chain(glyph_warnings(&self.scene));
         all.filter(|(origin, message)| {
             warned.insert((origin.file.clone(), origin.line, origin.column, message.clone()))
@@ -106,7 +107,9 @@ fn layer_warnings(scene: &Scene) -> impl Iterator<Item = (Origin, String)> {
             draws(camera) && camera.materials().next().is_some() && !camera.layers.intersects(Layers::DEFAULT)
         };
         let has_ring = scene.cameras.iter().any(|camera| rings(camera) || rings_by_shader(camera));
-        let message = if node.draws() && !has_ring && !scene.cameras.iter().any(draws) {
+        let casts =
+            scene.cameras.iter().filter_map(Camera::lighting).any(|lighting| lighting.shadows.intersects(layers));
+        let message = if node.draws() && !has_ring && !casts && !scene.cameras.iter().any(draws) {
             let names: Vec<_> =
                 scene.layers().filter(|(_, layer)| layer.intersects(layers)).map(|(name, _)| name).collect();
             format!("no camera sees {}, whose layers are {names:?}", describe(scene, id))
@@ -121,6 +124,18 @@ fn layer_warnings(scene: &Scene) -> impl Iterator<Item = (Origin, String)> {
             return None;
         };
         Some((origin(scene, id)?, message))
+    })
+}
+
+/// Lights that no camera uses.
+fn light_warnings(scene: &Scene) -> impl Iterator<Item = (Origin, String)> {
+    scene.nodes().filter(|&id| scene.light(id).is_some()).filter_map(|id| {
+        let uses = |camera: &Camera| camera.lighting().is_some() && camera.layers.intersects(scene.seen_layers_of(id));
+        if scene.cameras.iter().any(uses) {
+            return None;
+        }
+        let node = describe(scene, id);
+        Some((origin(scene, id)?, format!("{node} has a `light`, but no camera that sees it has a `Lighting` effect")))
     })
 }
 

@@ -28,7 +28,7 @@ use macroquad::math::IVec2;
 use self::atlas::Atlas;
 use self::distance::Contours;
 use self::draw_list::{DrawList, Resources};
-use self::passes::{Context, MainPass, OutlinePass};
+use self::passes::{Context, LightingPass, MainPass, OutlinePass};
 pub use self::pick::Screen;
 pub(crate) use self::plan::{Blending, Command, Device, Draw, DrawState, Plan, Scratch, Stream, Surface, TextureId};
 pub(crate) use self::program::{BuiltIn, DistanceFrom, Program, RingOutput};
@@ -56,6 +56,7 @@ pub(crate) struct Planner {
     list: DrawList,
     main: MainPass,
     outline: OutlinePass,
+    lighting: LightingPass,
     /// The targets, and smaller copies of them, that this frame has drawn.
     targets_planned: Vec<TextureId>,
 }
@@ -75,6 +76,7 @@ impl Planner {
             list: DrawList::default(),
             main: MainPass::default(),
             outline: OutlinePass::default(),
+            lighting: LightingPass::default(),
             targets_planned: Vec::new(),
         }
     }
@@ -173,7 +175,7 @@ impl Planner {
     /// Draws one camera's picture and its effects on `destination`, which has been begun. If that `is_see_through`, it
     /// leaves the renderer with its transparency, and so must hold its shade itself.
     fn plan_camera(&mut self, final_view: View, destination: Surface, clear: Option<Color>, is_see_through: bool) {
-        let Self { plan, resources, scratch, list, main, outline, .. } = self;
+        let Self { plan, resources, scratch, list, main, outline, lighting, .. } = self;
         let effects = &final_view.camera.effects;
         // Until the last effect that reads the picture, it is drawn on two canvases in turn.
         let mut readers_left = effects.iter().filter(|effect| reads_the_picture(effect)).count();
@@ -209,6 +211,7 @@ impl Planner {
             let context = &mut Context { view: &view, list, surface, resources, scratch, plan };
             match effect {
                 Effect::Outline(settings) => outline.plan(context, settings),
+                Effect::Lighting(settings) => lighting.plan(context, settings, picture),
                 Effect::Shader(material) => passes::shader::plan(context, material, picture),
             }
         }
@@ -222,7 +225,7 @@ impl Planner {
 /// Whether an effect takes the picture so far as a texture, and replaces it. The others draw over it, from the list.
 fn reads_the_picture(effect: &Effect) -> bool {
     match effect {
-        Effect::Shader(_) => true,
+        Effect::Lighting(_) | Effect::Shader(_) => true,
         Effect::Outline(_) => false,
     }
 }

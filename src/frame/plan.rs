@@ -52,6 +52,8 @@ pub(crate) enum TextureId {
     ShadeCanvas(u32),
     /// An `Integer` scene's picture before it is enlarged.
     Design,
+    /// A page of the lights' shadow maps, which are uploaded afresh for each frame.
+    ShadowMaps(u32),
     /// Working space for a pass, which keeps nothing in it.
     Scratch(Scratch),
 }
@@ -66,6 +68,10 @@ pub(crate) enum Scratch {
     Bodies,
     Cover,
     Columns,
+    Light,
+    Normals,
+    Unlit,
+    Upright,
 }
 
 /// What a pass draws on.
@@ -88,6 +94,8 @@ pub(crate) enum Blending {
     AddAtop,
     Multiply,
     Subtract,
+    /// Takes away as much of the surface as would be covered.
+    Erase,
     /// The larger value of each channel.
     Max,
 }

@@ -37,6 +37,21 @@ pub(crate) enum BuiltIn {
     /// The distance to a target's body along each column.
     Columns,
     Ring(RingProgram),
+    /// Adds a light to the light buffer. It reads `taps` rows of its shadow map.
+    Light {
+        taps: u8,
+        cone: bool,
+        image: bool,
+        normals: bool,
+    },
+    /// A sprite's normal map, in the screen's axes.
+    Normals,
+    /// Multiplies a picture by its light.
+    Lit {
+        bands: bool,
+        unlit: bool,
+        upright: bool,
+    },
     /// Lays finished rings on the picture.
     Composite {
         many_colors: bool,

@@ -52,6 +52,10 @@ pub(crate) struct Group {
     pub ring_owner: u32,
     /// A colour to lay over its art.
     pub flash: Option<Color>,
+    /// Whether it keeps its own colours under lighting.
+    pub is_unlit: bool,
+    /// The node whose foot it stands on, if it is upright.
+    pub foot: Option<NodeId>,
     parallax: Vec2,
     /// Where the world's origin lands, given that parallax.
     offset: Vec2,
@@ -109,6 +113,8 @@ impl Traversal {
             ring: NodeOutline::default(),
             ring_owner: 0,
             flash: None,
+            is_unlit: false,
+            foot: None,
             parallax: Vec2::ONE,
             offset: view.offset(view.parallax(Layers::DEFAULT)),
         });
@@ -124,6 +130,7 @@ impl Traversal {
         let own_ring = node.outline.as_deref().copied().unwrap_or_default();
         let layers = node.layers.unwrap_or(above.layers);
         let parallax = above.parallax * node.parallax;
+        let lighting = view.scene.tree.inherited_lighting(id);
         self.groups.push(Group {
             layers,
             has_outline: node.outline.is_some() || above.has_outline && node.layers.is_none(),
@@ -133,6 +140,8 @@ impl Traversal {
             },
             ring_owner: if node.layers.is_some() || node.outline.is_some() { index } else { above.ring_owner },
             flash: view.scene.flash_of(id).or(above.flash),
+            is_unlit: lighting.unlit || above.is_unlit,
+            foot: lighting.foot.map(|_| id).or(above.foot),
             parallax,
             offset: view.offset(parallax * view.parallax(layers)),
         });
@@ -201,8 +210,10 @@ impl<'a, W: Fn(&Group) -> Bounds> Iterator for Nodes<'a, '_, W> {
             if !node.visible {
                 continue;
             }
-            let starts_group =
-                node.layers.is_some() || node.outline.is_some() || node.parallax != Vec2::ONE || slot.is_flashing;
+            let starts_group = node.layers.is_some()
+                || node.outline.is_some()
+                || node.parallax != Vec2::ONE
+                || slot.has_inherited_extras;
             let group =
                 if starts_group { self.memory.start_group(self.view, id, node, parent.group) } else { parent.group };
             let mut transform = node.transform_under(&parent.transform);

@@ -121,7 +121,8 @@ impl Gpu {
         let filter = filter.unwrap_or(Filter::Nearest);
         let textures = state.samplers.map(|id| {
             // A pass looks up its own working textures texel by texel, whatever it does with the art.
-            let is_looked_up = matches!(id, TextureId::Scratch(_)) && id != state.samplers[0];
+            let is_looked_up = matches!(id, TextureId::Scratch(_) | TextureId::Canvas(_) | TextureId::ShadowMaps(_))
+                && id != state.samplers[0];
             self.textures.sampled(gl, id, if is_looked_up { Filter::Nearest } else { filter })
         });
         let texel = |sampler: usize| textures[sampler].1.as_vec2().recip();

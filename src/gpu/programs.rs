@@ -207,6 +207,7 @@ fn parameters(blending: Blending) -> PipelineParams {
         Blending::Add => (sum(One, One), unchanged),
         Blending::AddAtop => (sum(Value(BlendValue::DestinationAlpha), One), unchanged),
         Blending::Multiply => (sum(Value(BlendValue::DestinationColor), uncovered), unchanged),
+        Blending::Erase => (sum(Zero, uncovered), sum(Zero, uncovered)),
         Blending::Subtract => {
             let difference = BlendState::new(Equation::ReverseSubtract, One, One);
             (difference, difference)

@@ -53,6 +53,14 @@ pub(super) fn fragment(built_in: BuiltIn) -> String {
                 &[shader!("distance.glsl"), shader!("outline/cover.glsl"), shader!("outline/ring.frag")],
             )
         }
+        BuiltIn::Light { taps, cone, image, normals } => assemble(
+            &[("CONE", cone), ("IMAGE", image), ("NORMALS", normals)],
+            &[&format!("#define TAPS {taps}\n"), shader!("lighting/light.frag")],
+        ),
+        BuiltIn::Normals => assemble(&[], &[shader!("lighting/normals.frag")]),
+        BuiltIn::Lit { bands, unlit, upright } => {
+            assemble(&[("BANDS", bands), ("UNLIT", unlit), ("UPRIGHT", upright)], &[shader!("lighting/composite.frag")])
+        }
         BuiltIn::Composite { many_colors, glow, bodies } => {
             let switches = [("MANY_COLORS", many_colors), ("GLOW", glow), ("BODIES", bodies)];
             assemble(&switches, &[shader!("outline/composite.frag")])

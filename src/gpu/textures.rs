@@ -77,6 +77,6 @@ fn create(gl: Gl, id: TextureId, size: IVec2) -> Texture {
         TextureId::Blank => gl.new_texture_from_data_and_format(&[0; 4], params),
         _ => gl.new_render_texture(params),
     };
-    let is_drawn_on = !matches!(id, TextureId::Blank | TextureId::Page(_));
+    let is_drawn_on = !matches!(id, TextureId::Blank | TextureId::Page(_) | TextureId::ShadowMaps(_));
     Texture { handle, size, pass: is_drawn_on.then(|| gl.new_render_pass(handle, None)), filter: Filter::Nearest }
 }

@@ -3,7 +3,7 @@
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
-use super::{Follow, Layers, Material, Outline};
+use super::{Follow, Layers, Lighting, Material, Outline};
 use crate::geometry::Bounds;
 
 /// One view of the scene.
@@ -45,6 +45,8 @@ pub struct Camera {
 pub enum Effect {
     /// Draws rings round nodes.
     Outline(Outline),
+    /// Multiplies the picture by the light that reaches it.
+    Lighting(Lighting),
     /// Runs the picture through a material.
     Shader(Material),
 }
@@ -84,7 +86,7 @@ impl Camera {
     pub fn outlines(&self) -> impl Iterator<Item = &Outline> {
         self.effects.iter().filter_map(|effect| match effect {
             Effect::Outline(outline) => Some(outline),
-            Effect::Shader(_) => None,
+            Effect::Lighting(_) | Effect::Shader(_) => None,
         })
     }
 
@@ -92,7 +94,7 @@ impl Camera {
     pub fn outlines_mut(&mut self) -> impl Iterator<Item = &mut Outline> {
         self.effects.iter_mut().filter_map(|effect| match effect {
             Effect::Outline(outline) => Some(outline),
-            Effect::Shader(_) => None,
+            Effect::Lighting(_) | Effect::Shader(_) => None,
         })
     }
 
@@ -100,7 +102,7 @@ impl Camera {
     pub fn materials(&self) -> impl Iterator<Item = &Material> {
         self.effects.iter().filter_map(|effect| match effect {
             Effect::Shader(material) => Some(material),
-            Effect::Outline(_) => None,
+            Effect::Lighting(_) | Effect::Outline(_) => None,
         })
     }
 
@@ -108,7 +110,7 @@ impl Camera {
     pub fn materials_mut(&mut self) -> impl Iterator<Item = &mut Material> {
         self.effects.iter_mut().filter_map(|effect| match effect {
             Effect::Shader(material) => Some(material),
-            Effect::Outline(_) => None,
+            Effect::Lighting(_) | Effect::Outline(_) => None,
         })
     }
 }

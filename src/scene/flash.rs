@@ -21,7 +21,7 @@ impl Scene {
     pub fn flash(&mut self, id: NodeId, color: Color, seconds: f32) -> Result<()> {
         self.tree.slot(id)?;
         let seconds = f64::from(seconds);
-        self.tree.slots[id].is_flashing = true;
+        self.tree.slots[id].has_inherited_extras = true;
         self.tree.flashes.insert(id, Flash { color, end: self.time() + seconds, seconds });
         Ok(())
     }
@@ -38,8 +38,9 @@ impl Tree {
     pub(super) fn end_flashes(&mut self) {
         self.flashes.retain(|&id, flash| {
             let Some(slot) = self.slots.get_mut(id) else { return false };
-            slot.is_flashing = self.time < flash.end;
-            slot.is_flashing
+            let goes_on = self.time < flash.end;
+            slot.has_inherited_extras = goes_on || self.notes[id].lighting().is_inherited();
+            goes_on
         });
     }
 }

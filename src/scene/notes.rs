@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::prefab::Instance;
 use super::reload::unique_hash;
-use super::{Node, NodeId, NodeOutline, Scene, Tween, UiParts};
+use super::{Node, NodeId, NodeLighting, NodeOutline, Scene, Tween, UiParts};
 use crate::error::{Error, Location, Result, Traced};
 
 #[derive(Clone, Debug, Default)]
@@ -27,6 +27,7 @@ pub(crate) struct Notes {
 pub(crate) struct Extras {
     pub tags: Vec<String>,
     pub tweens: Vec<Tween>,
+    pub lighting: NodeLighting,
     pub ui: Option<Box<UiParts>>,
     /// The game's own value as RON, and where it starts.
     pub data: Option<(Arc<str>, Option<Origin>)>,
@@ -76,6 +77,10 @@ impl Notes {
     #[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]
     pub fn instance(&self) -> Option<&Instance> {
         self.extras.as_ref()?.instance.as_ref()
+    }
+
+    pub fn lighting(&self) -> &NodeLighting {
+        self.extras.as_ref().map_or(NodeLighting::NONE, |extras| &extras.lighting)
     }
 
     pub fn highlight(&self) -> Option<&Highlight> {

@@ -37,8 +37,8 @@ pub(crate) struct Slot {
     /// Whether a panel relies on the node staying as it is.
     pub(super) is_laid_out: bool,
     pub has_children: bool,
-    /// Whether the tree has a flash for it.
-    pub is_flashing: bool,
+    /// Whether the tree keeps more for it that its subtree inherits: a flash, or a way of being lit.
+    pub has_inherited_extras: bool,
     pub node: Node,
     /// Its next sibling, or a null id.
     pub next: NodeId,
@@ -60,7 +60,7 @@ impl Slots {
             is_indexed: false,
             is_laid_out: false,
             has_children: false,
-            is_flashing: false,
+            has_inherited_extras: false,
             node,
             next: NodeId::null(),
             born,

@@ -163,6 +163,7 @@ impl Tree {
         if notes.ui().is_some() {
             self.ui.edited.insert(id);
         }
+        self.slots[id].has_inherited_extras = notes.lighting().is_inherited() || self.flashes.contains_key(&id);
         self.notes.insert(id, notes);
     }
 

@@ -11,6 +11,8 @@ mod endurance;
 mod framework;
 mod game;
 mod importing;
+#[cfg(feature = "headless")]
+mod lighting;
 mod materials;
 mod oracle;
 mod outline_looks;

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from . import attic, duel, forest, sounds, woodland
+from . import attic, duel, forest, lighting, sounds, woodland
 
 ASSETS = Path(__file__).resolve().parents[2]
 SETS: dict[str, Callable[[Path], None]] = {
@@ -12,6 +12,7 @@ SETS: dict[str, Callable[[Path], None]] = {
     "woodland": woodland.build,
     "duel": duel.build,
     "attic": attic.build,
+    "lighting": lighting.build,
     "sounds": sounds.build,
 }
 

@@ -45,6 +45,7 @@ impl Loader<'_> {
     fn effect(&mut self, desc: &EffectDesc) -> Option<Effect> {
         match desc {
             EffectDesc::Shader(name) => self.material(name).map(Effect::Shader),
+            EffectDesc::Lighting(desc) => Some(Effect::Lighting(self.lighting(desc))),
             EffectDesc::Outline(desc) => {
                 let (outline, named) = (desc.apply(Outline::default()), self.layers(&desc.layers));
                 Some(Effect::Outline(Outline {

@@ -3,6 +3,7 @@
 mod cameras;
 mod drawables;
 mod include;
+mod lights;
 mod materials;
 mod nodes;
 mod sounds;

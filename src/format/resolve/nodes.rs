@@ -232,6 +232,9 @@ impl Loader<'_> {
         if let Some(parts) = ui_parts(desc) {
             notes.extras_mut().ui = Some(parts.into());
         }
+        if desc.light.is_some() || desc.unlit.is_some() || desc.foot.is_some() {
+            notes.extras_mut().lighting = self.node_lighting(desc);
+        }
         if desc.tags.is_some() || desc.tweens.is_some() || desc.data.is_some() {
             let extras = notes.extras_mut();
             extras.tags = each(&desc.tags).iter().map(|tag| tag.text().to_owned()).collect();

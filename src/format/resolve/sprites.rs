@@ -40,6 +40,7 @@ impl Loader<'_> {
         sprite.layout = self.layout(desc, &sprite.art, sprite.region).map(Box::new).or(sprite.layout);
         sprite.stroke = desc.stroke.as_ref().map(|stroke| Box::new(stroke.apply(Stroke::default())));
         sprite.material = material;
+        sprite.normals = desc.normals.as_ref().and_then(|file| self.normals(file, &sprite.art)).map(Box::new);
         Some(sprite)
     }
 

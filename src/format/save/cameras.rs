@@ -52,6 +52,7 @@ impl<'a> Saver<'a> {
     fn effect(&mut self, effect: &'a Effect) -> EffectDesc {
         match effect {
             Effect::Shader(material) => EffectDesc::Shader(self.materials.name(material)),
+            Effect::Lighting(lighting) => EffectDesc::Lighting(self.lighting(lighting)),
             Effect::Outline(outline) => EffectDesc::Outline(OutlineDesc {
                 layers: outline.rings_unseen_nodes().then(|| self.layers(outline.layers)),
                 ..OutlineDesc::of(outline, &Outline::default())

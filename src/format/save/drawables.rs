@@ -35,6 +35,7 @@ impl<'a> Saver<'a> {
             }
             None => {}
         }
+        desc.normals = sprite.normals.as_deref().map(|normals| self.normals(normals)).transpose()?;
         if let Some(material) = &sprite.material {
             let (name, uniforms) = self.sprite_material(material);
             (desc.material, desc.uniforms) = (Some(name), listed(uniforms));

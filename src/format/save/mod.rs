@@ -2,6 +2,7 @@
 
 mod cameras;
 mod drawables;
+mod lights;
 mod materials;
 mod nodes;
 mod sounds;

@@ -98,6 +98,7 @@ impl<'a> Saver<'a> {
         if let Some(parts) = notes.ui() {
             ui::describe(parts, &mut desc);
         }
+        self.add_node_lighting(notes.lighting(), &mut desc)?;
         match notes.name.as_deref() {
             // Siblings in a file can share a name only by taking it from a prefab.
             Some(name) if !siblings.insert(name) => {

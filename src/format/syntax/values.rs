@@ -64,6 +64,8 @@ numbers! {
     Length: f32, false, 0.0, f32::MAX, "a finite number, 0 or more";
     Positive: f32, false, f32::MIN_POSITIVE, f32::MAX, "a finite number above 0";
     Fraction: f32, false, 0.0, 1.0, "a number from 0 to 1";
+    Sweep: f32, false, 0.0, 360.0, "a number of degrees from 0 to 360";
+    Bands: u32, true, 0, 255, "{WHOLE} 0 to 255";
     Weight: f32, false, 1.0, 1000.0, "a number from 1 to 1000";
     Width: f32, false, 0.0, limits::OUTLINE_WIDTH, "a number from 0 to the limit of {}", limits::OUTLINE_WIDTH;
     Side: f32, false, 1.0, limits::SIDE as f32, "a number from 1 to the limit of {}", limits::SIDE;

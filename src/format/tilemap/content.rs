@@ -20,7 +20,8 @@ impl Expander<'_, '_> {
     pub fn add_content(&mut self, from: &MapNode, style: &Style, template: &mut Template) {
         // An editor's shape is at opacity 0, which must not hide what the scene has put on it.
         let is_zone = matches!(from.content, Content::Zone { .. });
-        if style.replaces_content || (is_zone && (template.node.draws() || template.extent().nodes > 1)) {
+        let shines = template.notes.lighting().light.is_some();
+        if style.replaces_content || (is_zone && (template.node.draws() || shines || template.extent().nodes > 1)) {
             return;
         }
         let (own, desc, node) = (as_node(self.map, from), &style.desc, &mut template.node);

@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::frame::atlas::{Atlas, AtlasRegion, ImagePart, Raster, StraightImage, mip_levels};
 use crate::frame::coverage::{Footprint, Footprints};
 use crate::frame::distance::{ArtShape, Contours, Shape};
-use crate::frame::plan::Device;
+use crate::frame::plan::{Device, TextureId};
 use crate::frame::quad::{Quad, bytes, faded, premultiplied};
 use crate::frame::stroke::{self, StrokedPatch, Stroking};
 use crate::frame::targets::TargetCopy;
@@ -131,7 +131,9 @@ impl Builder<'_> {
             || self.group.flash.is_some()
             || patch.filter == Filter::Sharp
             || matches!(patch.source, Source::Target(_))
-            || patch.sprite().is_some_and(|sprite| sprite.stroke.is_some() || sprite.material.is_some())
+            || patch
+                .sprite()
+                .is_some_and(|sprite| sprite.stroke.is_some() || sprite.material.is_some() || sprite.normals.is_some())
             || self.resources.device.software && Footprints::is_worth_having(bounds);
         if needs_more {
             self.add_with_parts(*patch, node);
@@ -165,7 +167,9 @@ impl Builder<'_> {
             .filter(|_| material.is_none() && unstroked == Shading::Plain);
         let by_material = material.map(|material| self.shading_by(material, patch, art));
         self.push_shade(patch, node, quad, key, by_material.unwrap_or(unstroked));
-        let body = self.group.is_captured.then(|| push_to(&mut self.list.bodies, body(patch, node)));
+        let normals = self.find_normals(patch);
+        let needs_body = self.group.is_captured || normals.is_some();
+        let body = needs_body.then(|| push_to(&mut self.list.bodies, Body { normals, ..body(patch, node) }));
 
         let stroking = Stroking { patch, quad, opacity: node.opacity, window_scale };
         let Resources { contours, atlas, .. } = &mut *self.resources;
@@ -190,6 +194,15 @@ impl Builder<'_> {
                 None,
             );
         }
+    }
+
+    /// Where the patch's normal map lies, if it has one and the camera can use it.
+    fn find_normals(&mut self, patch: &Patch) -> Option<(TextureId, Bounds)> {
+        let Source::Image { image, region, repeats } = patch.source else { return None };
+        let (image, region) = patch.sprite()?.normals_of(image, region)?;
+        self.view.camera.lighting()?;
+        let (map, _) = self.find_art(&Patch { source: Source::Image { image, region, repeats }, ..*patch }, None);
+        Some((map.texture, map.uv(patch.part)))
     }
 
     /// Where the patch's source lies, and how to sample it.
@@ -349,7 +362,13 @@ fn push_to<T>(items: &mut Vec<T>, item: T) -> u32 {
 }
 
 fn body(patch: &Patch, node: NodeState) -> Body {
-    let (shape, transform) = match (patch.part_of, patch.source) {
+    let (shape, transform) = body_shape(patch);
+    Body { shape, transform, opacity: node.opacity, is_translucent: patch.color.a < 1.0, normals: None }
+}
+
+/// A patch's body, and the transform from its space to pixels.
+pub(crate) fn body_shape(patch: &Patch) -> (BodyShape, Affine2) {
+    match (patch.part_of, patch.source) {
         (PartOf::Rectangle(Some(whole)), _) => {
             (BodyShape::Traced(Shape::Rectangle { half_size: whole.half_size, radius: whole.radius }), whole.transform)
         }
@@ -368,8 +387,7 @@ fn body(patch: &Patch, node: NodeState) -> Body {
             (BodyShape::Traced(Shape::Figure(figure.clone())), patch.texels_to_pixels() * to_texels)
         }
         (_, Source::Target(_)) => (BodyShape::Target, Affine2::IDENTITY),
-    };
-    Body { shape, transform, opacity: node.opacity, is_translucent: patch.color.a < 1.0 }
+    }
 }
 
 #[inline(always)]

@@ -32,7 +32,7 @@ pub(crate) struct Batch {
     pub quads: Range<usize>,
     pub shading: Shading,
     pub footprint: Option<Footprint>,
-    /// Into [`DrawList::bodies`], if an outline captures it.
+    /// Into [`DrawList::bodies`], if an outline captures it or it has a normal map.
     pub body: Option<u32>,
 }
 
@@ -76,7 +76,7 @@ impl MaterialArt {
     }
 }
 
-/// What an outline needs to know of a quad.
+/// What an outline or a light needs to know of a quad.
 #[derive(Clone, Debug)]
 pub(crate) struct Body {
     pub shape: BodyShape,
@@ -86,6 +86,8 @@ pub(crate) struct Body {
     pub opacity: f32,
     /// Whether its colour lets the background through, apart from that opacity.
     pub is_translucent: bool,
+    /// The texture of its normal map, and the texels there.
+    pub normals: Option<(TextureId, Bounds)>,
 }
 
 #[derive(Clone, Debug)]

@@ -4,6 +4,6 @@ mod builder;
 mod capture;
 mod list;
 
-pub(crate) use self::builder::Resources;
+pub(crate) use self::builder::{Resources, body_shape};
 pub(crate) use self::capture::{captures, pixels_per_outline_unit};
 pub(crate) use self::list::{Batch, Body, BodyShape, DrawList, MaterialArt, Shading};

@@ -1,6 +1,7 @@
 //! The last stage. Each pass takes a [`Context`], and adds the commands for one step of a camera's picture to the plan.
 
 mod context;
+mod lighting;
 mod main;
 mod outline;
 mod paint;
@@ -8,5 +9,6 @@ pub(super) mod shade;
 pub(super) mod shader;
 
 pub(super) use self::context::Context;
+pub(super) use self::lighting::LightingPass;
 pub(super) use self::main::MainPass;
 pub(super) use self::outline::OutlinePass;

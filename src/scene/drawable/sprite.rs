@@ -34,6 +34,8 @@ pub struct Sprite {
     pub stroke: Option<Box<Stroke>>,
     /// A shader that draws it.
     pub material: Option<Material>,
+    /// A normal map for lights: an image that is laid out as its own is, or a sheet with the same frames.
+    pub normals: Option<Box<Art>>,
 }
 
 impl Sprite {
@@ -51,6 +53,7 @@ impl Sprite {
             layout: None,
             stroke: None,
             material: None,
+            normals: None,
         }
     }
 
@@ -87,6 +90,20 @@ impl Sprite {
         self.region.map_or(Some(image.whole()), |region| region.fits(image).then_some(region))
     }
 
+    /// The part of its normal map that goes with this part of its art.
+    pub(crate) fn normals_of(&self, image: &Image, region: Region) -> Option<(&Image, Region)> {
+        match (self.normals.as_deref()?, &self.art) {
+            (Art::Image(map), _) => region.fits(map).then_some((map, region)),
+            (Art::Sheet(maps), Art::Sheet(own)) => {
+                let mut pairs = own.sheet.frames().iter().zip(maps.sheet.frames());
+                let (_, map) =
+                    pairs.find(|(frame, _)| frame.region == region && frame.image.identity() == image.identity())?;
+                (map.region.size() == region.size()).then_some((&map.image, map.region))
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn bounds(&self, scene: &Scene, age: f64) -> Bounds {
         match &self.art {
             Art::Image(image) => self.image_bounds(image),
@@ -115,17 +132,29 @@ impl Sprite {
         self.rectangle(frame.region.size() / frame.scale, frame.pivot)
     }
 
-    /// Whether it has no layout, stroke or material, and so is drawn as one plain quad.
+    /// Whether it has no layout, stroke, material or normal map, and so is drawn as one plain quad.
     #[inline]
     pub(crate) fn is_plain(&self) -> bool {
-        self.layout.is_none() && self.stroke.is_none() && self.material.is_none()
+        self.layout.is_none() && self.stroke.is_none() && self.material.is_none() && self.normals.is_none()
     }
 
     /// The bits of every field that a plain sprite has besides its art.
     #[inline(always)]
     pub(crate) fn settings(&self) -> [u64; 5] {
-        let Self { region, anchor, tint, flip_x, flip_y, blend, filter, art: _, layout: _, stroke: _, material: _ } =
-            *self;
+        let Self {
+            region,
+            anchor,
+            tint,
+            flip_x,
+            flip_y,
+            blend,
+            filter,
+            art: _,
+            layout: _,
+            stroke: _,
+            material: _,
+            normals: _,
+        } = *self;
         let pair = bytemuck::cast::<[f32; 2], u64>;
         let filter = filter.map_or(u8::MAX, |filter| filter as u8);
         let choices =

@@ -109,6 +109,7 @@ fn merge_notes(mut fresh: Notes, before: &Notes, mut live: Notes) -> Notes {
     let (extras, live) = (fresh.extras_mut(), std::mem::take(live.extras_mut()));
     keep(&mut extras.tags, &before.tags().to_vec(), live.tags);
     keep(&mut extras.tweens, &before.tweens().to_vec(), live.tweens);
+    extras.lighting.merge(before.lighting(), live.lighting);
     if has_same_data {
         extras.data = live.data;
     }

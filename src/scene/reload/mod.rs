@@ -161,7 +161,7 @@ impl Tree {
 }
 
 /// Keeps the running value of a field that the author has not changed.
-fn keep<T: PartialEq>(fresh: &mut T, before: &T, live: T) {
+pub(super) fn keep<T: PartialEq>(fresh: &mut T, before: &T, live: T) {
     if fresh == before {
         *fresh = live;
     }

@@ -157,7 +157,7 @@ impl Tree {
         slot.is_indexed = true;
         *mixes_layers |= slot.node.layers.is_some();
         let scale = slot.node.scale.abs().max_element();
-        let mut radius = own_radius(&slot.node, font);
+        let mut radius = own_radius(&slot.node, font).max(self.notes[id].lighting().reach());
         let mut child = self.links[id].first_child;
         while let Some((away, next)) = self.slots.get(child).map(|slot| (slot.node.position.length(), slot.next)) {
             radius = radius.max(away + self.measure(child, font, mixes_layers));

@@ -1,0 +1,156 @@
+//! Art that is not lit as the pixels under it are: that which is unlit, stands on a foot or has a normal map.
+
+use macroquad::color::Color;
+use macroquad::math::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
+
+use crate::frame::draw_list::Batch;
+use crate::frame::passes::context::Context;
+use crate::frame::plan::{Blending, DrawState, Scratch};
+use crate::frame::program::BuiltIn;
+use crate::frame::quad::{Quad, bytes};
+use crate::frame::traverse::Placed;
+use crate::geometry::{Area, Bounds};
+use crate::scene::{Blend, NodeId};
+
+/// The ground that an upright node stands on.
+pub(super) struct Foot {
+    /// In pixels. Several, so that the node darkens by degrees as it walks into a shadow.
+    points: [Vec2; 5],
+    pub bounds: Bounds,
+    /// All that has been found to reach it so far.
+    pub light: Vec3,
+}
+
+pub(super) type Feet = FxHashMap<NodeId, Foot>;
+
+impl Foot {
+    pub fn new(placed: &Placed, size: Vec2) -> Self {
+        let corners = Bounds::anchored(size / 3.0, Vec2::splat(0.5)).transformed(&placed.transform);
+        let [a, b, c, d] = corners;
+        let points = [a, b, c, d, placed.transform.translation];
+        Self { points, bounds: Bounds::around(&corners).grown(1.0), light: Vec3::ZERO }
+    }
+
+    pub fn add(&mut self, light_at: impl Fn(Vec2) -> Vec3) {
+        self.light += self.points.into_iter().map(light_at).sum::<Vec3>() / self.points.len() as f32;
+    }
+}
+
+/// Which kinds of such art a view has, and where.
+#[derive(Clone, Copy)]
+pub(super) struct Apart {
+    pub has_unlit: bool,
+    pub has_upright: bool,
+    pub area: Area,
+}
+
+impl Apart {
+    pub fn find(context: &Context, picture: Area) -> Self {
+        let (list, mut bounds) = (context.list, Bounds::EMPTY);
+        let (mut has_unlit, mut has_upright) = (false, false);
+        for batch in drawn(context) {
+            let group = list.group(batch);
+            if group.is_unlit || group.foot.is_some() {
+                has_unlit |= group.is_unlit;
+                has_upright |= group.foot.is_some();
+                bounds = list.drawn_quads(batch).iter().map(Quad::bounds).fold(bounds, Bounds::union);
+            }
+        }
+        Self { has_unlit, has_upright, area: bounds.pixels().intersection(picture) }
+    }
+
+    /// Draws what unlit art adds to the picture.
+    pub fn draw_unlit(self, context: &mut Context) {
+        let list = context.list;
+        draw_chosen(
+            context,
+            self.area,
+            Scratch::Unlit,
+            |batch| list.group(batch).is_unlit,
+            |context, batch| {
+                if let Some(state) = context.state_of(batch, self.area) {
+                    context.paint(batch, &state, list.drawn_quads(batch).iter().map(Quad::polygon));
+                }
+            },
+        );
+    }
+
+    /// Draws upright art in the colour of half the light at its foot.
+    pub fn draw_upright(self, context: &mut Context, feet: &Feet) {
+        let list = context.list;
+        let foot_of = |batch: &Batch| feet.get(&list.group(batch).foot?).filter(|_| batch.key.blend == Blend::Normal);
+        draw_chosen(
+            context,
+            self.area,
+            Scratch::Upright,
+            |batch| foot_of(batch).is_some(),
+            |context, batch| {
+                let half = foot_of(batch).map_or(Vec3::ZERO, |foot| foot.light / 2.0).min(Vec3::ONE).extend(1.0);
+                let color = |quad: &Quad| bytes(Color::from_vec(half * f32::from(quad.color[3]) / 255.0));
+                let polygons = list.quads_of(batch).iter().map(|quad| quad.polygon().colored(color(quad)));
+                let state = DrawState::new(BuiltIn::Silhouette, Blending::Over, self.area, &[batch.key.texture]);
+                context.plan.draw(&state, batch.key.filter, polygons);
+            },
+        );
+    }
+}
+
+/// Draws the normals of the sprites that have a map. Gives whether there were any.
+pub(super) fn draw_normals(context: &mut Context, area: Area) -> bool {
+    let list = context.list;
+    let map_of = |batch: &Batch| list.bodies[batch.body? as usize].normals;
+    if drawn(context).all(|batch| map_of(batch).is_none()) {
+        return false;
+    }
+    draw_chosen(
+        context,
+        area,
+        Scratch::Normals,
+        |batch| map_of(batch).is_some(),
+        |context, batch| {
+            let Some((texture, uv)) = map_of(batch) else { return };
+            let quad = list.quads_of(batch)[0];
+            let [right, down] = [1, 3].map(|corner| (quad.corners[corner] - quad.corners[0]).normalize_or_zero());
+            let polygon = quad.polygon().with(|vertex| {
+                let corner = quad.corners.iter().position(|corner| *corner == vertex.position);
+                let (place, opacity) = (uv.corners()[corner.unwrap_or(0)], f32::from(quad.color[3]) / 255.0);
+                [[right.x, right.y, down.x, down.y], [place.x, place.y, opacity, 0.0], [0.0; 4], [0.0; 4]]
+            });
+            let state = DrawState::new(BuiltIn::Normals, Blending::Over, area, &[batch.key.texture, texture]);
+            context.plan.draw_wide(&state, batch.key.filter, [polygon]);
+        },
+    );
+    true
+}
+
+/// Has `paint` draw the chosen batches on a texture. Other art erases them where it lies over them.
+fn draw_chosen(
+    context: &mut Context,
+    area: Area,
+    texture: Scratch,
+    is_chosen: impl Fn(&Batch) -> bool,
+    paint: impl Fn(&mut Context, &Batch),
+) {
+    let (list, mut painted) = (context.list, Bounds::EMPTY);
+    context.scratch.begin(texture, context.view.area.size() + 1, context.plan);
+    context.plan.clear(area, Color::default());
+    for batch in drawn(context) {
+        let quads = list.drawn_quads(batch).iter();
+        if is_chosen(batch) {
+            painted = quads.map(Quad::bounds).fold(painted, Bounds::union);
+            paint(context, batch);
+        } else if batch.key.blend == Blend::Normal
+            && let Some(state) = context.state_of(batch, area)
+        {
+            let over = quads.filter(|quad| quad.color[3] > 0 && quad.bounds().overlaps(painted));
+            context.paint(batch, &DrawState { blending: Blending::Erase, ..state }, over.map(Quad::polygon));
+        }
+    }
+}
+
+/// The batches that are in the camera's picture.
+fn drawn<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a Batch> + use<'a> {
+    let (view, list) = (context.view, context.list);
+    list.batches.iter().filter(move |batch| view.draws(list.group(batch).layers))
+}

@@ -1,0 +1,141 @@
+//! The edges of everything that casts a shadow, in pixels.
+
+use std::ops::Range;
+
+use macroquad::math::{Affine2, Vec2};
+
+use super::seams::Seams;
+use crate::frame::distance::{Contour, Contours, Shape, Tracing, least_alpha};
+use crate::frame::draw_list::{BodyShape, body_shape};
+use crate::frame::tessellate::{Patch, Window, tessellate};
+use crate::frame::traverse::{Placed, Traversal};
+use crate::frame::view::View;
+use crate::geometry::{Bounds, direction, stretch};
+use crate::scene::{Filter, Layers, NodeId};
+
+/// Contours are traced for this part of their scale on the screen, which keeps them true to about half a pixel.
+const DETAIL: f32 = 1.0 / 8.0;
+const EDGES_PER_RUN: usize = 16;
+const SIDES_OF_A_FOOT: u16 = 12;
+
+/// A straight piece of a caster's contour. The caster lies on its clockwise side.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub from: Vec2,
+    pub to: Vec2,
+}
+
+impl Edge {
+    pub fn transformed(self, transform: &Affine2) -> Self {
+        let (from, to) = (transform.transform_point2(self.from), transform.transform_point2(self.to));
+        if transform.matrix2.determinant() < 0.0 { Self { from: to, to: from } } else { Self { from, to } }
+    }
+
+    pub fn bounds(self) -> Bounds {
+        Bounds::new(self.from.min(self.to), self.from.max(self.to))
+    }
+
+    /// From the origin to its nearest point.
+    pub fn distance(self) -> f32 {
+        let along = self.to - self.from;
+        let nearest = -self.from.dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
+        (self.from + along * nearest.clamp(0.0, 1.0)).length()
+    }
+}
+
+/// Some neighbouring edges of one node, which can be passed over together.
+struct Run {
+    node: NodeId,
+    bounds: Bounds,
+    edges: Range<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Casters {
+    edges: Vec<Edge>,
+    runs: Vec<Run>,
+    traversal: Traversal,
+    seams: Seams,
+}
+
+impl Casters {
+    /// Finds the casters on `layers` that reach into `area`.
+    pub fn collect(&mut self, view: &View, layers: Layers, area: Bounds, contours: &mut Contours) {
+        self.edges.clear();
+        self.runs.clear();
+        if layers == Layers::NONE || area.area() == 0.0 {
+            return;
+        }
+        let mut traversal = std::mem::take(&mut self.traversal);
+        let mut nodes = traversal.nodes(view, |_| area);
+        while let Some(placed) = nodes.next() {
+            let (group, start) = (nodes.group(&placed), self.edges.len());
+            if !(group.layers.intersects(layers) && placed.opacity > 0.0) {
+                continue;
+            }
+            match group.foot {
+                Some(owner) if owner == placed.id => self.add_foot(view, &placed),
+                Some(_) => {}
+                None => self.add_art(&Window { view, pixels: area }, &placed, contours),
+            }
+            for first in (start..self.edges.len()).step_by(EDGES_PER_RUN) {
+                let edges = first..self.edges.len().min(first + EDGES_PER_RUN);
+                let bounds = self.edges[edges.clone()].iter().fold(Bounds::EMPTY, |all, edge| all.union(edge.bounds()));
+                self.runs.push(Run { node: placed.id, bounds, edges });
+            }
+        }
+        self.traversal = traversal;
+    }
+
+    /// The edges that reach into `area`, less those of the `ignored` nodes.
+    pub fn near(&self, area: Bounds, ignored: &[NodeId]) -> impl Iterator<Item = Edge> {
+        let runs = self.runs.iter().filter(move |run| run.bounds.overlaps(area) && !ignored.contains(&run.node));
+        let edges = runs.flat_map(|run| &self.edges[run.edges.clone()]).copied();
+        edges.filter(move |edge| edge.bounds().overlaps(area))
+    }
+
+    fn add_foot(&mut self, view: &View, placed: &Placed) {
+        let half_size = view.scene.tree.notes[placed.id].lighting().foot.unwrap_or_default().abs() / 2.0;
+        let corner = |nth: u16| half_size * direction(f32::from(nth) * 360.0 / f32::from(SIDES_OF_A_FOOT));
+        if half_size.min_element() > 0.0 {
+            let sides = (0..SIDES_OF_A_FOOT).map(|nth| Edge { from: corner(nth), to: corner(nth + 1) });
+            self.edges.extend(sides.map(|side| side.transformed(&placed.transform)));
+        }
+    }
+
+    fn add_art(&mut self, window: &Window, placed: &Placed, contours: &mut Contours) {
+        let (start, mut bodies) = (self.edges.len(), 0);
+        for drawable in placed.node.drawables() {
+            tessellate(window, placed, drawable, |patch| bodies += u32::from(self.add_patch(window, patch, contours)));
+        }
+        if bodies > 1 {
+            self.seams.remove(&mut self.edges, start, &placed.transform);
+        }
+    }
+
+    /// Gives whether the patch had a body to add.
+    fn add_patch(&mut self, window: &Window, patch: &Patch, contours: &mut Contours) -> bool {
+        let (BodyShape::Traced(shape), transform) = body_shape(patch) else { return false };
+        // The first patch of a rectangle or a figure stands for all of it.
+        let is_whole = !matches!(shape, Shape::Art(_));
+        if !(transform.is_finite() && (is_whole || Bounds::around(&patch.corners).overlaps(window.pixels))) {
+            return false;
+        }
+        let scale = stretch(&transform).max_element();
+        let blocky = patch.filter != Filter::Linear && scale > 1.5;
+        let contour = contours.get(&shape, Tracing::new(least_alpha(0.5), blocky, scale * DETAIL));
+        let is_reversed =
+            !contour.is_oriented && edges_of(contour).map(|edge| edge.from.perp_dot(edge.to)).sum::<f32>() < 0.0;
+        let oriented =
+            edges_of(contour).map(|edge| if is_reversed { Edge { from: edge.to, to: edge.from } } else { edge });
+        self.edges.extend(oriented.map(|edge| edge.transformed(&transform)));
+        true
+    }
+}
+
+fn edges_of(contour: &Contour) -> impl Iterator<Item = Edge> {
+    contour.loops().flat_map(|corners| {
+        let following = corners.iter().skip(1).chain(corners.first());
+        corners.iter().zip(following).map(|(&from, &to)| Edge { from, to })
+    })
+}

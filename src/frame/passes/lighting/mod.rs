@@ -1,0 +1,185 @@
+//! A camera's `Lighting` effect. `docs/lighting.md` tells how it works.
+//!
+//! The contours of the [`casters`] give each of the [`lights`] a [`shadow_map`]. The lights are then added up in a
+//! buffer, along with the shadows of the [`sun`], and the picture is multiplied by that, less the art that is lit [`apart`].
+
+mod apart;
+mod casters;
+mod lights;
+mod pages;
+mod seams;
+mod shadow_map;
+mod sun;
+
+use std::f32::consts::GOLDEN_RATIO;
+
+use macroquad::color::Color;
+use macroquad::math::{IVec2, Vec2, Vec3, Vec4};
+
+use self::apart::{Apart, Feet, Foot};
+use self::casters::Casters;
+use self::lights::{PlacedLight, as_light};
+use self::pages::Pages;
+use self::shadow_map::ShadowMap;
+use self::sun::PlacedSun;
+use super::context::Context;
+use crate::frame::atlas::{ImagePart, mip_levels};
+use crate::frame::plan::{Blending, DrawState, Scratch, TextureId};
+use crate::frame::program::BuiltIn;
+use crate::frame::quad::Quad;
+use crate::frame::traverse::Traversal;
+use crate::frame::view::View;
+use crate::geometry::{Area, Bounds};
+use crate::scene::{Filter, Lighting};
+
+/// The most that the lights together add to a pixel.
+const BRIGHTEST: f32 = 2.0;
+/// From the picture's pixels to the light buffer's, whose texels lie on their corners.
+const TO_BUFFER: Vec2 = Vec2::splat(0.5);
+
+#[derive(Default)]
+pub(crate) struct LightingPass {
+    lights: Vec<PlacedLight>,
+    feet: Feet,
+    casters: Casters,
+    map: ShadowMap,
+    traversal: Traversal,
+}
+
+impl LightingPass {
+    /// Draws the picture so far, which is in `canvas`, as it is lit.
+    pub fn plan(&mut self, context: &mut Context, lighting: &Lighting, canvas: TextureId) {
+        let view = context.view.alone();
+        let apart = Apart::find(context, view.area);
+        let sun = lighting.sun.as_ref().map(|sun| PlacedSun::new(&view, sun));
+        let lit_area = self.find_lights_and_feet(&view, apart.has_upright);
+        let shadowed = self.lights.iter().filter(|light| light.casts_shadows).map(PlacedLight::caster_area);
+        let caster_area = shadowed.chain(sun.map(|sun| sun.caster_area(lit_area))).fold(Bounds::EMPTY, Bounds::union);
+        self.casters.collect(&view, lighting.shadows, caster_area, &mut context.resources.contours);
+
+        let buffer = Area::of(view.area.size() + 1);
+        let has_normals = apart::draw_normals(context, buffer);
+        context.scratch.begin(Scratch::Light, buffer.size(), context.plan);
+        context.plan.clear(buffer, Color::default());
+        if let Some(sun) = sun {
+            let shadows = sun.shadows(&self.casters, view.area.bounds()).map(|shadow| shadow.moved(TO_BUFFER));
+            context.plan.draw(&DrawState::new(BuiltIn::Flat, Blending::Max, buffer, &[]), None, shadows);
+            self.feet.values_mut().for_each(|foot| foot.add(|point| sun.at(&self.casters, point)));
+        }
+        // The dimmer the lights are, the finer the buffer's steps can be.
+        let range = self.lights.iter().map(|light| light.color).sum::<Vec3>().max_element().clamp(0.25, BRIGHTEST);
+        self.draw_lights(context, buffer, range, has_normals);
+
+        let ambient = as_light(lighting.ambient);
+        if apart.has_unlit {
+            apart.draw_unlit(context);
+        }
+        if apart.has_upright {
+            self.feet.values_mut().for_each(|foot| foot.light += ambient);
+            apart.draw_upright(context, &self.feet);
+        }
+        let sunlight = sun.map_or(Vec3::ZERO, |sun| sun.color);
+        composite(context, canvas, apart, ambient.extend(range), sunlight.extend(lighting.bands as f32));
+    }
+
+    /// Gives the pixels whose light matters: those in view, and the feet of what is.
+    fn find_lights_and_feet(&mut self, view: &View, has_upright: bool) -> Bounds {
+        self.lights.clear();
+        self.feet.clear();
+        let mut lit_area = view.area.bounds().grown(1.0);
+        // A tall sprite can be in view while its foot, and the lights on that, are not.
+        let window = lit_area.grown(if has_upright { lit_area.size().max_element() / 2.0 } else { 0.0 });
+        let mut nodes = self.traversal.nodes(view, |_| window);
+        while let Some(placed) = nodes.next() {
+            let own = view.scene.tree.notes[placed.id].lighting();
+            if let Some(light) = own.light.as_ref().filter(|_| view.draws(nodes.group(&placed).layers)) {
+                self.lights.extend(PlacedLight::new(&placed, light));
+            }
+            if let Some(size) = own.foot.filter(|_| has_upright) {
+                let foot = Foot::new(&placed, size);
+                if foot.bounds.overlaps(window) {
+                    lit_area = lit_area.union(foot.bounds);
+                }
+                self.feet.insert(placed.id, foot);
+            }
+        }
+        self.lights.retain_mut(|light| light.limit_to(lit_area));
+        lit_area
+    }
+
+    /// Adds each light to the buffer, in which 1 stands for `range`, and to the feet that it reaches.
+    fn draw_lights(&mut self, context: &mut Context, buffer: Area, range: f32, normals: bool) {
+        let mut pages = Pages::new(shadow_map::WIDEST.min(context.resources.device.largest_texture), context.plan);
+        let (mut ignored, mut polygons) = (Vec::new(), Vec::new());
+        // Lights that are alike share a shelf, and a draw.
+        self.lights.sort_by_key(|light| {
+            (light.taps(), light.cone.is_some(), light.image.as_ref().map(|image| image.identity()))
+        });
+        let mut unshadowed = Vec::new();
+        for (nth, light) in self.lights.iter().enumerate() {
+            ignored.clear();
+            ignored.extend(context.view.scene.tree.lineage(light.node));
+            let has_map = light.casts_shadows && self.map.trace(light, &self.casters, &ignored, pages.width);
+            let map = has_map.then_some(&self.map);
+            for foot in self.feet.values_mut().filter(|foot| foot.bounds.overlaps(light.bounds)) {
+                foot.add(|point| light.at(point) * map.map_or(1.0, |map| map.seen(point - light.centre)));
+            }
+            if !light.bounds.overlaps(buffer.bounds()) {
+                continue;
+            }
+
+            let (image, uv) = light.image.as_ref().map_or((TextureId::Blank, Bounds::UNIT), |image| {
+                let (size, atlas) = (image.whole().size(), &mut context.resources.atlas);
+                let region = atlas.region(ImagePart::alone(image, mip_levels((size / light.radius / 2.0).powf(2.0))));
+                (region.texture, region.uv(Bounds::new(Vec2::ZERO, size)))
+            });
+            let (page, place) = map.map(|map| pages.add(map, light.reach, context.plan)).unwrap_or_default();
+            let color = (light.color / range).extend((nth as f32 * GOLDEN_RATIO).fract());
+            let cone = light.cone.unwrap_or_default();
+            let form = Vec4::new(self.map.disc, cone.x, cone.y, light.height);
+            let [x, y] = light.centre.to_array().map(|place| if place.rem_euclid(2.0) < 1.0 { 0 } else { 255 });
+            light.cover(map, uv, |polygon| {
+                let parameters =
+                    |position: Vec2| [light.way_to(position - TO_BUFFER), color, place, form].map(Into::into);
+                polygons
+                    .push(polygon.moved(TO_BUFFER).colored([x, y, 0, 0]).with(|vertex| parameters(vertex.position)));
+            });
+            let taps = if has_map { light.taps() } else { 0 };
+            let program = BuiltIn::Light { taps, cone: light.cone.is_some(), image: light.image.is_some(), normals };
+            let state =
+                DrawState::new(program, Blending::Add, buffer, &[image, page, TextureId::Scratch(Scratch::Normals)]);
+            if has_map {
+                context.plan.draw_wide(&state, Some(Filter::Linear), polygons.drain(..));
+            } else {
+                // These wait, as each would otherwise split the draw of its neighbours in two.
+                unshadowed.extend(polygons.drain(..).map(|polygon| (state.clone(), polygon)));
+            }
+        }
+        for (state, polygon) in unshadowed {
+            context.plan.draw_wide(&state, Some(Filter::Linear), [polygon]);
+        }
+        pages.flush(context.plan);
+    }
+}
+
+/// Draws the lit picture on the camera's surface. `shaders/lighting/composite.frag` describes `ambient` and `sun`.
+fn composite(context: &mut Context, canvas: TextureId, apart: Apart, ambient: Vec4, sun: Vec4) {
+    let viewport = context.view.area;
+    let corner = Vec4::from((viewport.min.as_vec2(), Vec2::ZERO));
+    let uniforms = context.plan.add_uniforms([("Ambient", ambient), ("Sun", sun), ("Corner", corner)]);
+    let [light, unlit, upright] = [Scratch::Light, Scratch::Unlit, Scratch::Upright].map(TextureId::Scratch);
+    context.plan.begin(context.surface);
+
+    let apart_area = if apart.area.is_empty() { Area::of(IVec2::ZERO) } else { apart.area };
+    let plain_parts = Area::of(viewport.size()).without(apart_area).map(|part| (part, false));
+    for (part, is_apart) in plain_parts.chain([(apart_area, true)]).filter(|(part, _)| !part.is_empty()) {
+        let program = BuiltIn::Lit {
+            bands: sun.w > 0.0,
+            unlit: is_apart && apart.has_unlit,
+            upright: is_apart && apart.has_upright,
+        };
+        let state = DrawState::new(program, Blending::Over, viewport, &[light, canvas, unlit, upright]);
+        let quad = Quad { uv: part.bounds().moved(TO_BUFFER), ..Quad::copy(part, part.moved(viewport.min)) };
+        context.plan.draw(&DrawState { uniforms: uniforms.clone(), ..state }, Some(Filter::Linear), [quad.polygon()]);
+    }
+}

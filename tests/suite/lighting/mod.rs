@@ -1,0 +1,269 @@
+//! `Lighting` against its formula and its rules.
+
+mod rays;
+
+use limn2d::macroquad::prelude::{IVec2, Vec2, WHITE, ivec2, vec2};
+use limn2d::{Files, Headless, Image, Light, Node, Scene};
+
+use crate::oracle::{at, pixels};
+use crate::project::Project;
+
+const SIZE: IVec2 = ivec2(160, 100);
+
+/// A white scene, in which the `WALL` layer casts.
+fn text(size: IVec2, settings: &str, nodes: &str) -> String {
+    format!(
+        r#"Scene(size: ({}, {}), layers: ["WALL"], nodes: [{nodes}],
+            cameras: [(clear: "white", effects: [Lighting(shadows: ["WALL"], {settings})])])"#,
+        size.x, size.y
+    )
+}
+
+fn lit(size: IVec2, settings: &str, nodes: &str) -> Scene {
+    Project::new().load(text(size, settings, nodes)).unwrap()
+}
+
+fn render(scene: &Scene) -> Image {
+    Headless::new().unwrap().render(scene, scene.size.x as u32, scene.size.y as u32).unwrap()
+}
+
+/// From 0 to 255.
+fn falloff(light: Vec2, radius: f32, p: IVec2) -> f32 {
+    255.0 * (1.0 - light.distance(p.as_vec2() + 0.5) / radius).max(0.0).powi(2)
+}
+
+#[track_caller]
+fn assert_red(picture: &Image, p: IVec2, expected: f32) {
+    let found = at(picture, p)[0];
+    assert!((f32::from(found) - expected).abs() <= 3.0, "{found} at {p} should be {expected}");
+}
+
+#[test]
+fn the_picture_is_multiplied_by_the_ambient_and_the_lights() {
+    let nodes = r##"(shape: (rect: (400, 400), color: "#786450")),
+        (position: (50, 50), light: (color: "#ff8000", radius: 90, intensity: 1.8)),
+        (position: (120, 30), scale: 2, opacity: 0.5, light: (color: "#00ffff", radius: 30))"##;
+    let picture = render(&lit(SIZE, r##"ambient: "#202838""##, nodes));
+    for p in pixels(SIZE) {
+        let (warm, cool) = (1.8 * falloff(vec2(50.0, 50.0), 90.0, p), 0.5 * falloff(vec2(120.0, 30.0), 60.0, p));
+        let light = [32.0 + warm, 40.0 + warm * 128.0 / 255.0 + cool, 56.0 + cool];
+        for ((found, base), light) in at(&picture, p).into_iter().zip([120.0, 100.0, 80.0]).zip(light) {
+            assert!((f32::from(found) - base * light / 255.0).abs() <= 2.5, "at {p}");
+        }
+    }
+}
+
+#[test]
+fn two_hundred_dim_lights_add_up() {
+    let picture = render(&lit(SIZE, "", &"(position: (80, 50), light: (radius: 90, intensity: 0.004)),".repeat(200)));
+    pixels(SIZE).for_each(|p| assert_red(&picture, p, 0.8 * falloff(vec2(80.0, 50.0), 90.0, p)));
+}
+
+#[test]
+fn a_caster_is_lit_and_a_light_ignores_its_own_ancestors() {
+    let picture = |light: &str| {
+        let nodes = format!(
+            r#"(position: (20, 50), layers: ["WALL"], shape: (circle: 8), children: [(light: (radius: 300, {light}))]),
+            (position: (70, 50), layers: ["WALL"], shape: (rect: (20, 20))),
+            (position: (110, 50), layers: ["WALL"], shape: (polygon: [(-5, -5), (-5, 5), (5, 0)]))"#
+        );
+        render(&lit(SIZE, "", &nodes))
+    };
+    let (shadowed, plain) = (picture(""), picture("shadows: false"));
+    for (x, is_lit) in [(45, true), (62, true), (77, true), (82, false), (108, false), (150, false)] {
+        let full = falloff(vec2(20.0, 50.0), 300.0, ivec2(x, 50));
+        assert_red(&shadowed, ivec2(x, 50), if is_lit { full } else { 0.0 });
+        assert_red(&plain, ivec2(x, 50), full);
+    }
+}
+
+#[test]
+fn polygons_cast_whichever_way_they_wind_or_are_mirrored() {
+    for (points, scale) in
+        [("(-9, -9), (-9, 9), (9, 0)", 1), ("(-9, 9), (-9, -9), (9, 0)", 1), ("(9, 9), (9, -9), (-9, 0)", -1)]
+    {
+        let nodes = format!(
+            r#"(position: (20, 50), light: (radius: 300)),
+            (position: (70, 50), scale: ({scale}, 1), layers: ["WALL"], shape: (polygon: [{points}]))"#
+        );
+        let picture = render(&lit(SIZE, "", &nodes));
+        assert_red(&picture, ivec2(66, 50), falloff(vec2(20.0, 50.0), 300.0, ivec2(66, 50)));
+        assert_red(&picture, ivec2(90, 50), 0.0);
+    }
+}
+
+#[test]
+fn tiles_are_one_caster_that_leaks_at_no_seam_or_corner() {
+    let project = Project::new();
+    image::RgbaImage::from_pixel(10, 10, [255; 4].into()).save(project.path("tile.png")).unwrap();
+    // A wall two tiles thick along the top, and below it a stair of tiles that touch only at their corners.
+    let cells: Vec<_> = pixels(ivec2(16, 10)).map(|p| if p.y < 2 || p.x == p.y + 2 { "1" } else { "0" }).collect();
+    let map = format!(
+        r#"<map orientation="orthogonal" width="16" height="10" tilewidth="10" tileheight="10">
+        <tileset firstgid="1" name="t" tilewidth="10" tileheight="10" tilecount="1" columns="1">
+        <image source="tile.png" width="10" height="10"/></tileset>
+        <layer name="walls" width="16" height="10"><data encoding="csv">{}</data></layer></map>"#,
+        cells.join(",")
+    );
+    project.write("map.tmx", map);
+    let nodes = r#"(layers: ["WALL"], tilemap: "map.tmx"), (position: (110, 40), light: (radius: 400))"#;
+    let picture = render(&project.load(text(SIZE, "", nodes)).unwrap());
+    for p in pixels(SIZE) {
+        if p.y >= 20 && p.x / 10 < p.y / 10 + 2 {
+            assert_eq!(at(&picture, p)[0], 0, "at {p}");
+        } else if (3..20).contains(&p.y) && p.x > 50 && p.x < 157 {
+            assert_red(&picture, p, falloff(vec2(110.0, 40.0), 400.0, p));
+        }
+    }
+}
+
+#[test]
+fn unlit_art_keeps_its_colours_and_its_place_in_the_order() {
+    let nodes = r##"(position: (40, 50), unlit: true, children: [(shape: (rect: (40, 40), color: "#c86432"))]),
+        (position: (60, 50), shape: (rect: (20, 20), color: "#c8c8c8")),
+        (position: (120, 50), unlit: true, opacity: 0.5, shape: (rect: (20, 20), color: "#c80000"))"##;
+    let picture = render(&lit(SIZE, r##"ambient: "#333333""##, nodes));
+    assert_eq!(at(&picture, ivec2(30, 50)), [200, 100, 50, 255]);
+    assert_red(&picture, ivec2(55, 50), 40.0);
+    assert_red(&picture, ivec2(120, 50), 100.0 + 25.5);
+    assert_red(&picture, ivec2(90, 50), 51.0);
+}
+
+#[test]
+fn each_camera_sees_the_lights_on_its_own_layers() {
+    let camera = |x: f32, layer: &str| {
+        format!(
+            r#"(viewport: ({x}, 0, 0.5, 1), layers: ["{layer}"], clear: "white", effects: [Lighting(shadows: ["WALL"])])"#
+        )
+    };
+    let scene = format!(
+        r#"Scene(size: (160, 100), layers: ["A", "B", "WALL"], cameras: [{}, {}], nodes: [
+            (position: (80, 20), layers: ["A"], light: (color: "red", radius: 200)),
+            (position: (80, 80), layers: ["B"], light: (color: "blue", radius: 200)),
+            (position: (80, 50), layers: ["WALL"], shape: (rect: (200, 4)))])"#,
+        camera(0.0, "A"),
+        camera(0.5, "B")
+    );
+    let picture = render(&Project::new().load(scene).unwrap());
+    let channels = |x, y| at(&picture, ivec2(x, y)).map(|channel| channel > 0);
+    assert_eq!([channels(40, 30), channels(40, 70)], [[true, false, false, true], [false, false, false, true]]);
+    assert_eq!([channels(120, 30), channels(120, 70)], [[false, false, false, true], [false, false, true, true]]);
+}
+
+#[test]
+fn a_cone_and_an_image_turn_with_their_node() {
+    let cone = render(&lit(SIZE, "", "(position: (80, 20), rotation: 90, light: (radius: 200, cone: 60))"));
+    assert_red(&cone, ivec2(90, 70), falloff(vec2(80.0, 20.0), 200.0, ivec2(90, 70)));
+    assert_red(&cone, ivec2(112, 70), 0.0);
+    assert_red(&cone, ivec2(80, 10), 0.0);
+
+    // The red of `dot.png` rises by 32 with each of its 8 columns.
+    let image = render(&lit(SIZE, "", r#"(position: (80, 50), rotation: 90, light: (radius: 40, image: "dot.png"))"#));
+    assert_red(&image, ivec2(115, 74), (64.5 / 10.0 - 0.5) * 32.0);
+    assert_red(&image, ivec2(125, 74), 0.0);
+}
+
+#[test]
+fn the_suns_shadows_have_a_direction_and_a_length() {
+    let nodes = r#"(position: (-10, 50), layers: ["WALL"], shape: (rect: (10, 20))),
+        (position: (100, 50), layers: ["WALL"], shape: (rect: (20, 20)))"#;
+    let picture = render(&lit(SIZE, r##"ambient: "#282828", sun: (color: "#a0a0a0", angle: 0, length: 30)"##, nodes));
+    for (x, y, expected) in [(20, 50, 40), (30, 50, 200), (105, 50, 200), (135, 50, 40), (135, 63, 200), (143, 50, 200)]
+    {
+        assert_red(&picture, ivec2(x, y), expected as f32);
+    }
+}
+
+#[test]
+fn an_upright_node_casts_from_its_foot_and_is_lit_as_that_is() {
+    let nodes = r#"(position: (20, 80), light: (radius: 400)),
+        (position: (80, 80), layers: ["WALL"], foot: (12, 8), shape: (rect: (30, 70), anchor: (0.5, 1))),
+        (position: (50, 55), layers: ["WALL"], shape: (circle: 4))"#;
+    let picture = render(&lit(SIZE, "", nodes));
+    let unshadowed = |p| falloff(vec2(20.0, 80.0), 400.0, p);
+    assert_red(&picture, ivec2(130, 80), 0.0);
+    assert_red(&picture, ivec2(130, 50), unshadowed(ivec2(130, 50)));
+    // The disc's shadow passes behind it.
+    assert_red(&picture, ivec2(60, 46), 0.0);
+    assert_red(&picture, ivec2(80, 30), unshadowed(ivec2(80, 80)));
+}
+
+#[test]
+fn a_normal_map_flips_and_turns_with_its_sprite() {
+    let project = Project::new();
+    image::RgbaImage::from_pixel(20, 20, [255; 4].into()).save(project.path("art.png")).unwrap();
+    // It leans right by 0.6 and up by 0.48.
+    image::RgbaImage::from_pixel(20, 20, [204, 189, 209, 255].into()).save(project.path("map.png")).unwrap();
+    let poses = [("0", "", vec2(0.6, -0.48)), ("90", "", vec2(0.48, 0.6)), ("0", "flip_x: true", vec2(-0.6, -0.48))];
+    for (rotation, flip, lean) in poses {
+        let nodes = format!(
+            r#"(position: (140, 30), light: (radius: 500, height: 60)),
+            (position: (80, 50), rotation: {rotation}, sprite: (image: "art.png", normals: "map.png", {flip}))"#
+        );
+        let scene = project.load(text(SIZE, "", &nodes)).unwrap();
+        scene.save(project.path("saved.ron")).unwrap();
+        let picture = render(&Scene::read(project.path("saved.ron"), &mut Files::default()).unwrap());
+        let cosine = lean.extend(0.64).dot(vec2(59.5, -20.5).extend(60.0).normalize());
+        assert_red(&picture, ivec2(80, 50), cosine * falloff(vec2(140.0, 30.0), 500.0, ivec2(80, 50)));
+        assert_red(&picture, ivec2(40, 50), falloff(vec2(140.0, 30.0), 500.0, ivec2(40, 50)));
+    }
+    let errors = project.errors(r#"Scene(nodes: [(sprite: (image: "art.png", normals: "dot.png"))])"#);
+    assert!(errors[0].to_string().contains("same size"), "{errors:?}");
+}
+
+#[test]
+fn bands_leave_only_that_many_steps() {
+    let picture = render(&lit(SIZE, "bands: 3", "(position: (80, 50), light: (radius: 70))"));
+    let levels: std::collections::BTreeSet<_> = pixels(SIZE).map(|p| at(&picture, p)[0]).collect();
+    assert_eq!(Vec::from_iter(levels), [0, 85, 170, 255]);
+}
+
+#[test]
+fn a_flicker_stays_within_its_share() {
+    let mut scene = lit(ivec2(8, 8), "", "(light: (radius: 1e6, flicker: 0.4))");
+    let mut gl = Headless::new().unwrap();
+    let mut next = || {
+        scene.update(0.07);
+        gl.render(&scene, 8, 8).unwrap().pixel(4, 4)[0]
+    };
+    let levels = Vec::from_iter((0..30).map(|_| next()));
+    assert!((152..190).contains(levels.iter().min().unwrap()) && *levels.iter().max().unwrap() > 220, "{levels:?}");
+}
+
+#[test]
+fn a_light_far_out_of_view_is_found_in_a_crowd() {
+    let mut scene = lit(SIZE, "", "");
+    let crowd = Vec::from_iter((0..400).map(|nth| scene.spawn(Node::default().at(3000.0 + nth as f32, 50.0))));
+    scene.update(0.0);
+    scene.set_light(crowd[0], Light::new(WHITE, 10_000.0)).unwrap();
+    for updates in [0, 200] {
+        (0..updates).for_each(|_| scene.update(0.0));
+        assert_red(&render(&scene), ivec2(9, 9), falloff(vec2(3000.0, 50.0), 10_000.0, ivec2(9, 9)));
+    }
+}
+
+#[test]
+fn a_saved_scene_is_lit_the_same() {
+    let project = Project::new();
+    let nodes = r#"(position: (30, 50), light: (color: "gold", size: 4, cone: 200, image: "dot.png", intensity: 1.5)),
+        (position: (70, 50), layers: ["WALL"], foot: (10, 6), sprite: "dot.png"),
+        (position: (90, 20), unlit: true, sprite: "dot.png")"#;
+    let scene =
+        project.load(text(SIZE, r##"ambient: "#102030", bands: 9, sun: (color: "#222", fade: 1)"##, nodes)).unwrap();
+    scene.save(project.path("saved.ron")).unwrap();
+    let saved = Scene::read(project.path("saved.ron"), &mut Files::default()).unwrap();
+    assert_eq!(saved.cameras[0].lighting(), scene.cameras[0].lighting());
+    assert!(render(&saved).rgba() == render(&scene).rgba());
+}
+
+#[test]
+fn mistakes_are_located_and_an_unused_light_is_warned_of() {
+    let project = Project::new();
+    for field in ["radius: -1", "size: -2", "intensity: NaN", "cone: 400", "flicker: 2"] {
+        let errors = project.errors(format!("Scene(nodes: [\n(light: ({field}))])"));
+        assert!(errors.len() == 1 && errors[0].to_string().contains("scene.ron:2:"), "{errors:?}");
+    }
+    let warnings = project.warnings(r#"Scene(nodes: [(name: "lamp", light: ())])"#);
+    assert!(warnings.len() == 1 && warnings[0].to_string().contains("`Lighting`"), "{warnings:?}");
+    assert_eq!(project.warnings(&text(SIZE, "", r#"(light: ())"#)), []);
+}
