@@ -1,6 +1,6 @@
 //! Boxes and quadrilaterals. Everywhere in limn2d, x points right and y points down.
 
-use macroquad::math::{Affine2, IVec2, Rect, Vec2, ivec2, vec2};
+use macroquad::math::{Affine2, BVec2, IVec2, Rect, Vec2, ivec2, vec2};
 
 /// Adding this to a number rounds it, and leaves the result in the lowest bits. `round` would be a function call on
 /// most processors.

@@ -11,7 +11,8 @@ use super::syntax::*;
 use crate::scene::{
     Action, Align, Blend, Body, Camera, Corners, Direction, Ease, Filter, Fit, Follow, ItemAlign, Justify, Light,
     Lighting, Looks, Node, NodeOutline, Outline, OutlineUnits, Overlap, Panel, Particles, Pose, Repeat, Scene, Shape,
-    Show, Sound, Sprite, Stroke, StrokeUnits, Sun, Text, TextAlign, TileLayer, Tween, Uniform, Widget, WidgetKind,
+    Show, Sound, Space, Sprite, Stroke, StrokeUnits, Sun, Text, TextAlign, TileLayer, Trail, Tween, Uniform, Widget,
+    WidgetKind,
 };
 
 description! {
@@ -148,6 +149,7 @@ description! {
         text: Rc<Short<TextDesc>>,
         shape: Rc<ShapeDesc>,
         particles: Rc<ParticlesDesc>,
+        trail: Rc<TrailDesc>,
         body: Rc<BodyDesc>,
         tilemap: Rc<Short<TilemapDesc>>,
         tiles: Rc<TilesDesc>,
@@ -266,6 +268,9 @@ description! {
     }
     mirrors Particles {
         count: Count,
+        rate: Length,
+        emitting: bool,
+        space: Variant<Space>,
         seed: Index,
         burst: bool,
         lifetime: Lifetime,
@@ -279,6 +284,16 @@ description! {
         fade: Fade,
         tint: Color,
         end_tint: Color,
+        blend: Variant<Blend>,
+    }
+}
+
+description! {
+    TrailDesc, "Trail" {}
+    mirrors Trail {
+        seconds: Length,
+        width: Length,
+        color: Color,
         blend: Variant<Blend>,
     }
 }

@@ -150,7 +150,8 @@ impl Probe {
                 && quads_overlap(&bounds.transformed(&placed.transform), &window.pixels.corners());
         }
         let mut is_hit = false;
-        let pickable = placed.node.drawables().filter(|drawable| !matches!(drawable, Drawable::Particles(_)));
+        let pickable =
+            placed.node.drawables().filter(|drawable| !matches!(drawable, Drawable::Particles(_) | Drawable::Trail(_)));
         pickable.for_each(|drawable| {
             tessellate(window, placed, drawable, |patch| is_hit = is_hit || self.hits_patch(window.pixels, patch));
         });

@@ -1,6 +1,6 @@
 //! Sets a node's drawables by value, however the node stores them.
 
-use super::{Body, Node, NodeOutline, Particles, Shape, Sprite, Text, TileLayer};
+use super::{Body, Node, NodeOutline, Particles, Shape, Sprite, Text, TileLayer, Trail};
 
 /// A drawable, an outline or a body: what [`Node::set`] takes.
 pub trait Attachment {
@@ -23,6 +23,7 @@ attachments! {
     shape: Shape,
     text: Text,
     particles: Particles,
+    trail: Trail,
     tiles: TileLayer,
     outline: NodeOutline,
     body: Body,

@@ -8,6 +8,7 @@ mod camera;
 mod drawable;
 mod flash;
 mod follow;
+mod history;
 mod layers;
 mod light;
 mod material;
@@ -38,6 +39,7 @@ pub use self::body::{Body, BodyShape};
 pub use self::camera::{Camera, Effect};
 pub use self::drawable::*;
 pub use self::follow::Follow;
+pub(crate) use self::history::{History, Moment};
 pub use self::layers::Layers;
 pub(crate) use self::light::NodeLighting;
 pub use self::light::{Light, Lighting, Sun};
@@ -136,12 +138,14 @@ impl Scene {
     /// Moves time on by `seconds`: animations, tweens, particles, panels, and cameras that follow or shake.
     pub fn update(&mut self, seconds: f32) {
         let seconds = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
+        self.begin_histories();
         let seconds = self.advance_clock(seconds);
         self.tree.remove_due();
         self.tree.end_flashes();
         self.tree.run_tweens();
         self.lay_out();
         self.tree.update_indices(&self.font);
+        self.extend_histories();
         self.move_cameras(seconds);
     }
 

@@ -3,12 +3,12 @@
 use macroquad::color::Color;
 use macroquad::math::{Affine2, Vec2, vec2};
 
-use super::{Body, Layers, NodeOutline, Particles, Shape, Shared, Sprite, Text, TileLayer};
+use super::{Body, Layers, NodeOutline, Particles, Shape, Shared, Sprite, Text, TileLayer, Trail};
 use crate::geometry::direction;
 
 /// One node of a [`Scene`](crate::Scene). Its fields are those of the scene file.
 ///
-/// It draws its tiles, shape, sprite, particles and text in that order, and then its children.
+/// It draws its trail, tiles, shape, sprite, particles and text in that order, and then its children.
 /// One whose transform is zero or not finite draws nothing. [`Node::set`] fills any of the boxed fields.
 #[derive(Clone, Debug)]
 #[repr(C)] // What games change most comes first, to share a cache line with the check of its id.
@@ -37,6 +37,8 @@ pub struct Node {
     pub outline: Option<Box<NodeOutline>>,
     /// A solid shape, apart from its art.
     pub body: Option<Box<Body>>,
+    /// A ribbon along where it has been.
+    pub trail: Option<Box<Trail>>,
     /// A layer of a tile map.
     pub tiles: Option<Box<TileLayer>>,
     /// A filled shape or a line.
@@ -64,6 +66,7 @@ impl Default for Node {
             layers: None,
             outline: None,
             body: None,
+            trail: None,
             tiles: None,
             shape: None,
             particles: None,
@@ -135,5 +138,11 @@ impl From<Shape> for Node {
 impl From<Particles> for Node {
     fn from(particles: Particles) -> Self {
         Self { particles: Some(particles.into()), ..Self::default() }
+    }
+}
+
+impl From<Trail> for Node {
+    fn from(trail: Trail) -> Self {
+        Self { trail: Some(trail.into()), ..Self::default() }
     }
 }

@@ -59,7 +59,8 @@ impl Template {
                 points.len()
             }
             Drawable::Text(text) => text.string.len(),
-            Drawable::Particles(particles) => particles.count as usize,
+            Drawable::Particles(particles) => particles.most_alive() as usize,
+            Drawable::Trail(_) => 0,
             Drawable::Shape(_) | Drawable::Sprite(_) | Drawable::Tiles(_) => 0,
         };
         let tags: usize = self.notes.tags().iter().map(|tag| ITEM_BYTES + tag.len()).sum();

@@ -107,6 +107,14 @@ impl Slots {
         self.slots.capacity()
     }
 
+    /// The nodes in up to `count` slots from `next` on. It moves `next` past them, and from the end back to the start.
+    pub fn some_ids(&self, next: &mut usize, count: usize) -> impl Iterator<Item = NodeId> + use<'_> {
+        let (start, end) = (*next, self.slots.len().min(*next + count));
+        *next = if end < self.slots.len() { end } else { 0 };
+        let taken = (start..end).zip(&self.slots[start..end]).filter(|(_, slot)| slot.version != VACANT);
+        taken.map(|(index, slot)| KeyData::from_ffi(u64::from(slot.version) << 32 | index as u64).into())
+    }
+
     pub fn values(&self) -> impl Iterator<Item = &Slot> {
         self.slots.iter().filter(|slot| slot.version != VACANT)
     }

@@ -15,7 +15,7 @@ use super::slots::{Slot, Slots};
 use super::spatial::SpatialIndex;
 use super::tags::TagIndex;
 use super::ui::UiState;
-use super::{Art, Node, NodeId, Notes, Shared, Sprite};
+use super::{Art, History, Node, NodeId, Notes, Shared, Sprite};
 use crate::assets::Font;
 use crate::error::{Error, Result, Traced};
 
@@ -53,6 +53,10 @@ pub(crate) struct Tree {
     pub tag_index: TagIndex,
     /// Every node with a tween, and perhaps some that have lost theirs.
     pub tweened: BTreeSet<NodeId>,
+    /// For each emitter and each node with a trail.
+    pub histories: BTreeMap<NodeId, History>,
+    /// The slot from which the search for more such nodes goes on.
+    pub(super) next_to_review: usize,
     /// Nodes to remove, each with its time.
     pub pending_despawns: Vec<(f64, NodeId)>,
     pub flashes: BTreeMap<NodeId, Flash>,
@@ -93,6 +97,8 @@ impl Default for Tree {
             indices_to_rebuild,
             #[cfg(feature = "bodies")]
             collision: Default::default(),
+            histories: BTreeMap::new(),
+            next_to_review: 0,
             last_to_show,
         }
     }
@@ -146,6 +152,7 @@ impl Tree {
         let id = self.slots.insert(node, self.time - age);
         self.put_notes(id, notes);
         self.links.insert(id, Links::default());
+        self.start_history(id);
         self.link(id, parent);
         if let Some(equal) = self.equal_sprite(id) {
             self.slots[id].node.sprite = Some(equal);

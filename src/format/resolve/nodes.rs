@@ -15,7 +15,7 @@ use crate::format::schema::{NodeDesc, PoseDesc, TweenDesc};
 use crate::format::source::SourcePos;
 use crate::format::syntax::{self, Description, Listed, Word};
 use crate::limits;
-use crate::scene::{Extent, Node, NodeId, NodeOutline, Notes, Pose, Siblings, Template, Tween};
+use crate::scene::{Extent, Node, NodeId, NodeOutline, Notes, Pose, Siblings, Template, Trail, Tween};
 
 #[derive(Default)]
 pub(super) struct Expansion {
@@ -213,6 +213,7 @@ impl Loader<'_> {
             text: desc.text.as_ref().map(|text| Box::new(self.text(text))),
             shape: desc.shape.as_ref().and_then(|shape| self.shape(shape, desc.panel.is_some())).map(Box::new),
             particles: desc.particles.as_ref().map(|particles| Box::new(self.particles(particles))),
+            trail: desc.trail.as_ref().map(|trail| Box::new(trail.apply(Trail::default()))),
             body: desc.body.as_ref().and_then(|body| self.body(body)).map(Box::new),
             tiles: desc.tiles.as_ref().and_then(|tiles| self.tiles(tiles)).map(Box::new),
             ..desc.apply(Node::default())

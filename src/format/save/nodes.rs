@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use super::{Saver, drawables, listed, ui, unless, unsavable};
 use crate::error::Result;
 use crate::format::body;
-use crate::format::schema::{NodeDesc, NodeOutlineDesc, PoseDesc, TweenDesc};
+use crate::format::schema::{NodeDesc, NodeOutlineDesc, PoseDesc, TrailDesc, TweenDesc};
 use crate::format::syntax::Word;
 use crate::limits;
-use crate::scene::{Node, NodeId, NodeOutline, Notes, Pose, Template, Tween};
+use crate::scene::{Node, NodeId, NodeOutline, Notes, Pose, Template, Trail, Tween};
 
 impl<'a> Saver<'a> {
     /// The children of `parent`, which lies `level` deep.
@@ -74,6 +74,7 @@ impl<'a> Saver<'a> {
             layers,
             outline,
             body,
+            trail,
             tiles,
             shape,
             sprite,
@@ -91,6 +92,7 @@ impl<'a> Saver<'a> {
             shape: shape.as_deref().and_then(drawables::shape).map(Rc::new),
             particles: particles.as_ref().map(|particles| self.particles(particles)).transpose()?.map(Rc::new),
             tiles: tiles.as_deref().map(|tiles| self.tiles(tiles)).transpose()?.map(Rc::new),
+            trail: trail.as_ref().map(|trail| Rc::new(TrailDesc::of(trail, &Trail::default()))),
             body: body.as_deref().map(body::describe).map(Rc::new),
             tweens: listed(notes.tweens().iter().map(tween).collect()),
             ..NodeDesc::of(node, &Node::default())

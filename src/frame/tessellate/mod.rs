@@ -7,6 +7,7 @@ mod shape;
 mod sprite;
 mod text;
 mod tiles;
+mod trail;
 mod window;
 
 pub(crate) use self::patch::{LayoutPlace, PartOf, Patch, Slices, Source};
@@ -18,6 +19,7 @@ use crate::scene::Drawable;
 #[inline(always)]
 pub(crate) fn tessellate(window: &Window, placed: &Placed, drawable: Drawable, emit: impl FnMut(&Patch)) {
     match drawable {
+        Drawable::Trail(trail) => trail::tessellate(window, *placed, trail, emit),
         Drawable::Tiles(tiles) => tiles::tessellate(window, *placed, tiles, emit),
         Drawable::Shape(shape) => shape::tessellate(window, *placed, shape, emit),
         Drawable::Sprite(sprite) => sprite::tessellate(window, placed, sprite, emit),

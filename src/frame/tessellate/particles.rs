@@ -1,17 +1,17 @@
 //! Particle emitters: a patch for each live particle.
 
-use macroquad::math::{Affine2, Vec2};
+use macroquad::math::Vec2;
 
 use super::figure::{self, raster_scale};
 use super::patch::{PartOf, Patch, Source};
 use super::window::Window;
 use crate::frame::traverse::Placed;
 use crate::geometry::{Bounds, stretch};
-use crate::scene::{Filter, Particles};
+use crate::scene::{Filter, Moment, Particles, Space};
 
 #[inline(never)]
 pub(super) fn tessellate(window: &Window, placed: Placed, particles: &Particles, mut emit: impl FnMut(&Patch)) {
-    if !window.shows(particles.lasting_bounds(), &placed.transform) {
+    if particles.lasting_bounds().is_some_and(|bounds| !window.shows(bounds, &placed.transform)) {
         return;
     }
     let scene = window.view.scene;
@@ -45,9 +45,11 @@ pub(super) fn tessellate(window: &Window, placed: Placed, particles: &Particles,
             (Source::Figure { figure, scale, shift: Vec2::ZERO }, part, part.scaled(scale.recip()), Filter::Linear)
         }
     };
-    for particle in particles.alive(placed.age) {
-        let own = Affine2::from_cols(particle.along, particle.along.perp(), particle.position);
-        let corners = rectangle.transformed(&(placed.transform * own));
+    let to_world = scene.world_transform(placed.id).filter(|_| particles.space == Space::World).unwrap_or_default();
+    let now = Moment { age: placed.age, to_world, emitting: particles.emitting };
+    let to_pixels = placed.transform * to_world.inverse();
+    for particle in particles.alive(now, scene.tree.histories.get(&placed.id)) {
+        let corners = rectangle.transformed(&(to_pixels * particle.transform));
         let (color, blend) = (particle.color, particles.blend);
         emit(&Patch { source, part, corners, color, blend, filter, part_of: PartOf::Nothing });
     }

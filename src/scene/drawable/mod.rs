@@ -6,17 +6,19 @@ mod shape;
 mod sprite;
 mod text;
 mod tiles;
+mod trail;
 
 use macroquad::color::Color;
 use macroquad::math::Vec2;
 
-pub use self::particles::Particles;
+pub use self::particles::{Particles, Space};
 pub use self::playback::{Playback, Player};
 pub(crate) use self::shape::Form;
 pub use self::shape::Shape;
 pub use self::sprite::{Art, Blend, Filter, Layout, Sprite};
 pub use self::text::Text;
 pub use self::tiles::*;
+pub use self::trail::Trail;
 use super::{Node, Scene, Shared};
 use crate::assets::Font;
 pub use crate::assets::TextAlign;
@@ -25,6 +27,7 @@ use crate::geometry::Bounds;
 /// One of the things that a node draws. Every match on it is exhaustive, so a new kind cannot be forgotten.
 #[derive(Clone, Copy)]
 pub(crate) enum Drawable<'a> {
+    Trail(&'a Trail),
     Tiles(&'a TileLayer),
     Shape(&'a Shape),
     Sprite(&'a Sprite),
@@ -34,6 +37,7 @@ pub(crate) enum Drawable<'a> {
 
 /// A [`Drawable`] to change.
 pub(crate) enum DrawableMut<'a> {
+    Trail(&'a mut Trail),
     Tiles(&'a mut TileLayer),
     Shape(&'a mut Shape),
     /// Still shared: it is copied only if it is really written to.
@@ -60,13 +64,15 @@ impl Node {
             layers: _,
             outline: _,
             body: _,
+            trail,
             tiles,
             shape,
             sprite,
             particles,
             text,
         } = self;
-        (tiles.as_deref().map(Drawable::Tiles).into_iter())
+        (trail.as_deref().map(Drawable::Trail).into_iter())
+            .chain(tiles.as_deref().map(Drawable::Tiles))
             .chain(shape.as_deref().map(Drawable::Shape))
             .chain(sprite.as_deref().map(Drawable::Sprite))
             .chain(particles.as_deref().map(Drawable::Particles))
@@ -88,13 +94,15 @@ impl Node {
             layers: _,
             outline: _,
             body: _,
+            trail,
             tiles,
             shape,
             sprite,
             particles,
             text,
         } = self;
-        (tiles.as_deref_mut().map(DrawableMut::Tiles).into_iter())
+        (trail.as_deref_mut().map(DrawableMut::Trail).into_iter())
+            .chain(tiles.as_deref_mut().map(DrawableMut::Tiles))
             .chain(shape.as_deref_mut().map(DrawableMut::Shape))
             .chain(sprite.as_mut().map(DrawableMut::Sprite))
             .chain(particles.as_deref_mut().map(DrawableMut::Particles))
@@ -106,7 +114,7 @@ impl Node {
         self.drawables().next().is_some()
     }
 
-    /// The tint of its sprite, else the colour of its text, shape, particles or tiles.
+    /// The tint of its sprite, else the colour of its text, shape, particles, tiles or trail.
     pub fn tint(&self) -> Option<Color> {
         self.tinted_drawable().map(|(_, drawable)| drawable.color())
     }
@@ -115,6 +123,7 @@ impl Node {
     pub fn set_tint(&mut self, tint: Color) {
         let Some((index, _)) = self.tinted_drawable() else { return };
         match self.drawables_mut().nth(index).expect("both lists have the same order") {
+            DrawableMut::Trail(trail) => trail.color = tint,
             DrawableMut::Tiles(tiles) => tiles.tint = tint,
             DrawableMut::Shape(shape) => shape.color = tint,
             DrawableMut::Sprite(sprite) => sprite.tint = tint,
@@ -131,6 +140,7 @@ impl Node {
             Drawable::Shape(_) => 2,
             Drawable::Particles(_) => 3,
             Drawable::Tiles(_) => 4,
+            Drawable::Trail(_) => 5,
         })
     }
 
@@ -144,6 +154,7 @@ impl Drawable<'_> {
     /// The name of its field.
     pub fn kind(self) -> &'static str {
         match self {
+            Self::Trail(_) => "trail",
             Self::Tiles(_) => "tiles",
             Self::Shape(_) => "shape",
             Self::Sprite(_) => "sprite",
@@ -154,6 +165,7 @@ impl Drawable<'_> {
 
     fn color(self) -> Color {
         match self {
+            Self::Trail(trail) => trail.color,
             Self::Tiles(tiles) => tiles.tint,
             Self::Shape(shape) => shape.color,
             Self::Sprite(sprite) => sprite.tint,
@@ -162,13 +174,13 @@ impl Drawable<'_> {
         }
     }
 
-    /// The box round its art when its node is `age` seconds old, in that node's space. Particles have none.
+    /// The box round its art when its node is `age` seconds old, in that node's space. Particles and trails have none.
     fn bounds(self, scene: &Scene, age: f64) -> Bounds {
         match self {
             Self::Tiles(tiles) => tiles.bounds(),
             Self::Shape(shape) => shape.bounds(),
             Self::Sprite(sprite) => sprite.bounds(scene, age),
-            Self::Particles(_) => Bounds::EMPTY,
+            Self::Particles(_) | Self::Trail(_) => Bounds::EMPTY,
             Self::Text(text) => Bounds::anchored(text.typeset(&scene.font).size * text.size, text.anchor),
         }
     }
@@ -180,7 +192,8 @@ impl Drawable<'_> {
             Self::Tiles(tiles) => Some(tiles.bounds()),
             Self::Shape(shape) => Some(shape.bounds()),
             Self::Sprite(sprite) => sprite.lasting_bounds(),
-            Self::Particles(particles) => Some(particles.lasting_bounds()),
+            Self::Trail(_) => None,
+            Self::Particles(particles) => particles.lasting_bounds(),
             Self::Text(text) => {
                 // Glyphs can overhang their block.
                 Some(Bounds::anchored(text.typeset(font).size, text.anchor).grown(2.0).scaled(Vec2::splat(text.size)))

@@ -40,7 +40,7 @@ impl<'a> FreshArt<'a> {
             Drawable::Text(text) => self
                 .fonts
                 .extend(text.font.iter().filter_map(|font| Some((font.paths().collect::<Option<_>>()?, font)))),
-            Drawable::Shape(_) | Drawable::Tiles(_) => {}
+            Drawable::Shape(_) | Drawable::Tiles(_) | Drawable::Trail(_) => {}
         }
     }
 
@@ -57,7 +57,7 @@ impl<'a> FreshArt<'a> {
                     particles.image.iter_mut().for_each(|image| self.renew_image(image))
                 }
                 DrawableMut::Text(text) => text.font.iter_mut().for_each(|font| self.renew_font(font)),
-                DrawableMut::Shape(_) | DrawableMut::Tiles(_) => {}
+                DrawableMut::Shape(_) | DrawableMut::Tiles(_) | DrawableMut::Trail(_) => {}
             }
         }
     }

@@ -138,6 +138,7 @@ fn merge_node(mut fresh: Node, before: &Node, live: Node) -> Node {
         layers,
         outline,
         mut body,
+        trail,
         tiles,
         shape,
         sprite,
@@ -155,6 +156,7 @@ fn merge_node(mut fresh: Node, before: &Node, live: Node) -> Node {
         live.moves = before.moves;
         live.footing = None;
     }
+    keep(&mut fresh.trail, &before.trail, trail);
     keep(&mut fresh.body, &before.body, body);
     merge_drawable(&mut fresh.tiles, &before.tiles, tiles);
     merge_drawable(&mut fresh.shape, &before.shape, shape);

@@ -1,10 +1,12 @@
-//! What a game needs besides pictures. None of it needs a window.
+//! What a game needs to play. None of it needs a window.
 
 mod actions;
 #[cfg(feature = "tiled")]
 mod bodies;
 #[cfg(feature = "tiled")]
 mod casts;
+#[cfg(feature = "headless")]
+mod effects;
 mod fixed_step;
 #[cfg(feature = "tiled")]
 mod level;
