@@ -152,6 +152,8 @@ pub(crate) struct Area {
 
 impl Area {
     pub const EVERYWHERE: Self = Self { min: IVec2::ZERO, max: IVec2::splat(1 << 20) };
+    /// Reaches as far outside any surface too.
+    pub const HUGE: Self = Self { min: IVec2::splat(-(1 << 20)), max: IVec2::splat(1 << 20) };
 
     pub fn sized(min: IVec2, size: IVec2) -> Self {
         Self { min, max: min + size }

@@ -5,6 +5,8 @@
 //   a: how much a later group's body hides that fill.
 
 uniform highp sampler2D Texture;
+uniform highp sampler2D Mask;  // If MASKED: what the clips above the art leave of each pixel.
+uniform vec2 MaskTexel;
 
 varying vec2 uv;
 varying vec4 color;        // The opacity in each channel that this art writes, and 0 in the others.
@@ -13,6 +15,9 @@ varying vec4 parameters1;  // xy: a scale and an offset, from alpha to the first
 
 void main() {
     float alpha = texture2D(Texture, uv).a;
+#if MASKED
+    alpha *= texture2D(Mask, pixel * MaskTexel).a;
+#endif
     float fill = clamp((alpha - parameters0.x) / (parameters0.y - parameters0.x), 0.0, 1.0);
     gl_FragColor = color * vec4(min(alpha * parameters1.x + parameters1.y, 1.0), alpha, fill * shown(parameters0.z), fill);
 }

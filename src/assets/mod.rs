@@ -26,7 +26,7 @@ pub use self::clip::Clip;
 pub(crate) use self::figure::Figure;
 pub use self::files::Files;
 pub(crate) use self::files::{beside, tidy};
-pub(crate) use self::font::{Block, Run, Typeset};
+pub(crate) use self::font::{Block, Glyph, GlyphArt, Run, Typeset};
 pub use self::font::{Font, TextAlign};
 pub(crate) use self::image::WeakImage;
 pub use self::image::{Image, Region};

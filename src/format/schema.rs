@@ -9,10 +9,10 @@ use serde::Deserialize;
 use super::actions::{AnyControl, Button, ShortAction};
 use super::syntax::*;
 use crate::scene::{
-    Action, Align, Blend, Body, Camera, Corners, Direction, Ease, Filter, Fit, Follow, ItemAlign, Justify, Light,
-    Lighting, Looks, Node, NodeOutline, Outline, OutlineUnits, Overlap, Panel, Particles, Pose, Repeat, Scene, Shape,
-    Show, Sound, Space, Sprite, Stroke, StrokeUnits, Sun, Text, TextAlign, TileLayer, Trail, Tween, Uniform, Widget,
-    WidgetKind,
+    Action, Align, Blend, Bloom, Blur, Body, Camera, Corners, Direction, DropShadow, Ease, Filter, Fit, Follow, Grade,
+    ItemAlign, Justify, Light, Lighting, Looks, Node, NodeOutline, Outline, OutlineUnits, Overlap, Panel, Particles,
+    Pose, Repeat, Scene, Shape, Show, Sound, Space, Span, Sprite, Stroke, StrokeUnits, Sun, Text, TextAlign, TileLayer,
+    Trail, Tween, Uniform, Widget, WidgetKind,
 };
 
 description! {
@@ -56,6 +56,7 @@ description! {
         follow: Short<FollowDesc>,
         bounds: At<Area>,
         effects: At<List<EffectDesc>>,
+        tweens: List<EffectTweenDesc>,
     }
 }
 
@@ -71,7 +72,7 @@ description! {
     }
 }
 
-variants!(EffectDesc { Outline(OutlineDesc), Lighting(LightingDesc), Shader(Name) });
+variants!(EffectDesc { Outline(OutlineDesc), Lighting(LightingDesc), Shader(Name), Blur(BlurDesc), DropShadow(DropShadowDesc), Bloom(BloomDesc), Grade(GradeDesc) });
 
 description! {
     OutlineDesc, "Outline" {
@@ -114,6 +115,59 @@ description! {
 }
 
 description! {
+    BlurDesc, "Blur" {}
+    mirrors Blur {
+        radius: Width,
+    }
+}
+
+description! {
+    DropShadowDesc, "DropShadow" {
+        layers: List<Name>,
+    }
+    mirrors DropShadow {
+        offset: Point,
+        blur: Width,
+        color: Color,
+    }
+}
+
+description! {
+    BloomDesc, "Bloom" {
+        layers: List<Name>,
+    }
+    mirrors Bloom {
+        radius: Width,
+        intensity: Length,
+    }
+}
+
+description! {
+    GradeDesc, "Grade" {}
+    mirrors Grade {
+        saturation: Length,
+        contrast: Length,
+        brightness: Length,
+        tint: Color,
+        vignette: Fraction,
+        vignette_color: Color,
+    }
+}
+
+description! {
+    EffectTweenDesc, "Tween" {
+        from: EffectDesc,
+        to: EffectDesc,
+    }
+    mirrors Tween {
+        seconds: Length,
+        delay: Seconds,
+        ease: Variant<Ease>,
+        repeat: Variant<Repeat>,
+    }
+}
+
+description! {
     MaterialDesc, "Material" {
         fragment: File,
         uniforms: Map<Uniform>,
@@ -137,6 +191,9 @@ description! {
         z: Number,
         y_sort: bool,
         hotspot: bool,
+        clip: bool,
+        flatten: bool,
+        pin: Point,
         parallax: Factor,
     }
     then {
@@ -232,6 +289,7 @@ description! {
 description! {
     TextDesc, "Text" {
         text: Name,
+        spans: List<Short<SpanDesc>>,
         font: Fonts,
     }
     mirrors Text {
@@ -242,6 +300,18 @@ description! {
         wrap: Length,
         line_height: Length,
         anchor: Point,
+        reveal: Fraction,
+    }
+}
+
+description! {
+    SpanDesc, "Span" {
+        text: Name,
+    }
+    mirrors Span {
+        color: Color,
+        size: Length,
+        weight: Weight,
     }
 }
 
@@ -428,6 +498,7 @@ description! {
         tint: Color,
         outline_color: Color,
         outline_width: Width,
+        reveal: Fraction,
     }
 }
 

@@ -12,6 +12,7 @@ mod pick;
 mod plan;
 mod program;
 mod quad;
+mod scope;
 mod stroke;
 mod targets;
 mod tessellate;
@@ -205,6 +206,8 @@ impl Planner {
             if reads_the_picture(effect) {
                 readers_left -= 1;
                 (view, surface) = begin(plan, readers_left);
+            } else if matches!(effect, Effect::Blur(_) | Effect::DropShadow(_)) {
+                continue;
             } else if std::mem::replace(&mut listed_area, view.area) != view.area {
                 list.build(&view, resources);
             }
@@ -213,6 +216,11 @@ impl Planner {
                 Effect::Outline(settings) => outline.plan(context, settings),
                 Effect::Lighting(settings) => lighting.plan(context, settings, picture),
                 Effect::Shader(material) => passes::shader::plan(context, material, picture),
+                Effect::Blur(blur) => passes::blur::plan(context, blur, picture),
+                Effect::Bloom(bloom) => passes::blur::plan_bloom(context, bloom),
+                Effect::Grade(grade) => passes::grade::plan(context, grade, picture),
+                // The main pass draws shadows.
+                Effect::DropShadow(_) => {}
             }
         }
         if let Some(shade) = shade.filter(|_| is_see_through) {
@@ -225,7 +233,8 @@ impl Planner {
 /// Whether an effect takes the picture so far as a texture, and replaces it. The others draw over it, from the list.
 fn reads_the_picture(effect: &Effect) -> bool {
     match effect {
-        Effect::Lighting(_) | Effect::Shader(_) => true,
-        Effect::Outline(_) => false,
+        Effect::Lighting(_) | Effect::Shader(_) | Effect::Grade(_) => true,
+        Effect::Blur(blur) => blur.radius > 0.0,
+        Effect::Outline(_) | Effect::DropShadow(_) | Effect::Bloom(_) => false,
     }
 }

@@ -1,7 +1,9 @@
 //! A scene as it lies on a screen: what is under the pointer, and where things are.
 
+use macroquad::color::WHITE;
 use macroquad::math::{Affine2, IVec2, Rect, Vec2};
 
+use super::scope::{Scope, ScopeKind};
 use super::tessellate::{Patch, Window, tessellate};
 use super::traverse::{Placed, Traversal, sort_key};
 use super::view::{Framing, View};
@@ -84,6 +86,26 @@ impl<'a> Screen<'a> {
         Ok(self.to_picture.inverse() * self.view(camera)?.world_to_pixels())
     }
 
+    /// From a node's own space to the screen, with its pin or parallax, through the last camera that draws it there.
+    pub fn node_transform(&self, id: NodeId) -> Option<Affine2> {
+        let (scene, layers) = (self.scene, self.scene.layers_of(id));
+        let on_screen = (0..scene.cameras.len()).rev().filter(|&camera| scene.cameras[camera].target.is_none());
+        let view =
+            on_screen.filter_map(|camera| View::new(scene, camera, self.framing)).find(|view| view.draws(layers))?;
+        let (mut own, mut parallax) = (Affine2::IDENTITY, view.parallax(layers));
+        for node in scene.tree.lineage(id).map(|above| &scene[above]) {
+            own = node.transform() * own;
+            parallax *= node.parallax;
+            if let Some(pin) = node.pin {
+                let scale = Vec2::splat(self.framing.scale);
+                let pinned = Affine2::from_scale_angle_translation(scale, 0.0, view.pinned_origin(pin));
+                return Some(self.to_picture.inverse() * pinned * own);
+            }
+        }
+        let world = Affine2::from_mat2_translation(view.linear, view.offset(parallax));
+        scene.get(id).map(|_| self.to_picture.inverse() * world * own)
+    }
+
     /// A camera's part of the screen. Fails if it is unknown or shows nothing.
     #[track_caller]
     pub fn viewport(&self, camera: &str) -> Result<Rect> {
@@ -118,12 +140,21 @@ impl<'a> Screen<'a> {
             let window = Window { view: &view, pixels: probe.bounds().intersection(view.area.bounds()) };
             let (mut nodes, mut hits) = (traversal.nodes(&view, |_| window.pixels), Vec::new());
             while let Some(placed) = nodes.next() {
-                if view.draws(nodes.group(&placed).layers) && probe.hits_node(&window, &placed) {
-                    hits.push((sort_key(placed.z), placed.id));
+                let group = nodes.group(&placed);
+                let window =
+                    Window { pixels: window.pixels.intersection(group.compositing.scissor.bounds()), ..window };
+                if view.draws(group.layers)
+                    && window.pixels.size().min_element() > 0.0
+                    && probe.hits_node(&window, &placed)
+                {
+                    hits.push((placed.z, placed.id, group.compositing.scope));
                 }
             }
-            hits.sort_by_key(|(z, _)| *z);
-            found.extend(hits.into_iter().rev().map(|(_, id)| id).filter(|&id| seen.insert(id)));
+            let scopes = &traversal.scopes;
+            hits.retain(|&(_, _, scope)| scopes.lineage(scope).all(|(_, scope)| probe.passes(&window, scope)));
+            scopes.sort_flattened(&mut hits, 0, &|hit| hit.2, &|hit| hit.0, &|hit, z| hit.0 = z);
+            hits.sort_by_key(|&(z, ..)| sort_key(z));
+            found.extend(hits.into_iter().rev().map(|(_, id, _)| id).filter(|&id| seen.insert(id)));
         }
         found
     }
@@ -141,6 +172,18 @@ impl Probe {
             Self::Point(point) => Bounds::new(point, point).grown(0.01),
             Self::Box(bounds) => bounds.grown(0.01),
         }
+    }
+
+    /// Whether a scope's clip, if it has one, leaves anything here.
+    fn passes(self, window: &Window, scope: &Scope) -> bool {
+        let ScopeKind::Clip { node, transform, .. } = scope.kind else { return true };
+        let (mask, mut is_hit) = (Placed::mask(window.view.scene, node, transform), false);
+        for drawable in mask.node.drawables() {
+            tessellate(window, &mask, drawable, |patch| {
+                is_hit = is_hit || self.hits_patch(window.pixels, &Patch { color: WHITE, ..*patch });
+            });
+        }
+        is_hit
     }
 
     fn hits_node(self, window: &Window, placed: &Placed) -> bool {

@@ -72,6 +72,18 @@ pub(crate) enum Scratch {
     Normals,
     Unlit,
     Upright,
+    /// A clipped or flattened subtree that lies in this many others.
+    Layer(u32),
+    Mask,
+    BlurSource,
+    /// Two that take turns.
+    Blur(u32),
+}
+
+impl From<Scratch> for TextureId {
+    fn from(scratch: Scratch) -> Self {
+        Self::Scratch(scratch)
+    }
 }
 
 /// What a pass draws on.
@@ -93,6 +105,8 @@ pub(crate) enum Blending {
     /// Add, but only as far as the surface is opaque.
     AddAtop,
     Multiply,
+    /// Keeps the surface only as far as what is drawn is opaque.
+    Mask,
     Subtract,
     /// Takes away as much of the surface as would be covered.
     Erase,

@@ -28,11 +28,16 @@ pub(crate) enum BuiltIn {
     Stroke {
         with_art: bool,
     },
+    /// One axis of a Gaussian blur.
+    Blur,
+    /// A colour grade and a vignette.
+    Grade,
     /// The rank of what may cover a ring.
     Rank,
     /// The bodies of outlined art.
     Body {
         covered: bool,
+        masked: bool,
     },
     /// The distance to a target's body along each column.
     Columns,

@@ -4,9 +4,10 @@ use fixedbitset::FixedBitSet;
 use macroquad::color::Color;
 use macroquad::math::{Affine2, Vec2};
 
+use super::scope::{Compositing, Scopes};
 use super::view::{View, keeps_the_grid};
 use crate::geometry::{Bounds, is_whole, snap};
-use crate::scene::{Layers, Node, NodeId, NodeOutline, Slot, Tree};
+use crate::scene::{Layers, Node, NodeId, NodeOutline, Scene, Slot, Tree};
 
 /// A node as one view sees it.
 #[derive(Clone, Copy)]
@@ -56,6 +57,9 @@ pub(crate) struct Group {
     pub is_unlit: bool,
     /// The node whose foot it stands on, if it is upright.
     pub foot: Option<NodeId>,
+    pub compositing: Compositing,
+    /// Whether `offset` is a fixed point of the view.
+    is_pinned: bool,
     parallax: Vec2,
     /// Where the world's origin lands, given that parallax.
     offset: Vec2,
@@ -85,6 +89,7 @@ enum Siblings {
 pub(crate) struct Traversal {
     /// Those met so far. The first is for top-level nodes.
     pub groups: Vec<Group>,
+    pub scopes: Scopes,
     /// The unfinished ancestors. It is on the heap, as a game can nest nodes to any depth.
     stack: Vec<(Inherited, Siblings)>,
     /// Children that were y-sorted or found in the spatial index, with their sort keys. The last is visited next.
@@ -107,6 +112,7 @@ impl Traversal {
         self.stack.clear();
         self.sorted.clear();
         self.groups.clear();
+        self.scopes.0.clear();
         self.groups.push(Group {
             layers: Layers::DEFAULT,
             has_outline: false,
@@ -115,6 +121,8 @@ impl Traversal {
             flash: None,
             is_unlit: false,
             foot: None,
+            compositing: Compositing::NONE,
+            is_pinned: false,
             parallax: Vec2::ONE,
             offset: view.offset(view.parallax(Layers::DEFAULT)),
         });
@@ -123,14 +131,28 @@ impl Traversal {
         Nodes { view, memory: self, window, parent, siblings }
     }
 
-    /// Gives the index of the group that a node starts.
+    /// Starts a node's group. Gives what its parent hands down, with that group and the node's own pin and opacity.
     #[inline(never)]
-    fn start_group(&mut self, view: &View, id: NodeId, node: &Node, parent: u32) -> u32 {
-        let (above, index) = (self.groups[parent as usize], self.groups.len() as u32);
+    fn start_group(&mut self, view: &View, id: NodeId, node: &Node, mut parent: Inherited) -> Inherited {
+        let (above, index) = (self.groups[parent.group as usize], self.groups.len() as u32);
         let own_ring = node.outline.as_deref().copied().unwrap_or_default();
         let layers = node.layers.unwrap_or(above.layers);
         let parallax = above.parallax * node.parallax;
         let lighting = view.scene.tree.inherited_lighting(id);
+        let mut offset = if above.is_pinned { above.offset } else { view.offset(parallax * view.parallax(layers)) };
+        if let Some(pin) = node.pin {
+            offset = view.pinned_origin(pin);
+            parent.transform = Affine2::from_scale(Vec2::splat(view.framing.scale));
+        }
+        parent.opacity *= node.opacity.clamp(0.0, 1.0);
+        let mut compositing = above.compositing;
+        if node.flatten
+            && parent.opacity > 0.0
+            && let Some(inside) = self.scopes.flatten(compositing, parent.opacity, parent.z + node.z)
+        {
+            compositing = inside;
+            parent.opacity = 1.0;
+        }
         self.groups.push(Group {
             layers,
             has_outline: node.outline.is_some() || above.has_outline && node.layers.is_none(),
@@ -142,10 +164,21 @@ impl Traversal {
             flash: view.scene.flash_of(id).or(above.flash),
             is_unlit: lighting.unlit || above.is_unlit,
             foot: lighting.foot.map(|_| id).or(above.foot),
+            compositing,
+            is_pinned: above.is_pinned || node.pin.is_some(),
             parallax,
-            offset: view.offset(parallax * view.parallax(layers)),
+            offset,
         });
-        index
+        Inherited { group: index, ..parent }
+    }
+
+    /// Gives the index of the group for the children of a node that clips them.
+    #[inline(never)]
+    fn start_clip(&mut self, view: &View, id: NodeId, mut transform: Affine2, own: u32) -> u32 {
+        let own = self.groups[own as usize];
+        transform.translation = view.snapped(transform.translation) + own.offset;
+        self.groups.push(Group { compositing: self.scopes.clip(own.compositing, view.scene, id, transform), ..own });
+        self.groups.len() as u32 - 1
     }
 
     fn children(&mut self, view: &View, id: NodeId, own: &Inherited, window: impl Fn(&Group) -> Bounds) -> Siblings {
@@ -213,17 +246,22 @@ impl<'a, W: Fn(&Group) -> Bounds> Iterator for Nodes<'a, '_, W> {
             let starts_group = node.layers.is_some()
                 || node.outline.is_some()
                 || node.parallax != Vec2::ONE
-                || slot.has_inherited_extras;
-            let group =
-                if starts_group { self.memory.start_group(self.view, id, node, parent.group) } else { parent.group };
-            let mut transform = node.transform_under(&parent.transform);
+                || slot.has_inherited_extras
+                || node.flatten
+                || node.pin.is_some();
+            let Inherited { transform: outer, opacity, group, .. } = if starts_group {
+                self.memory.start_group(self.view, id, node, parent)
+            } else {
+                Inherited { opacity: parent.opacity * node.opacity.clamp(0.0, 1.0), ..parent }
+            };
+            let mut transform = node.transform_under(&outer);
             if Some(id) == self.view.steadied {
                 transform.translation = snap(transform.translation);
             }
-            let opacity = parent.opacity * node.opacity.clamp(0.0, 1.0);
             let z = parent.z + node.z;
             if slot.has_children {
                 self.memory.stack.push((parent, self.siblings));
+                let group = if node.clip { self.memory.start_clip(self.view, id, transform, group) } else { group };
                 self.parent = Inherited { transform, opacity, z, group };
                 self.siblings = self.memory.children(self.view, id, &{ self.parent }, &self.window);
             }
@@ -234,6 +272,14 @@ impl<'a, W: Fn(&Group) -> Bounds> Iterator for Nodes<'a, '_, W> {
                 return Some(Placed { id, node, transform, rounding, opacity, z, age: tree.time - slot.born, group });
             }
         }
+    }
+}
+
+impl<'a> Placed<'a> {
+    /// The node that clips a scope, as its mask is drawn.
+    pub fn mask(scene: &'a Scene, id: NodeId, transform: Affine2) -> Self {
+        let age = scene.age(id).unwrap_or_default();
+        Self { id, node: &scene[id], transform, rounding: Vec2::ZERO, opacity: 1.0, z: 0.0, age, group: 0 }
     }
 }
 

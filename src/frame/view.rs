@@ -5,7 +5,7 @@ use macroquad::math::{Affine2, IVec2, Mat2, Vec2};
 use super::plan::TextureId;
 use crate::geometry::{Area, Bounds, direction, is_upright, snap};
 use crate::limits;
-use crate::scene::{Camera, Filter, Fit, Layers, NodeId, Scene};
+use crate::scene::{Camera, Effect, Filter, Fit, Layers, NodeId, Scene};
 
 /// Where a scene's picture lies in an output.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +53,11 @@ impl Framing {
         let exact = self.picture.bounds().part(camera.viewport_fractions());
         Area { min: snap(exact.min).as_ivec2(), max: snap(exact.max).as_ivec2() }
     }
+}
+
+/// How far a blur of this standard deviation visibly spreads, in pixels, up to a limit that bounds its textures.
+pub(crate) fn blur_reach(sigma: f32) -> f32 {
+    (3.0 * sigma).min(1024.0) + 1.0
 }
 
 /// One camera's mapping from the world to the pixels of a surface.
@@ -106,6 +111,28 @@ impl<'a> View<'a> {
     /// The same view on a surface of its own.
     pub fn alone(self) -> Self {
         Self { area: Area::of(self.area.size()), ..self }
+    }
+
+    /// The standard deviation in pixels of a blur with this `radius`.
+    pub fn sigma(&self, radius: f32) -> f32 {
+        if radius > 0.0 { radius.min(limits::OUTLINE_WIDTH) * self.framing.scale } else { 0.0 }
+    }
+
+    /// How far shadows and bloom spread the art on these layers, in pixels.
+    pub fn effect_reach(&self, layers: Layers) -> f32 {
+        let reach = |effect: &Effect| match effect {
+            Effect::DropShadow(shadow) if shadow.layers.intersects(layers) => {
+                blur_reach(self.sigma(shadow.blur)) + shadow.offset.abs().max_element() * self.framing.scale
+            }
+            Effect::Bloom(bloom) if bloom.layers.intersects(layers) => blur_reach(self.sigma(bloom.radius)),
+            _ => 0.0,
+        };
+        self.camera.effects.iter().map(reach).fold(0.0, f32::max)
+    }
+
+    /// The pixel from which the position of a node with this `pin` counts.
+    pub fn pinned_origin(&self, pin: Vec2) -> Vec2 {
+        snap(self.area.bounds().at(pin))
     }
 
     /// Whether the camera draws the nodes on these layers.

@@ -208,6 +208,7 @@ fn parameters(blending: Blending) -> PipelineParams {
         Blending::AddAtop => (sum(Value(BlendValue::DestinationAlpha), One), unchanged),
         Blending::Multiply => (sum(Value(BlendValue::DestinationColor), uncovered), unchanged),
         Blending::Erase => (sum(Zero, uncovered), sum(Zero, uncovered)),
+        Blending::Mask => (sum(Zero, Value(BlendValue::SourceAlpha)), sum(Zero, Value(BlendValue::SourceAlpha))),
         Blending::Subtract => {
             let difference = BlendState::new(Equation::ReverseSubtract, One, One);
             (difference, difference)

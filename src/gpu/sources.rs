@@ -27,10 +27,13 @@ pub(super) fn fragment(built_in: BuiltIn) -> String {
         BuiltIn::Stroke { with_art } => {
             assemble(&[("WITH_ART", with_art)], &[shader!("distance.glsl"), shader!("stroke.frag")])
         }
+        BuiltIn::Blur => assemble(&[], &[shader!("blur.frag")]),
+        BuiltIn::Grade => assemble(&[], &[shader!("grade.frag")]),
         BuiltIn::Rank => assemble(&[], &[shader!("outline/rank.frag")]),
-        BuiltIn::Body { covered } => {
-            assemble(&[("COVERED", covered)], &[shader!("outline/cover.glsl"), shader!("outline/body.frag")])
-        }
+        BuiltIn::Body { covered, masked } => assemble(
+            &[("COVERED", covered), ("MASKED", masked)],
+            &[shader!("outline/cover.glsl"), shader!("outline/body.frag")],
+        ),
         BuiltIn::Columns => assemble(&[], &[shader!("outline/columns.frag")]),
         BuiltIn::Ring(ring) => {
             let corners = match ring.distance {

@@ -3,7 +3,7 @@
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
-use super::{Follow, Layers, Lighting, Material, Outline};
+use super::{Bloom, Blur, DropShadow, EffectTween, Follow, Grade, Layers, Lighting, Material, Outline};
 use crate::geometry::Bounds;
 
 /// One view of the scene.
@@ -38,6 +38,9 @@ pub struct Camera {
     /// Opaque. It is public only so that `..` can fill it in.
     #[doc(hidden)]
     pub shake: Shake,
+    /// Opaque, likewise.
+    #[doc(hidden)]
+    pub tweens: Vec<EffectTween>,
 }
 
 /// Something that a camera does to its picture.
@@ -49,6 +52,14 @@ pub enum Effect {
     Lighting(Lighting),
     /// Runs the picture through a material.
     Shader(Material),
+    /// Blurs the picture.
+    Blur(Blur),
+    /// Draws shadows under nodes, as the nodes are drawn.
+    DropShadow(DropShadow),
+    /// Makes nodes glow.
+    Bloom(Bloom),
+    /// Changes the picture's colours.
+    Grade(Grade),
 }
 
 impl Camera {
@@ -69,6 +80,7 @@ impl Camera {
             follow: None,
             bounds: None,
             shake: Shake::default(),
+            tweens: Vec::new(),
         }
     }
 
@@ -86,7 +98,7 @@ impl Camera {
     pub fn outlines(&self) -> impl Iterator<Item = &Outline> {
         self.effects.iter().filter_map(|effect| match effect {
             Effect::Outline(outline) => Some(outline),
-            Effect::Lighting(_) | Effect::Shader(_) => None,
+            _ => None,
         })
     }
 
@@ -94,7 +106,7 @@ impl Camera {
     pub fn outlines_mut(&mut self) -> impl Iterator<Item = &mut Outline> {
         self.effects.iter_mut().filter_map(|effect| match effect {
             Effect::Outline(outline) => Some(outline),
-            Effect::Lighting(_) | Effect::Shader(_) => None,
+            _ => None,
         })
     }
 
@@ -102,7 +114,7 @@ impl Camera {
     pub fn materials(&self) -> impl Iterator<Item = &Material> {
         self.effects.iter().filter_map(|effect| match effect {
             Effect::Shader(material) => Some(material),
-            Effect::Lighting(_) | Effect::Outline(_) => None,
+            _ => None,
         })
     }
 
@@ -110,7 +122,7 @@ impl Camera {
     pub fn materials_mut(&mut self) -> impl Iterator<Item = &mut Material> {
         self.effects.iter_mut().filter_map(|effect| match effect {
             Effect::Shader(material) => Some(material),
-            Effect::Lighting(_) | Effect::Outline(_) => None,
+            _ => None,
         })
     }
 }

@@ -6,6 +6,7 @@ mod body;
 mod bounds;
 mod camera;
 mod drawable;
+mod effects;
 mod flash;
 mod follow;
 mod history;
@@ -38,6 +39,8 @@ pub use self::attachment::Attachment;
 pub use self::body::{Body, BodyShape};
 pub use self::camera::{Camera, Effect};
 pub use self::drawable::*;
+pub use self::effects::{Bloom, Blur, DropShadow, Grade};
+pub(crate) use self::effects::{EffectTween, base_of};
 pub use self::follow::Follow;
 pub(crate) use self::history::{History, Moment};
 pub use self::layers::Layers;
@@ -139,6 +142,7 @@ impl Scene {
     pub fn update(&mut self, seconds: f32) {
         let seconds = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
         self.begin_histories();
+        self.cameras.iter_mut().for_each(|camera| camera.run_tweens(seconds));
         let seconds = self.advance_clock(seconds);
         self.tree.remove_due();
         self.tree.end_flashes();

@@ -29,6 +29,13 @@ pub struct Node {
     pub y_sort: bool,
     /// Makes it pickable all over its art's rectangle, even at zero opacity.
     pub hotspot: bool,
+    /// Its descendants show only where its own art has alpha, before any opacity or colour.
+    pub clip: bool,
+    /// Its subtree is one picture: it fades as one, and `z` inside it orders only its own parts.
+    pub flatten: bool,
+    /// Its `position` counts from this fraction of the camera's view, in design pixels, whatever the camera and its
+    /// ancestors do.
+    pub pin: Option<Vec2>,
     /// How much of a camera's movement it feels, times its parent's and its layer's.
     pub parallax: Vec2,
     /// `None` takes the parent's.
@@ -62,6 +69,9 @@ impl Default for Node {
             visible: true,
             y_sort: false,
             hotspot: false,
+            clip: false,
+            flatten: false,
+            pin: None,
             parallax: Vec2::ONE,
             layers: None,
             outline: None,
@@ -92,9 +102,11 @@ impl Node {
         **self.outline.get_or_insert_default() = NodeOutline { color: Some(color), width: Some(width) };
     }
 
-    /// Replaces its words, keeping their style. A node without text gets some in the default style.
+    /// Replaces its words and spans, keeping their style. A node without text gets some in the default style.
     pub fn set_text(&mut self, string: impl Into<String>) {
-        self.text.get_or_insert_default().string = string.into();
+        let text = self.text.get_or_insert_default();
+        text.string = string.into();
+        text.spans.clear();
     }
 
     /// From its own space to its parent's.

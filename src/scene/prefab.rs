@@ -58,7 +58,7 @@ impl Template {
             Drawable::Shape(Shape { form: Form::Polygon { points, .. } | Form::Line { points, .. }, .. }) => {
                 points.len()
             }
-            Drawable::Text(text) => text.string.len(),
+            Drawable::Text(text) => text.runs().map(|run| run.string.len() + 1).sum::<usize>() - 1,
             Drawable::Particles(particles) => particles.most_alive() as usize,
             Drawable::Trail(_) => 0,
             Drawable::Shape(_) | Drawable::Sprite(_) | Drawable::Tiles(_) => 0,

@@ -24,6 +24,8 @@ pub struct Pose {
     pub outline_color: Option<Color>,
     /// The width in [`Node::outline`].
     pub outline_width: Option<f32>,
+    /// The [`reveal`](crate::Text::reveal) of its text.
+    pub reveal: Option<f32>,
 }
 
 /// Moves the fields that `to` sets. Start one with [`Scene::tween`].
@@ -104,8 +106,15 @@ impl Tween {
 
     /// Poses `node` for its `age`, from which `delay` counts. Returns whether there is more to come.
     fn apply(&mut self, node: &mut Node, age: f64) -> bool {
+        let Some((t, goes_on)) = self.progress(age) else { return true };
+        self.from.move_towards(self.to, node, t);
+        goes_on
+    }
+
+    /// Once the delay is over: how far along it is at this age, and whether there is more to come.
+    pub(super) fn progress(&self, age: f64) -> Option<(f32, bool)> {
         if age < self.delay {
-            return true;
+            return None;
         }
         let runs = if self.seconds > 0.0 { (age - self.delay) / f64::from(self.seconds) } else { 1.0 };
         let t = self.ease.at(match self.repeat {
@@ -113,8 +122,7 @@ impl Tween {
             Repeat::Loop => runs.fract(),
             Repeat::PingPong => 1.0 - (runs % 2.0 - 1.0).abs(),
         } as f32);
-        self.from.move_towards(self.to, node, t);
-        self.repeat != Repeat::Once || runs < 1.0
+        Some((t, self.repeat != Repeat::Once || runs < 1.0))
     }
 }
 
@@ -128,6 +136,9 @@ impl Pose {
         // Setting a tint gives the node its own copy of a shared sprite.
         if to.tint.is_some() {
             node.set_tint(between(&mut self.tint, to.tint, node.tint().unwrap_or(WHITE), t));
+        }
+        if let Some(text) = &mut node.text {
+            text.reveal = between(&mut self.reveal, to.reveal, text.reveal, t);
         }
         // A node without a ring grows one from nothing.
         let unset_width = if node.outline.is_some() { Outline::default().width } else { 0.0 };

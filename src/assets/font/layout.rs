@@ -19,8 +19,7 @@ use skrifa::instance::{LocationRef, NormalizedCoord};
 use skrifa::{GlyphId, MetadataProvider};
 
 use super::plain::PlainShaper;
-use super::{Block, Face, Font, Run, TextAlign, Typeset};
-use crate::assets::Figure;
+use super::{Block, Face, Font, Glyph, GlyphArt, Run, TextAlign, Typeset};
 
 /// The size at which parley works. Fonts that adjust their spacing to their size take it for reading size.
 const EM: f32 = 16.0;
@@ -90,14 +89,17 @@ pub(super) struct Layouter {
 struct KnownFace {
     face: Arc<Face>,
     blob: u64,
+    is_pixel_art: bool,
     /// By glyph, and a hash of the location among a variable font's axes.
-    art: FxHashMap<(u32, u64), Option<Figure>>,
+    art: FxHashMap<(u32, u64), Option<GlyphArt>>,
 }
 
 /// The runs as one string.
 #[derive(Default)]
 struct Source {
     string: String,
+    /// Where each character starts in `string`.
+    characters: Vec<usize>,
     styles: Vec<Style>,
 }
 
@@ -117,10 +119,12 @@ struct Line {
 impl Source {
     fn fill<'a>(&mut self, runs: impl Iterator<Item = Run<'a>>) {
         self.string.clear();
+        self.characters.clear();
         self.styles.clear();
         for Run { string, size, weight } in runs {
             let mut start = 0;
             for end in GraphemeClusterSegmenter::new().segment_str(string).skip(1) {
+                self.characters.push(self.string.len());
                 match &string[std::mem::replace(&mut start, end)..end] {
                     "\t" => self.string.push_str("    "),
                     character => self.string.extend(character.chars().take(LONGEST_CHARACTER)),
@@ -136,14 +140,33 @@ impl Source {
     fn run_at(&self, byte: usize) -> usize {
         self.styles.partition_point(|style| style.end <= byte).min(self.styles.len() - 1)
     }
+
+    fn character_at(&self, byte: usize) -> usize {
+        self.characters.partition_point(|&start| start <= byte) - 1
+    }
 }
 
 impl KnownFace {
-    /// The glyph `id`, if it has ink. `coords` place it among a variable font's axes.
-    fn glyph(&mut self, id: u32, coords: &[NormalizedCoord], position: Vec2) -> Option<(Figure, Vec2)> {
+    /// The glyph `id`, if it has ink, for the text at `byte`. `coords` place it among a variable font's axes.
+    fn glyph(
+        &mut self,
+        id: u32,
+        coords: &[NormalizedCoord],
+        source: &Source,
+        byte: usize,
+        position: Vec2,
+    ) -> Option<Glyph> {
         let art = self.art.entry((id, FxBuildHasher.hash_one(coords)));
         let art = art.or_insert_with(|| self.face.art(GlyphId::new(id), LocationRef::new(coords))).clone()?;
-        Some((art, position))
+        let run = source.run_at(byte);
+        Some(Glyph {
+            art,
+            position,
+            size: source.styles[run].size,
+            run: run as u32,
+            character: source.character_at(byte) as u32,
+            is_pixel_art: self.is_pixel_art,
+        })
     }
 }
 
@@ -163,7 +186,7 @@ impl Layouter {
             let renamed = FontInfoOverride { family_name: Some(&name), ..FontInfoOverride::default() };
             fonts.collection.register_fonts(blob.clone(), Some(renamed));
             families.push(FontFamilyName::Named(name.into()));
-            KnownFace { blob: blob.id(), face, art: FxHashMap::default() }
+            KnownFace { blob: blob.id(), is_pixel_art: face.is_pixel_art(), face, art: FxHashMap::default() }
         };
         let faces: Vec<_> = faces.iter().cloned().chain([Arc::new(built_in)]).map(register).collect();
         Self {
@@ -188,6 +211,7 @@ impl Layouter {
         self.missing.clear();
         typeset.glyphs.clear();
         typeset.size.y = 0.0;
+        typeset.characters = source.characters.len() as u32;
         for paragraph in source.string.lines() {
             let start = paragraph.as_ptr().addr() - source.string.as_ptr().addr();
             let bytes = start..start + paragraph.len();
@@ -207,7 +231,7 @@ impl Layouter {
                 TextAlign::Right => 1.0,
             };
             let indent = (typeset.size.x - line.length) * share_before;
-            typeset.glyphs[line.glyphs.clone()].iter_mut().for_each(|glyph| glyph.1.x += indent);
+            typeset.glyphs[line.glyphs.clone()].iter_mut().for_each(|glyph| glyph.position.x += indent);
         }
     }
 
@@ -219,8 +243,8 @@ impl Layouter {
         let Some(length) = length.filter(|&length| block.wrap.is_none_or(|wrap| length <= wrap)) else { return false };
         let origin = vec2(0.0, next_baseline(typeset, self.baseline, block.line_height, size));
         let first_glyph = typeset.glyphs.len();
-        for (id, _, position) in plain.glyphs() {
-            typeset.glyphs.extend(self.faces[0].glyph(id, &[], origin + position * size));
+        for (id, byte, position) in plain.glyphs() {
+            typeset.glyphs.extend(self.faces[0].glyph(id, &[], source, bytes.start + byte, origin + position * size));
         }
         self.lines.push(Line { glyphs: first_glyph..typeset.glyphs.len(), length, is_right_to_left: false });
         true
@@ -279,7 +303,7 @@ impl Layouter {
                         if glyph.id == 0 {
                             self.missing.extend(source.string[byte..].chars().next());
                         }
-                        typeset.glyphs.extend(face.glyph(glyph.id, &coords, position));
+                        typeset.glyphs.extend(face.glyph(glyph.id, &coords, source, byte, position));
                     }
                 }
             }

@@ -1,7 +1,8 @@
-//! Fonts: takes font files and strings; gives glyphs in their places.
+//! Fonts: takes font files and strings; gives glyphs in their places, each with an outline or a colour picture.
 
 #![cfg_attr(not(feature = "text"), allow(dead_code, reason = "only layout reads glyphs"))]
 
+mod color;
 mod face;
 #[cfg(feature = "text")]
 mod layout;
@@ -15,8 +16,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use self::face::Face;
+pub(crate) use self::face::GlyphArt;
 pub use self::typeset::TextAlign;
-pub(crate) use self::typeset::{Block, Run, Typeset};
+pub(crate) use self::typeset::{Block, Glyph, Run, Typeset};
 use super::Files;
 use crate::error::{Error, Result};
 

@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Loader, each};
-use crate::format::schema::{CameraDesc, EffectDesc, FollowDesc};
+use crate::format::schema::{CameraDesc, FollowDesc};
 use crate::format::syntax::Word;
 use crate::limits;
-use crate::scene::{Art, Camera, Effect, Follow, Layers, Material, Outline};
+use crate::scene::{Art, Camera, Follow, Layers, Material};
 
 impl Loader<'_> {
     pub(super) fn add_cameras(&mut self, cameras: &[CameraDesc]) {
@@ -37,24 +37,12 @@ impl Loader<'_> {
                     .refuse::<()>(effects.pos, format_args!("the limit is {} effects on a camera", limits::CAMERAS));
             }
             camera.effects =
-                effects.value.iter().take(limits::CAMERAS).filter_map(|effect| self.effect(effect)).collect();
+                effects.value.iter().take(limits::CAMERAS).filter_map(|effect| self.effect(effect, None)).collect();
+        }
+        for tween in each(&desc.tweens) {
+            self.add_effect_tween(tween, &mut camera);
         }
         camera
-    }
-
-    fn effect(&mut self, desc: &EffectDesc) -> Option<Effect> {
-        match desc {
-            EffectDesc::Shader(name) => self.material(name).map(Effect::Shader),
-            EffectDesc::Lighting(desc) => Some(Effect::Lighting(self.lighting(desc))),
-            EffectDesc::Outline(desc) => {
-                let (outline, named) = (desc.apply(Outline::default()), self.layers(&desc.layers));
-                Some(Effect::Outline(Outline {
-                    layers: named.unwrap_or(outline.layers),
-                    unseen: named == Some(outline.layers),
-                    ..outline
-                }))
-            }
-        }
     }
 
     /// Poses the tweens for the scene's first moment, and then puts each camera on the node that it follows.

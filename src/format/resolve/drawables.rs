@@ -3,16 +3,18 @@
 use macroquad::color::WHITE;
 use macroquad::math::Vec2;
 
-use super::Loader;
+use super::{Loader, each};
 use crate::assets::{Assets, Font};
 use crate::format::schema::{ParticlesDesc, ShapeDesc, TextDesc};
 use crate::format::syntax::{Head, Listed, Located, Word};
-use crate::scene::{Particles, Shape, Text};
+use crate::scene::{Particles, Shape, Span, Text};
 
 impl Loader<'_> {
     pub(super) fn text(&mut self, desc: &TextDesc) -> Text {
         let mut text = desc.apply(Text::default());
-        text.string = desc.text.as_ref().map(|words| words.text().to_owned()).unwrap_or_default();
+        let words = |words: &Option<Word>| words.as_ref().map_or("", Word::text).to_owned();
+        text.string = words(&desc.text);
+        text.spans = each(&desc.spans).iter().map(|span| span.apply(Span::new(words(&span.text)))).collect();
         text.font = desc.font.as_ref().map(|paths| self.font(paths));
         text
     }

@@ -2,6 +2,7 @@
 
 mod cameras;
 mod drawables;
+mod effects;
 mod include;
 mod lights;
 mod materials;

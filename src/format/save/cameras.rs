@@ -7,10 +7,12 @@ use rustc_hash::FxHashSet;
 
 use super::{Saver, listed, unless, unsavable};
 use crate::error::Result;
-use crate::format::schema::{CameraDesc, EffectDesc, FollowDesc, OutlineDesc};
+use crate::format::schema::{
+    BloomDesc, BlurDesc, CameraDesc, DropShadowDesc, EffectDesc, EffectTweenDesc, FollowDesc, GradeDesc, OutlineDesc,
+};
 use crate::format::syntax::Word;
 use crate::geometry::Bounds;
-use crate::scene::{Camera, Effect, Follow, Layers, NodeId, Outline};
+use crate::scene::{Camera, Effect, EffectTween, Follow, Layers, NodeId, Tween, base_of};
 
 impl<'a> Saver<'a> {
     pub(super) fn cameras(&mut self) -> Result<Vec<CameraDesc>> {
@@ -35,7 +37,8 @@ impl<'a> Saver<'a> {
             parallax: listed(self.parallax(camera)),
             follow: follow.map(|follow| self.follow(&follow)).transpose()?,
             bounds: camera.bounds.map(upright).map(Into::into),
-            effects: listed(camera.effects.iter().map(|effect| self.effect(effect)).collect()).map(Into::into),
+            effects: listed(camera.effects.iter().map(|effect| self.effect(effect, None)).collect()).map(Into::into),
+            tweens: listed(camera.tweens.iter().filter_map(|tween| self.tween(tween, camera)).collect()),
             ..CameraDesc::of(camera, &Camera::new("", self.scene.size / 2.0))
         })
     }
@@ -49,14 +52,35 @@ impl<'a> Saver<'a> {
         entries
     }
 
-    fn effect(&mut self, effect: &'a Effect) -> EffectDesc {
+    /// `None` if the camera has lost the effect.
+    fn tween(&mut self, tween: &'a EffectTween, camera: &'a Camera) -> Option<EffectTweenDesc> {
+        let base = Some(camera.effects.iter().find(|effect| effect.is_like(&tween.to))?);
+        Some(EffectTweenDesc {
+            from: tween.from.as_ref().map(|from| self.effect(from, base)),
+            to: Some(self.effect(&tween.to, base)),
+            ..EffectTweenDesc::of(&tween.timing, &Tween::over(1.0))
+        })
+    }
+
+    /// Gives the fields that differ from `base`, or without one from the defaults.
+    fn effect(&mut self, effect: &'a Effect, base: Option<&Effect>) -> EffectDesc {
         match effect {
             Effect::Shader(material) => EffectDesc::Shader(self.materials.name(material)),
             Effect::Lighting(lighting) => EffectDesc::Lighting(self.lighting(lighting)),
             Effect::Outline(outline) => EffectDesc::Outline(OutlineDesc {
                 layers: outline.rings_unseen_nodes().then(|| self.layers(outline.layers)),
-                ..OutlineDesc::of(outline, &Outline::default())
+                ..OutlineDesc::of(outline, &base_of!(Outline, base))
             }),
+            Effect::Blur(blur) => EffectDesc::Blur(BlurDesc::of(blur, &base_of!(Blur, base))),
+            Effect::DropShadow(shadow) => EffectDesc::DropShadow(DropShadowDesc {
+                layers: unless(Layers::ALL, shadow.layers).map(|mask| self.layers(mask)),
+                ..DropShadowDesc::of(shadow, &base_of!(DropShadow, base))
+            }),
+            Effect::Bloom(bloom) => EffectDesc::Bloom(BloomDesc {
+                layers: unless(Layers::ALL, bloom.layers).map(|mask| self.layers(mask)),
+                ..BloomDesc::of(bloom, &base_of!(Bloom, base))
+            }),
+            Effect::Grade(grade) => EffectDesc::Grade(GradeDesc::of(grade, &base_of!(Grade, base))),
         }
     }
 

@@ -9,11 +9,11 @@ use super::{Saver, listed, unless, unsavable};
 use crate::assets::Animation;
 use crate::error::Result;
 use crate::format::schema::{
-    AnimationDesc, Axes, FrameChoice, ParticlesDesc, ShapeDesc, SpriteDesc, StrokeDesc, TextDesc, TilesDesc,
+    AnimationDesc, Axes, FrameChoice, ParticlesDesc, ShapeDesc, SpanDesc, SpriteDesc, StrokeDesc, TextDesc, TilesDesc,
 };
 use crate::format::syntax::Word;
 use crate::format::tilemap;
-use crate::scene::{Art, Form, Layout, Particles, Playback, Shape, Sprite, Stroke, Text, TileLayer};
+use crate::scene::{Art, Form, Layout, Particles, Playback, Shape, Span, Sprite, Stroke, Text, TileLayer};
 
 impl<'a> Saver<'a> {
     pub(super) fn sprite(&mut self, sprite: &'a Sprite) -> Result<SpriteDesc> {
@@ -70,7 +70,10 @@ impl<'a> Saver<'a> {
     pub(super) fn text(&mut self, text: &'a Text) -> Result<TextDesc> {
         let font =
             text.font.as_ref().filter(|font| **font != self.scene.font).map(|font| self.font(font)).transpose()?;
-        Ok(TextDesc { text: Some(text.string.as_str().into()), font, ..TextDesc::of(text, &Text::default()) })
+        let span =
+            |span: &Span| SpanDesc { text: Some(span.string.as_str().into()), ..SpanDesc::of(span, &Span::default()) };
+        let spans = listed(text.spans.iter().map(span).collect());
+        Ok(TextDesc { text: Some(text.string.as_str().into()), spans, font, ..TextDesc::of(text, &Text::default()) })
     }
 
     pub(super) fn tiles(&mut self, layer: &'a TileLayer) -> Result<TilesDesc> {

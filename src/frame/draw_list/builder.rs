@@ -1,10 +1,12 @@
 //! Fills a draw list: culls each patch, finds its art in the atlas, and adds its quad to a batch.
 
+use std::ops::Range;
+
 use macroquad::color::{Color, WHITE};
 use macroquad::math::{Affine2, IVec2, Vec2};
 use rustc_hash::FxHashSet;
 
-use super::capture::{captures, check_reach, outlined_window};
+use super::capture::{captures, check_reach, outlined_window, plain_window};
 use super::list::{Batch, BatchKey, Body, BodyShape, DrawList, MaterialArt, Shading};
 use crate::error::Error;
 use crate::frame::atlas::{Atlas, AtlasRegion, ImagePart, Raster, StraightImage, mip_levels};
@@ -12,12 +14,14 @@ use crate::frame::coverage::{Footprint, Footprints};
 use crate::frame::distance::{ArtShape, Contours, Shape};
 use crate::frame::plan::{Device, TextureId};
 use crate::frame::quad::{Quad, bytes, faded, premultiplied};
+use crate::frame::scope::ScopeKind;
 use crate::frame::stroke::{self, StrokedPatch, Stroking};
 use crate::frame::targets::TargetCopy;
 use crate::frame::tessellate::{PartOf, Patch, Source, Window, tessellate};
 use crate::frame::traverse::{Group, Placed};
 use crate::frame::view::View;
-use crate::geometry::{Bounds, from_unit_square, is_upright, is_whole, snap, stretch};
+use crate::geometry::{Area, Bounds, from_unit_square, is_upright, is_whole, snap, stretch};
+use crate::limits;
 use crate::scene::{Blend, Filter, Material};
 
 /// What carries over from frame to frame, for any stage to draw on.
@@ -52,6 +56,11 @@ impl DrawList {
         if let Err(error) = check_reach(view, &traversal.groups, resources.device) {
             resources.refusal = Some(error);
         }
+        for scope in &mut traversal.scopes.0 {
+            if let ScopeKind::Clip { node, transform, mask } = &mut scope.kind {
+                *mask = builder.add_mask(&Placed::mask(view.scene, *node, *transform));
+            }
+        }
         self.traversal = traversal;
         self.sort();
     }
@@ -64,20 +73,39 @@ struct GroupState {
     /// Whether the camera draws or outlines it.
     is_wanted: bool,
     is_captured: bool,
+    /// Whether a clip may cut the outlined node at hand.
+    is_cut: bool,
+    /// That of the flattened pictures that it is in, which its ring fades with too.
+    outer_opacity: f32,
     flash: Option<Color>,
     /// Patches outside these pixels are culled.
     window: Bounds,
 }
 
 impl GroupState {
-    const NONE: Self =
-        Self { index: u32::MAX, is_wanted: false, is_captured: false, flash: None, window: Bounds::EMPTY };
+    const NONE: Self = Self {
+        index: u32::MAX,
+        is_wanted: false,
+        is_captured: false,
+        is_cut: false,
+        outer_opacity: 1.0,
+        flash: None,
+        window: Bounds::EMPTY,
+    };
 
     #[inline(never)]
     fn new(view: &View, index: u32, group: &Group) -> Self {
         let is_captured = view.camera.outlines().any(|outline| captures(view.camera, outline, group));
-        let window = if is_captured { outlined_window(view, group) } else { view.area.bounds() };
-        Self { index, is_wanted: is_captured || view.draws(group.layers), is_captured, flash: group.flash, window }
+        let window = if is_captured { outlined_window(view, group) } else { plain_window(view, group) };
+        Self {
+            index,
+            is_wanted: is_captured || view.draws(group.layers),
+            is_captured,
+            is_cut: false,
+            outer_opacity: group.compositing.opacity,
+            flash: group.flash,
+            window,
+        }
     }
 }
 
@@ -104,6 +132,9 @@ impl Builder<'_> {
         }
         if !(self.group.is_wanted && placed.opacity > 0.0) {
             return;
+        }
+        if self.group.is_captured {
+            self.group.is_cut = is_cut(self.view, placed, group);
         }
         let window = Window { view: self.view, pixels: self.group.window };
         let node = NodeState { opacity: placed.opacity, z: placed.z };
@@ -169,7 +200,8 @@ impl Builder<'_> {
         self.push_shade(patch, node, quad, key, by_material.unwrap_or(unstroked));
         let normals = self.find_normals(patch);
         let needs_body = self.group.is_captured || normals.is_some();
-        let body = needs_body.then(|| push_to(&mut self.list.bodies, Body { normals, ..body(patch, node) }));
+        let body =
+            needs_body.then(|| push_to(&mut self.list.bodies, Body { normals, ..body(patch, node, &self.group) }));
 
         let stroking = Stroking { patch, quad, opacity: node.opacity, window_scale };
         let Resources { contours, atlas, .. } = &mut *self.resources;
@@ -203,6 +235,20 @@ impl Builder<'_> {
         self.view.camera.lighting()?;
         let (map, _) = self.find_art(&Patch { source: Source::Image { image, region, repeats }, ..*patch }, None);
         Some((map.texture, map.uv(patch.part)))
+    }
+
+    /// Adds the art of a node that clips, and gives its range of the list's masks.
+    fn add_mask(&mut self, placed: &Placed) -> Range<usize> {
+        let (view, start) = (self.view, self.list.masks.len());
+        let window = Window { view, pixels: view.area.bounds().grown(limits::OUTLINE_REACH_PX) };
+        for drawable in placed.node.drawables() {
+            tessellate(&window, placed, drawable, |patch| {
+                let (art, filter) = self.find_art(patch, None);
+                let mask = self.quad(patch, NodeState { opacity: 1.0, z: 0.0 }, art, filter, false);
+                self.list.masks.extend((Some(art.texture) != view.own_target()).then_some(mask));
+            });
+        }
+        start..self.list.masks.len()
     }
 
     /// Where the patch's source lies, and how to sample it.
@@ -355,15 +401,30 @@ fn sharply(Patch { corners, part, .. }: &Patch) -> (Filter, Shading) {
     }
 }
 
+/// Whether a clip may take any of a node's art, so that its contour is not that of what shows.
+fn is_cut(view: &View, placed: &Placed, group: &Group) -> bool {
+    if group.compositing.scissor == Area::HUGE {
+        return false;
+    }
+    let art = Bounds::around(&placed.node.bounds(view.scene, placed.age).transformed(&placed.transform));
+    placed.node.particles.is_some() || !group.compositing.unclipped.encloses(art)
+}
+
 /// Gives the new item's index.
 fn push_to<T>(items: &mut Vec<T>, item: T) -> u32 {
     items.push(item);
     items.len() as u32 - 1
 }
 
-fn body(patch: &Patch, node: NodeState) -> Body {
-    let (shape, transform) = body_shape(patch);
-    Body { shape, transform, opacity: node.opacity, is_translucent: patch.color.a < 1.0, normals: None }
+fn body(patch: &Patch, node: NodeState, group: &GroupState) -> Body {
+    let (shape, transform) = if group.is_cut { (BodyShape::Target, Affine2::IDENTITY) } else { body_shape(patch) };
+    Body {
+        shape,
+        transform,
+        opacity: node.opacity * group.outer_opacity,
+        is_translucent: patch.color.a < 1.0,
+        normals: None,
+    }
 }
 
 /// A patch's body, and the transform from its space to pixels.

@@ -6,7 +6,7 @@ use crate::frame::traverse::Group;
 use crate::frame::view::View;
 use crate::geometry::Bounds;
 use crate::limits;
-use crate::scene::{Camera, Outline, OutlineUnits};
+use crate::scene::{Camera, Layers, Outline, OutlineUnits};
 
 /// Whether one of the camera's effects rings a group's nodes.
 pub(crate) fn captures(camera: &Camera, outline: &Outline, group: &Group) -> bool {
@@ -46,5 +46,14 @@ pub(super) fn outlined_window(view: &View, group: &Group) -> Bounds {
     // The ring's soft edge, and how far round a pixel the composite looks for bodies.
     const SLACK_PX: f32 = 4.0;
     let reach = |outline: &Outline| reach(view, outline, group).min(limits::OUTLINE_REACH_PX) + SLACK_PX;
-    view.area.bounds().grown(view.camera.outlines().map(reach).fold(0.0, f32::max))
+    let ring_reach = view.camera.outlines().map(reach).fold(0.0, f32::max);
+    view.area
+        .bounds()
+        .grown(ring_reach.max(view.effect_reach(Layers::ALL)))
+        .intersection(group.compositing.scissor.bounds())
+}
+
+/// The same, if none does.
+pub(super) fn plain_window(view: &View, group: &Group) -> Bounds {
+    view.area.bounds().grown(view.effect_reach(group.layers)).intersection(group.compositing.scissor.bounds())
 }

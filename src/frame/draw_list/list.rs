@@ -8,6 +8,7 @@ use crate::frame::coverage::{Footprint, Footprints};
 use crate::frame::distance::Shape;
 use crate::frame::plan::TextureId;
 use crate::frame::quad::Quad;
+use crate::frame::scope::Scopes;
 use crate::frame::stroke::StrokedPatch;
 use crate::frame::traverse::{Group, Traversal, sort_key};
 use crate::geometry::Bounds;
@@ -93,7 +94,7 @@ pub(crate) struct Body {
 #[derive(Clone, Debug)]
 pub(crate) enum BodyShape {
     Traced(Shape),
-    /// A camera's target, whose pixels only the GPU knows.
+    /// A camera's target, or clipped art, whose pixels only the GPU knows.
     Target,
     /// An earlier quad's shape takes in this one's.
     Shared,
@@ -111,6 +112,8 @@ pub(crate) struct DrawList {
     pub strokes: Vec<StrokedPatch>,
     pub materials: Vec<(Material, MaterialArt)>,
     pub bodies: Vec<Body>,
+    /// The art of the nodes that clip by their alpha.
+    pub masks: Vec<(Quad, BatchKey)>,
     pub(super) traversal: Traversal,
     sort_keys: Vec<u64>,
     unsorted: Vec<Batch>,
@@ -119,6 +122,15 @@ pub(crate) struct DrawList {
 impl DrawList {
     pub fn group(&self, batch: &Batch) -> &Group {
         &self.traversal.groups[batch.key.group as usize]
+    }
+
+    pub fn scopes(&self) -> &Scopes {
+        &self.traversal.scopes
+    }
+
+    /// Whether anything is clipped or flattened.
+    pub fn is_composited(&self) -> bool {
+        self.traversal.groups.iter().any(|group| !group.compositing.is_none())
     }
 
     pub fn quads_of(&self, batch: &Batch) -> &[Quad] {
@@ -137,7 +149,10 @@ impl DrawList {
     /// Whether nothing beneath shows in the opaque cells of the batch's footprint.
     pub fn occludes(&self, batch: &Batch) -> bool {
         let draws_its_art = batch.shading == Shading::Plain || self.stroke(batch).is_some_and(|stroke| stroke.with_art);
-        draws_its_art && batch.key.blend == Blend::Normal && self.quads[batch.quads.start].color[3] == 255
+        draws_its_art
+            && self.group(batch).compositing.is_none()
+            && batch.key.blend == Blend::Normal
+            && self.quads[batch.quads.start].color[3] == 255
     }
 
     /// Readies it for another view. The quads of earlier ones stay.
@@ -148,10 +163,16 @@ impl DrawList {
         self.strokes.clear();
         self.materials.clear();
         self.bodies.clear();
+        self.masks.clear();
     }
 
     /// Puts the batches in order of `z`, and their quads too, so that neighbours can share a draw.
     pub(super) fn sort(&mut self) {
+        let Traversal { groups, scopes, .. } = &self.traversal;
+        if !scopes.0.is_empty() {
+            let scope_of = |batch: &Batch| groups[batch.key.group as usize].compositing.scope;
+            scopes.sort_flattened(&mut self.batches, 0, &scope_of, &|batch| batch.key.z, &|batch, z| batch.key.z = z);
+        }
         if self.batches.is_sorted_by_key(|batch| sort_key(batch.key.z)) {
             return;
         }

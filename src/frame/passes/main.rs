@@ -5,13 +5,17 @@ use std::ops::Range;
 use macroquad::color::Color;
 use macroquad::math::IVec2;
 
+use super::compose::{Canvas, Ink, compose};
 use super::context::Context;
+use super::shadow::Shadows;
 use crate::frame::coverage::{CELL, CellSet, cells_of};
 use crate::frame::draw_list::{Batch, DrawList, Shading};
 use crate::frame::plan::{Blending, DrawState, Stream};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::{Polygon, Quad, bytes, premultiplied};
 use crate::frame::stroke::StrokedPatch;
+use crate::geometry::Area;
+use crate::scene::Effect;
 
 /// An instanced draw takes a buffer of its own, which fewer quads than this do not repay.
 const FEWEST_INSTANCES: usize = 256;
@@ -24,6 +28,7 @@ pub(crate) struct MainPass {
     pieces: Vec<Polygon>,
     /// For each batch, its part of `pieces`. One with none, or past the end, is drawn whole.
     kept: Vec<Option<Range<usize>>>,
+    shadows: Shadows,
 }
 
 impl MainPass {
@@ -35,19 +40,37 @@ impl MainPass {
             self.cull_hidden_cells(context);
         }
 
+        let effects = &view.camera.effects;
+        if !(list.is_composited() || effects.iter().any(|effect| matches!(effect, Effect::DropShadow(_)))) {
+            return self.draw(context, 0..list.batches.len(), view.area);
+        }
+        let mut shadows = std::mem::take(&mut self.shadows);
+        shadows.restart(effects);
+        let mut draw_group = |context: &mut Context, batches: Range<usize>| {
+            let scissor = list.group(&list.batches[batches.start]).compositing.scissor;
+            self.draw(context, batches, view.area.intersection(scissor));
+        };
+        let canvas = Canvas { surface: context.surface, area: view.area, shift: IVec2::ZERO };
+        compose(context, &canvas, 0..list.batches.len(), 0, &mut Ink::Picture(&mut shadows, &mut draw_group));
+        self.shadows = shadows;
+    }
+
+    /// Draws some batches straight on the picture.
+    fn draw(&self, context: &mut Context, batches: Range<usize>, scissor: Area) {
+        let (view, list, device) = (context.view, context.list, context.resources.device);
         let is_drawn = |batch: &Batch| view.draws(list.group(batch).layers);
         let can_share_a_draw = |a: &Batch, b: &Batch| {
             (a.shading, b.shading) == (Shading::Plain, Shading::Plain)
                 && (a.key.texture, a.key.filter, a.key.blend) == (b.key.texture, b.key.filter, b.key.blend)
                 && is_drawn(a) == is_drawn(b)
         };
-        let mut next = 0;
+        let mut next = batches.start;
         // The last stroke's state, and the batch up to which plain art is drawn with it too.
         let mut bridge: Option<(DrawState, usize)> = None;
-        for run in list.batches.chunk_by(can_share_a_draw) {
+        for run in list.batches[batches].chunk_by(can_share_a_draw) {
             let (first, indices) = (&run[0], next..next + run.len());
             next = indices.end;
-            let Some(state) = context.state_of(first, view.area).filter(|_| is_drawn(first)) else { continue };
+            let Some(state) = context.state_of(first, scissor).filter(|_| is_drawn(first)) else { continue };
             let quads = first.quads.start..run[run.len() - 1].quads.end;
             let pieces = indices.clone().flat_map(|index| self.pieces_of(list, index));
             match (&bridge, first.shading) {

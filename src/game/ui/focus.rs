@@ -2,7 +2,7 @@
 
 use macroquad::math::{IVec2, Rect, Vec2};
 
-use super::{Input, Ui, node_transform, scroll};
+use super::{Input, Ui, scroll};
 use crate::{NodeId, Scene, Screen, WidgetKind};
 
 impl Ui {
@@ -72,7 +72,7 @@ impl Ui {
 /// Within a list its own rows come first, even those that are scrolled out of view. From outside it, those are left out.
 fn neighbour(scene: &Scene, screen: &Screen, from: NodeId, step: IVec2, candidates: &[NodeId]) -> Option<NodeId> {
     let along = if step.y == 0 { Vec2::X * step.x as f32 } else { Vec2::Y * step.y as f32 };
-    let place = |id| Some(scroll::transformed(scene.own_bounds(id)?, node_transform(scene, screen, id)?));
+    let place = |id| Some(scroll::transformed(scene.own_bounds(id)?, screen.node_transform(id)?));
     let (start, own_list) = (place(from)?, scroll::list_of(scene, from));
     let score = |id: NodeId| {
         let (end, list) = (place(id)?, scroll::list_of(scene, id));

@@ -4,13 +4,13 @@ mod focus;
 mod pointer;
 mod scroll;
 
-use macroquad::math::{Affine2, IVec2, Vec2, vec2};
+use macroquad::math::{IVec2, Vec2, vec2};
 use macroquad::time::get_frame_time;
 use macroquad::window::{screen_dpi_scale, screen_height, screen_width};
 
 use self::pointer::Press;
 use self::scroll::Glide;
-use crate::{ActionState, Controls, Device, NodeId, Result, Scene, Screen, Widget, WidgetKind, wheel_notches};
+use crate::{ActionState, Controls, Device, NodeId, Result, Scene, Widget, WidgetKind, wheel_notches};
 
 /// Works a scene's [`Widget`]s by mouse, touch, keys and gamepad. The game asks it what happened.
 ///
@@ -182,14 +182,6 @@ impl Ui {
 
 fn kind(scene: &Scene, id: NodeId) -> Option<WidgetKind> {
     scene.widget(id).map(|widget| widget.kind)
-}
-
-/// From a node's own space to the screen, through the last camera that draws it there.
-fn node_transform(scene: &Scene, screen: &Screen, id: NodeId) -> Option<Affine2> {
-    let layers = scene.layers_of(id);
-    let mut cameras = scene.cameras.iter().filter(|camera| camera.visible && camera.target.is_none());
-    let camera = cameras.rfind(|camera| camera.layers.intersects(layers))?;
-    Some(screen.world_transform(&camera.name).ok()? * scene.world_transform(id)?)
 }
 
 /// The node, if it is still there, and then its ancestors.

@@ -3,7 +3,7 @@
 use macroquad::math::Vec2;
 
 use super::scroll::{self, Glide};
-use super::{Input, Ui, kind, lineage, node_transform};
+use super::{Input, Ui, kind, lineage};
 use crate::{NodeId, Scene, WidgetKind};
 
 /// How far a press strays, in a list's units, before it scrolls the list and no longer presses a row.
@@ -63,7 +63,7 @@ impl Ui {
     }
 
     fn continue_press(&mut self, scene: &mut Scene, input: &Input, press: Press, point: Vec2) {
-        let from_screen = |id| Some(node_transform(scene, &scene.on_screen(input.screen), id)?.inverse());
+        let from_screen = |id| Some(scene.on_screen(input.screen).node_transform(id)?.inverse());
         if let Some(slider) = press.widget.filter(|&id| kind(scene, id) == Some(WidgetKind::Slider)) {
             let share = from_screen(slider).zip(scene.own_bounds(slider));
             let share = share.map(|(to_own, track)| (to_own.transform_point2(point).x - track.x) / track.w);

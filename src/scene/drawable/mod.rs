@@ -9,14 +9,13 @@ mod tiles;
 mod trail;
 
 use macroquad::color::Color;
-use macroquad::math::Vec2;
 
 pub use self::particles::{Particles, Space};
 pub use self::playback::{Playback, Player};
 pub(crate) use self::shape::Form;
 pub use self::shape::Shape;
 pub use self::sprite::{Art, Blend, Filter, Layout, Sprite};
-pub use self::text::Text;
+pub use self::text::{Span, Text};
 pub use self::tiles::*;
 pub use self::trail::Trail;
 use super::{Node, Scene, Shared};
@@ -60,6 +59,9 @@ impl Node {
             visible: _,
             y_sort: _,
             hotspot: _,
+            clip: _,
+            flatten: _,
+            pin: _,
             parallax: _,
             layers: _,
             outline: _,
@@ -90,6 +92,9 @@ impl Node {
             visible: _,
             y_sort: _,
             hotspot: _,
+            clip: _,
+            flatten: _,
+            pin: _,
             parallax: _,
             layers: _,
             outline: _,
@@ -194,10 +199,7 @@ impl Drawable<'_> {
             Self::Sprite(sprite) => sprite.lasting_bounds(),
             Self::Trail(_) => None,
             Self::Particles(particles) => particles.lasting_bounds(),
-            Self::Text(text) => {
-                // Glyphs can overhang their block.
-                Some(Bounds::anchored(text.typeset(font).size, text.anchor).grown(2.0).scaled(Vec2::splat(text.size)))
-            }
+            Self::Text(text) => Some(text.ink_bounds(&text.typeset(font))),
         }
     }
 }

@@ -77,6 +77,7 @@ impl Merge for Shape {
 impl Merge for Text {
     fn merge(&mut self, before: &Self, live: &Self) {
         keep_fields!(self, before, live: string, font, size, weight, color, align, wrap, line_height, anchor);
+        keep_fields!(self, before, live: spans, reveal);
     }
 }
 

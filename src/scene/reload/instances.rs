@@ -134,6 +134,9 @@ fn merge_node(mut fresh: Node, before: &Node, live: Node) -> Node {
         z,
         y_sort,
         hotspot,
+        clip,
+        flatten,
+        pin,
         parallax,
         layers,
         outline,
@@ -148,6 +151,9 @@ fn merge_node(mut fresh: Node, before: &Node, live: Node) -> Node {
     keep(&mut fresh.z, &before.z, z);
     keep(&mut fresh.y_sort, &before.y_sort, y_sort);
     keep(&mut fresh.hotspot, &before.hotspot, hotspot);
+    keep(&mut fresh.clip, &before.clip, clip);
+    keep(&mut fresh.flatten, &before.flatten, flatten);
+    keep(&mut fresh.pin, &before.pin, pin);
     keep(&mut fresh.parallax, &before.parallax, parallax);
     keep(&mut fresh.layers, &before.layers, layers);
     keep(&mut fresh.outline, &before.outline, outline);

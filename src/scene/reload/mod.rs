@@ -16,7 +16,7 @@ pub(crate) use self::baseline::Baseline;
 use self::matching::match_nodes;
 use self::record::Placement;
 pub(super) use self::record::unique_hash;
-use super::{Camera, Layers, Node, NodeId, Scene, Tree};
+use super::{Camera, Effect, Layers, Node, NodeId, Scene, Tree};
 
 /// From the ids of the fresh scene to those of the running one.
 type Ids = SecondaryMap<NodeId, NodeId>;
@@ -74,7 +74,7 @@ impl Scene {
         for camera in &mut old.cameras {
             renumber(&mut camera.layers);
             camera.parallax.iter_mut().for_each(|(layers, _)| renumber(layers));
-            camera.outlines_mut().for_each(|outline| renumber(&mut outline.layers));
+            camera.effects.iter_mut().filter_map(Effect::layers_mut).for_each(renumber);
         }
         let art = FreshArt::of(self);
         let update = |node: &mut Node| {

@@ -167,9 +167,9 @@ impl Tree {
     }
 }
 
-/// How far from its origin a node can draw. Infinite if that depends on the camera, as a ring and parallax do.
+/// How far from its origin a node can draw. Infinite if that depends on the camera, as a ring, parallax and a pin do.
 fn own_radius(node: &Node, font: &Font) -> f32 {
-    if node.outline.is_some() || node.parallax != Vec2::ONE {
+    if node.outline.is_some() || node.parallax != Vec2::ONE || node.pin.is_some() {
         return f32::INFINITY;
     }
     let radius = |bounds: Bounds| bounds.min.abs().max(bounds.max.abs()).length();

@@ -91,7 +91,7 @@ impl Scene {
 
     /// The panel that places a node, or would if the node were visible.
     fn placer(&self, id: NodeId) -> Option<NodeId> {
-        let is_free = self.panel(id).is_some_and(|panel| panel.free);
+        let is_free = self[id].pin.is_some() || self.panel(id).is_some_and(|panel| panel.free);
         self.parent(id).filter(|&parent| !is_free && self.panel(parent).is_some())
     }
 

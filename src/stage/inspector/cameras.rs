@@ -60,7 +60,7 @@ impl CameraList {
                     Effect::Outline(outline) => {
                         Some((Some(number), format!("mask of outline {}, width {}", number + 1, outline.width)))
                     }
-                    Effect::Lighting(_) | Effect::Shader(_) => None,
+                    _ => None,
                 });
                 ui.horizontal_wrapped(|ui| {
                     ui.strong(&camera.name);
@@ -113,9 +113,7 @@ impl CameraList {
 fn keep_only_outline(scene: &mut Scene, chosen: Choice) {
     for (index, camera) in scene.cameras.iter_mut().enumerate() {
         let mut choices = (0..).map(|number| (index, Some(number)));
-        camera.effects.retain(|effect| {
-            choices.next() == Some(chosen) || matches!(effect, Effect::Lighting(_) | Effect::Shader(_))
-        });
+        camera.effects.retain(|effect| choices.next() == Some(chosen) || !matches!(effect, Effect::Outline(_)));
     }
 }
 

@@ -20,11 +20,11 @@ fn source(fields: &str) -> String {
     format!(r#"(size: (900, 300), nodes: [(name: "label", position: (40, 40), text: (anchor: (0, 0), {fields}))])"#)
 }
 
-fn label(text: &str, fonts: &[&str], more: &str) -> Scene {
+pub(super) fn label(text: &str, fonts: &[&str], more: &str) -> Scene {
     super::scene(&source(&format!("text: \"{text}\", font: {fonts:?}, size: 64, {more}")))
 }
 
-fn size(scene: &Scene) -> Vec2 {
+pub(super) fn size(scene: &Scene) -> Vec2 {
     scene.bounds(scene.find("label").unwrap()).unwrap().size()
 }
 
@@ -36,7 +36,7 @@ fn run(tool: &str, arguments: &[&str]) -> Vec<u8> {
 }
 
 /// The length of a line at 64 pixels to the em.
-fn harfbuzz_length(font: &str, text: &str, option: &str) -> f32 {
+pub(super) fn harfbuzz_length(font: &str, text: &str, option: &str) -> f32 {
     let glyphs = run("hb-shape", &[font, text, option, "--font-size=65536", "--no-glyph-names"]);
     let advance = |glyph: &str| glyph.rsplit_once('+').unwrap().1.parse::<f32>().unwrap() / 1024.0;
     String::from_utf8(glyphs).unwrap().trim().trim_matches(['[', ']']).split('|').map(advance).sum()

@@ -1,6 +1,9 @@
 //! What games rely on: picking, cameras, order, text, shapes and motion, against values worked out by hand.
 
 mod cameras;
+mod compositing;
+#[cfg(feature = "text")]
+mod glyphs;
 #[cfg(feature = "text")]
 mod languages;
 mod motion;

@@ -97,6 +97,7 @@ impl Members {
                 continue;
             }
             let bounds = list.drawn_quads(batch).iter().map(Quad::bounds).fold(Bounds::EMPTY, Bounds::union);
+            let bounds = bounds.intersection(group.compositing.scissor.bounds());
             if !is_captured {
                 if bounds.overlaps(outlined) {
                     self.push(index, bounds, None, None);
@@ -226,9 +227,13 @@ impl Ring {
     }
 }
 
-/// Whether a captured batch is drawn again over the rings. Art that is unseen, added or multiplied only masks them.
+/// Whether a captured batch is drawn again over the rings. Art that is unseen, added, multiplied or drawn
+/// offscreen only masks them.
 pub(super) fn is_laid_over_rings(context: &Context, batch: &Batch) -> bool {
     let list = context.list;
     let is_added = list.quads[batch.quads.start].color[3] == 0;
-    context.view.draws(list.group(batch).layers) && batch.key.blend == Blend::Normal && !is_added
+    context.view.draws(list.group(batch).layers)
+        && batch.key.blend == Blend::Normal
+        && !is_added
+        && list.group(batch).compositing.scope.is_none()
 }

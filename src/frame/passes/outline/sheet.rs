@@ -9,7 +9,7 @@
 //! | `Cover` | For `Visible` and `Hidden`: the rank of the last node that is not outlined. |
 //! | `Columns` | For the bodies of targets: the distance to the nearest pixel of one, above or below. |
 
-use macroquad::color::Color;
+use macroquad::color::{Color, WHITE};
 use macroquad::math::{IVec2, Vec4, ivec2};
 
 use super::dilate::Dilation;
@@ -18,10 +18,12 @@ use super::slot::{Cutter, Extent, Slot};
 use crate::frame::coverage::{CELL, CellSet};
 use crate::frame::distance::{Ramp, Shape, least_alpha};
 use crate::frame::draw_list::{Batch, BodyShape};
+use crate::frame::passes::compose::{Canvas, multiply_by_mask};
 use crate::frame::passes::context::Context;
-use crate::frame::plan::{Blending, DrawState, Scratch, Stream, TextureId};
+use crate::frame::plan::{Blending, DrawState, Scratch, Stream, Surface, TextureId};
 use crate::frame::program::{BuiltIn, RingOutput, RingProgram};
 use crate::frame::quad::{Polygon, Quad, bytes, premultiplied};
+use crate::frame::scope::ScopeKind;
 use crate::geometry::{Area, Bounds};
 use crate::scene::{Blend, Show};
 
@@ -147,10 +149,12 @@ impl Sheet {
         // Added and multiplied art hides nothing.
         let covers =
             |_: &Context, member: &Member, batch: &Batch| member.owner.is_none() && batch.key.blend == Blend::Normal;
-        self.each_member(context, members, covers, |context, _, member, batch, pieces| {
+        self.each_member(context, members, covers, |context, slot, member, batch, pieces| {
             let [high, low] = member.rank.to_be_bytes();
             let ranked = pieces.map(|piece| piece.colored([high, low, 0, piece.0[0].color[3]]));
-            context.plan.draw(&state(BuiltIn::Rank, Blending::Over, &[batch.key.texture]), batch.key.filter, ranked);
+            let state =
+                DrawState::new(BuiltIn::Rank, Blending::Over, scissor(context, slot, batch), &[batch.key.texture]);
+            context.plan.draw(&state, batch.key.filter, ranked);
         });
     }
 
@@ -163,7 +167,13 @@ impl Sheet {
             let is_target = member.ring.as_ref().is_some_and(|ring| ring.contour.is_none());
             member.owner.is_some() && batch.body.is_some() && (is_target || !for_search)
         };
+        let mut last_mask = None;
         self.each_member(context, members, is_wanted, |context, slot, member, batch, pieces| {
+            let scope = context.list.group(batch).compositing.scope;
+            if scope.is_some() && last_mask.replace((slot.shift, slot.group, scope)) != last_mask {
+                draw_mask(context, slot, scope);
+                context.plan.begin(Surface::Texture(Scratch::Bodies.into()));
+            }
             let body = &context.list.bodies[batch.body.expect("it was wanted for its body") as usize];
             let is_own = members.of_group(slot.group).next().is_some_and(|first| first.owner == member.owner);
             let channels = [true, !is_laid_over_rings(context, batch), is_own, !is_own];
@@ -179,9 +189,10 @@ impl Sheet {
             let [scale, offset] =
                 if has_threshold || is_glyph_sized { [1.0 / threshold, 0.0] } else { [1.0 / 3.0, 2.0 / 3.0] };
             let parameters = [[from, to, member.rank.into(), 0.0], [scale, offset, 0.0, 0.0], [0.0; 4], [0.0; 4]];
-            let program = BuiltIn::Body { covered: style.is_covered };
-            let textures = [batch.key.texture, TextureId::Scratch(Scratch::Cover)];
-            let state = DrawState { uniforms: uniforms.clone(), ..state(program, Blending::Max, &textures) };
+            let program = BuiltIn::Body { covered: style.is_covered, masked: scope.is_some() };
+            let textures = [batch.key.texture, Scratch::Cover.into(), Scratch::Layer(0).into()];
+            let state = DrawState::new(program, Blending::Max, scissor(context, slot, batch), &textures);
+            let state = DrawState { uniforms: uniforms.clone(), ..state };
             context.plan.draw_wide(
                 &state,
                 batch.key.filter,
@@ -246,8 +257,8 @@ impl Sheet {
         let is_wanted = |context: &Context, member: &Member, batch: &Batch| {
             member.owner.is_none() || is_laid_over_rings(context, batch)
         };
-        self.each_member(context, members, is_wanted, |context, _, member, batch, pieces| {
-            let Some(mut state) = context.state_of(batch, Area::EVERYWHERE) else { return };
+        self.each_member(context, members, is_wanted, |context, slot, member, batch, pieces| {
+            let Some(mut state) = context.state_of(batch, scissor(context, slot, batch)) else { return };
             state.blending = match state.blending {
                 Blending::Over if member.owner.is_none() => Blending::Atop,
                 Blending::Add => Blending::AddAtop,
@@ -287,6 +298,22 @@ impl Sheet {
 
 fn state(program: BuiltIn, blending: Blending, textures: &[TextureId]) -> DrawState {
     DrawState::new(program, blending, Area::EVERYWHERE, textures)
+}
+
+/// What the plain clips above a batch leave of a slot's texture.
+fn scissor(context: &Context, slot: &Slot, batch: &Batch) -> Area {
+    let scissor = context.list.group(batch).compositing.scissor;
+    if scissor == Area::HUGE { Area::EVERYWHERE } else { scissor.moved(slot.shift) }
+}
+
+/// Draws what the clips of a scope leave of a slot's pixels, in the slot's place.
+fn draw_mask(context: &mut Context, slot: &Slot, scope: Option<u32>) {
+    let (list, canvas) = (context.list, Canvas::filled(context, Scratch::Layer(0), slot.area, slot.shift, WHITE));
+    for (_, scope) in list.scopes().lineage(scope) {
+        if let ScopeKind::Clip { mask, .. } = &scope.kind {
+            multiply_by_mask(context, &canvas, mask.clone());
+        }
+    }
 }
 
 fn hidden_uniform(style: &Style) -> (&'static str, Vec4) {

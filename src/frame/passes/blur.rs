@@ -1,0 +1,114 @@
+//! A Gaussian blur whose cost does not grow with its radius, and the `Blur` and `Bloom` effects.
+//!
+//! The picture is halved until the Gaussian is a few texels wide, blurred along each axis, and enlarged again.
+
+use macroquad::math::{IVec2, Vec2, Vec4};
+
+use super::compose::{Canvas, Ink, bounds, compose};
+use super::context::Context;
+use crate::frame::draw_list::Batch;
+use crate::frame::plan::{Blending, DrawState, Scratch, TextureId};
+use crate::frame::program::BuiltIn;
+use crate::frame::quad::Quad;
+use crate::frame::view::blur_reach;
+use crate::geometry::{Area, Bounds};
+use crate::scene::{Bloom, Blur, Filter};
+
+/// The widest Gaussian that `shaders/blur.frag` takes, in texels. Enlarging one of half this is still exact to 1/255.
+const WIDEST_SIGMA: f32 = 4.0;
+
+/// A picture in some texels of a texture.
+#[derive(Clone, Copy)]
+pub(super) struct Blurred {
+    pub texture: TextureId,
+    /// The texels that stand for the whole of the original.
+    pub uv: Bounds,
+    /// The texels that have been written.
+    size: IVec2,
+}
+
+impl Blurred {
+    /// Blurs the top left `size` texels of `source`, with their edge repeated.
+    pub fn of(context: &mut Context, source: TextureId, size: IVec2, sigma: f32) -> Self {
+        let mut image = Self { texture: source, uv: Area::of(size).bounds(), size };
+        // A texel all round holds only the edge, which is thus repeated as it was before any halving.
+        let mut border = 0.0;
+        let mut factor = 1.0_f32;
+        while sigma / factor > WIDEST_SIGMA {
+            let inner = (image.size - 2 * border as i32 + 1) / 2;
+            let from = Bounds::sized(Vec2::splat(border - 2.0), (inner + 2).as_vec2() * 2.0);
+            image = image.resample(context, from, inner + 2, Vec2::ZERO, 0.0);
+            (border, factor) = (1.0, factor * 2.0);
+        }
+        // Halving blurs as a box does, and enlarging as a triangle.
+        let variance_so_far = if factor > 1.0 { (factor * factor - 1.0) / 12.0 + factor * factor / 6.0 } else { 0.0 };
+        let sigma = (sigma * sigma - variance_so_far).sqrt() / factor;
+        for axis in [Vec2::X, Vec2::Y] {
+            image = image.resample(context, Area::of(image.size).bounds(), image.size, axis, sigma);
+        }
+        image
+    }
+
+    /// Draws the texels `from` over a scratch texture of this size, blurred along `axis`.
+    fn resample(&self, context: &mut Context, from: Bounds, size: IVec2, axis: Vec2, sigma: f32) -> Self {
+        let target = Scratch::Blur(u32::from(self.texture == Scratch::Blur(0).into()));
+        context.scratch.begin(target, size, context.plan);
+        let state = self.state(context, Blending::Replace, Area::of(size), axis.extend(sigma).extend(1.0));
+        let quad = Quad { uv: from, ..Quad::flat(Area::of(size), [255; 4]) };
+        context.plan.draw(&state, Some(Filter::Linear), [quad.polygon()]);
+        Self { texture: target.into(), uv: Area::of(size).bounds().part(from.fractions_of(self.uv)), size }
+    }
+
+    /// `kernel` is as in `shaders/blur.frag`.
+    fn state(&self, context: &mut Context, blending: Blending, clip: Area, kernel: Vec4) -> DrawState {
+        let last_centre = (self.size.as_vec2() - 0.5).extend(0.0).extend(0.0);
+        let uniforms = context.plan.add_uniforms([("Kernel", kernel), ("LastCentre", last_centre)]);
+        DrawState { uniforms, ..DrawState::new(BuiltIn::Blur, blending, clip, &[self.texture]) }
+    }
+
+    /// Draws it over `area` of the camera's picture, times `gain`.
+    fn show(&self, context: &mut Context, area: Area, blending: Blending, gain: f32) {
+        let state = self.state(context, blending, context.view.area, Vec4::W * gain);
+        context.plan.begin(context.surface);
+        context.plan.draw(&state, Some(Filter::Linear), [Quad { uv: self.uv, ..Quad::flat(area, [255; 4]) }.polygon()]);
+    }
+}
+
+impl Context<'_> {
+    /// The pixels to blur, so that what `art` spreads into `seen` is right.
+    pub(super) fn blur_area(&self, art: Bounds, seen: Bounds, sigma: f32) -> Area {
+        let spare = (self.resources.device.largest_texture as f32 - seen.size().max_element()) / 2.0 - 2.0;
+        let reach = blur_reach(sigma);
+        art.grown(reach).intersection(seen.grown(reach.min(spare))).pixels()
+    }
+}
+
+/// Draws the picture so far, which is in `canvas`, blurred.
+pub(in crate::frame) fn plan(context: &mut Context, blur: &Blur, canvas: TextureId) {
+    let view = context.view;
+    Blurred::of(context, canvas, view.area.size(), view.sigma(blur.radius)).show(
+        context,
+        view.area,
+        Blending::Over,
+        1.0,
+    );
+}
+
+/// Adds a blurred copy of what shows of the bloom's layers.
+pub(in crate::frame) fn plan_bloom(context: &mut Context, bloom: &Bloom) {
+    let (view, list, sigma) = (context.view, context.list, context.view.sigma(bloom.radius));
+    let glows = |batch: &Batch| bloom.layers.intersects(list.group(batch).layers);
+    let Some(first) = list.batches.iter().position(glows).filter(|_| bloom.intensity > 0.0) else { return };
+    let area =
+        context.blur_area(bounds(list, list.batches.iter().filter(|batch| glows(batch))), view.area.bounds(), sigma);
+    if !area.is_empty() {
+        let source = Canvas::blank(context, Scratch::BlurSource, area);
+        compose(context, &source, first..list.batches.len(), 0, &mut Ink::Glowing(bloom.layers));
+        Blurred::of(context, Scratch::BlurSource.into(), area.size(), sigma).show(
+            context,
+            area,
+            Blending::Add,
+            bloom.intensity,
+        );
+    }
+}

@@ -1,0 +1,150 @@
+//! Draws batches with their clips, flattened pictures and drop shadows, on the picture or offscreen.
+
+use std::ops::Range;
+
+use macroquad::color::{Color, WHITE};
+use macroquad::math::IVec2;
+
+use super::context::Context;
+use super::shadow::Shadows;
+use crate::frame::draw_list::{Batch, DrawList};
+use crate::frame::plan::{Blending, DrawState, Scratch, Surface, TextureId};
+use crate::frame::program::BuiltIn;
+use crate::frame::quad::{Quad, bytes, premultiplied};
+use crate::frame::scope::ScopeKind;
+use crate::geometry::{Area, Bounds};
+use crate::scene::{Blend, Layers};
+
+/// Where some of the view's pixels are being drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Canvas {
+    pub surface: Surface,
+    /// In the view's pixels.
+    pub area: Area,
+    /// From those to the surface's.
+    pub shift: IVec2,
+}
+
+impl Canvas {
+    /// Begins on a scratch texture, with `area` at its top left and blank.
+    pub fn blank(context: &mut Context, texture: Scratch, area: Area) -> Self {
+        Self::filled(context, texture, area, -area.min, Color::default())
+    }
+
+    pub fn filled(context: &mut Context, texture: Scratch, area: Area, shift: IVec2, color: Color) -> Self {
+        context.scratch.begin(texture, area.max + shift, context.plan);
+        context.plan.clear(area.moved(shift), color);
+        Self { surface: Surface::Texture(TextureId::Scratch(texture)), area, shift }
+    }
+
+    /// Its pixels on its surface.
+    pub fn pixels(&self) -> Area {
+        self.area.moved(self.shift)
+    }
+}
+
+/// What to draw of the batches, which are always those that the camera draws.
+pub(super) enum Ink<'a> {
+    /// All of them, with their shadows. The function draws those that go straight on the picture.
+    Picture(&'a mut Shadows, &'a mut dyn FnMut(&mut Context, Range<usize>)),
+    /// Only those on these layers.
+    Only(Layers),
+    /// Those on these layers, and the others in black.
+    Glowing(Layers),
+}
+
+/// Draws `batches`, which all lie in the same scopes down to `depth`, on a canvas that has been begun.
+pub(super) fn compose(context: &mut Context, canvas: &Canvas, batches: Range<usize>, depth: u32, ink: &mut Ink) {
+    let list = context.list;
+    let scope_of = |batch: &Batch| list.scopes().at_depth(list.group(batch).compositing.scope, depth);
+    let belong_together = |a: &Batch, b: &Batch| match scope_of(a) {
+        Some(scope) => scope_of(b) == Some(scope),
+        None => a.key.group == b.key.group,
+    };
+    let mut next = batches.start;
+    for run in list.batches[batches.clone()].chunk_by(belong_together) {
+        let indices = next..next + run.len();
+        next = indices.end;
+        if let Ink::Picture(shadows, _) = ink {
+            shadows.draw_under(context, canvas, indices.start..batches.end, depth);
+        }
+        match (scope_of(&run[0]), &mut *ink) {
+            (Some(scope), _) => compose_scope(context, canvas, indices, scope, ink),
+            (None, Ink::Picture(_, draw)) if depth == 0 => draw(context, indices),
+            (None, _) => run.iter().for_each(|batch| draw_batch(context, canvas, batch, ink)),
+        }
+    }
+}
+
+fn compose_scope(context: &mut Context, canvas: &Canvas, batches: Range<usize>, scope: u32, ink: &mut Ink) {
+    let list = context.list;
+    let (depth, kind) = (list.scopes().0[scope as usize].depth, &list.scopes().0[scope as usize].kind);
+    let shadow_reach = if matches!(ink, Ink::Picture(..)) { context.view.effect_reach(Layers::ALL) } else { 0.0 };
+    let area = bounds(list, &list.batches[batches.clone()]).grown(shadow_reach).pixels().intersection(canvas.area);
+    if area.is_empty() {
+        return;
+    }
+    let layer = Canvas::blank(context, Scratch::Layer(depth), area);
+    compose(context, &layer, batches, depth + 1, ink);
+    let opacity = match kind {
+        ScopeKind::Flatten { opacity, .. } => *opacity,
+        ScopeKind::Clip { mask, .. } => {
+            multiply_by_mask(context, &layer, mask.clone());
+            1.0
+        }
+    };
+    let quad = Quad {
+        color: bytes(premultiplied(WHITE.with_alpha(opacity))),
+        ..Quad::copy(layer.pixels(), area.moved(canvas.shift))
+    };
+    let texture = TextureId::Scratch(Scratch::Layer(depth));
+    let state = DrawState::new(BuiltIn::Sprite { tinted: true }, Blending::Over, canvas.pixels(), &[texture]);
+    context.plan.begin(canvas.surface);
+    context.plan.draw(&state, None, [quad.polygon()]);
+}
+
+/// Keeps what is on a canvas only as far as these of the draw list's mask quads have alpha. Leaves it begun.
+pub(super) fn multiply_by_mask(context: &mut Context, canvas: &Canvas, quads: Range<usize>) {
+    let (list, mask) = (context.list, Canvas::blank(context, Scratch::Mask, canvas.area));
+    let sprite = BuiltIn::Sprite { tinted: false };
+    for (quad, key) in &list.masks[quads] {
+        let state = DrawState::new(sprite, Blending::Over, mask.pixels(), &[key.texture]);
+        context.plan.draw(&state, key.filter, [quad.polygon().moved(mask.shift.as_vec2())]);
+    }
+    let state = DrawState::new(sprite, Blending::Mask, canvas.pixels(), &[TextureId::Scratch(Scratch::Mask)]);
+    context.plan.begin(canvas.surface);
+    context.plan.draw(&state, None, [Quad::copy(mask.pixels(), canvas.pixels()).polygon()]);
+}
+
+fn draw_batch(context: &mut Context, canvas: &Canvas, batch: &Batch, ink: &Ink) {
+    let (list, shift) = (context.list, canvas.shift.as_vec2());
+    let group = list.group(batch);
+    let scissor = canvas.area.intersection(group.compositing.scissor).moved(canvas.shift);
+    if !context.view.draws(group.layers) {
+        return;
+    }
+    match *ink {
+        Ink::Only(layers) if !layers.intersects(group.layers) => {}
+        Ink::Glowing(layers) if !layers.intersects(group.layers) => {
+            let state = DrawState::new(BuiltIn::Silhouette, Blending::Over, scissor, &[batch.key.texture]);
+            let covering = list.quads_of(batch).iter().filter(|_| batch.key.blend == Blend::Normal);
+            let black = covering.map(|quad| quad.polygon().moved(shift).colored([0, 0, 0, quad.color[3]]));
+            context.plan.draw(&state, batch.key.filter, black);
+        }
+        _ => {
+            if let Some(state) = context.state_of(batch, scissor) {
+                context.paint(batch, &state, list.drawn_quads(batch).iter().map(|quad| quad.polygon().moved(shift)));
+            }
+        }
+    }
+}
+
+/// The box round what shows of some batches.
+pub(super) fn bounds<'a>(list: &DrawList, batches: impl IntoIterator<Item = &'a Batch>) -> Bounds {
+    let of_batch = |batch| {
+        let all = list.drawn_quads(batch).iter().map(Quad::bounds).fold(Bounds::EMPTY, Bounds::union);
+        Some(all.intersection(list.group(batch).compositing.scissor.bounds()))
+            .filter(|shown| shown.size().min_element() > 0.0)
+    };
+    batches.into_iter().filter_map(of_batch).fold(Bounds::EMPTY, Bounds::union)
+}

@@ -1,0 +1,80 @@
+//! A camera's `DropShadow` effects. Each shadow is drawn during the main pass, just before the nodes that cast it.
+
+use std::ops::Range;
+
+use macroquad::math::Vec2;
+
+use super::blur::Blurred;
+use super::compose::{Canvas, Ink, bounds, compose};
+use super::context::Context;
+use crate::frame::plan::{Blending, DrawState, Scratch};
+use crate::frame::program::BuiltIn;
+use crate::frame::quad::{Quad, bytes, premultiplied};
+use crate::frame::view::blur_reach;
+use crate::geometry::Bounds;
+use crate::scene::{DropShadow, Effect, Filter};
+
+#[derive(Default)]
+pub(super) struct Shadows {
+    /// For each of the camera's effects, the first batch whose shadow has yet to be drawn.
+    done: Vec<usize>,
+}
+
+impl Shadows {
+    pub fn restart(&mut self, effects: &[Effect]) {
+        self.done.clear();
+        self.done.resize(effects.len(), 0);
+    }
+
+    /// Draws any shadow of the first of `batches`, and with it those of as many later ones as can share its passes.
+    pub fn draw_under(&mut self, context: &mut Context, canvas: &Canvas, batches: Range<usize>, depth: u32) {
+        let (view, list) = (context.view, context.list);
+        for (effect, done) in view.camera.effects.iter().zip(&mut self.done) {
+            let Effect::DropShadow(shadow) = effect else { continue };
+            let casts = |index: usize| shadow.layers.intersects(list.group(&list.batches[index]).layers);
+            if batches.start < *done || !casts(batches.start) {
+                continue;
+            }
+            let (offset, sigma) = (shadow.offset * view.framing.scale, view.sigma(shadow.blur));
+            // A later shadow joins this one unless it falls on something that is drawn between their nodes.
+            let (mut casters, mut between) = (Bounds::EMPTY, Bounds::EMPTY);
+            for index in batches.clone() {
+                let own = bounds(list, [&list.batches[index]]);
+                if !casts(index) {
+                    between = between.union(own);
+                } else if own.moved(offset).grown(blur_reach(sigma)).overlaps(between) {
+                    break;
+                } else {
+                    casters = casters.union(own);
+                    *done = index + 1;
+                }
+            }
+            let source = Source { batches: batches.start..*done, depth, bounds: casters };
+            draw(context, canvas, source, shadow, offset, sigma);
+        }
+    }
+}
+
+/// The batches that cast one shadow.
+struct Source {
+    batches: Range<usize>,
+    depth: u32,
+    bounds: Bounds,
+}
+
+fn draw(context: &mut Context, canvas: &Canvas, source: Source, shadow: &DropShadow, offset: Vec2, sigma: f32) {
+    let seen = canvas.area.bounds().moved(-offset);
+    let area = source.bounds.intersection(seen.grown(blur_reach(sigma)));
+    if !(area.size().min_element() > 0.0 && offset.is_finite()) {
+        return;
+    }
+    let area = context.blur_area(area, seen, sigma);
+    let casters = Canvas::blank(context, Scratch::BlurSource, area);
+    compose(context, &casters, source.batches, source.depth, &mut Ink::Only(shadow.layers));
+    let blurred = Blurred::of(context, Scratch::BlurSource.into(), area.size(), sigma);
+    let corners = area.bounds().moved(offset + canvas.shift.as_vec2()).corners();
+    let quad = Quad { corners, uv: blurred.uv, color: bytes(premultiplied(shadow.color)) };
+    let state = DrawState::new(BuiltIn::Silhouette, Blending::Over, canvas.pixels(), &[blurred.texture]);
+    context.plan.begin(canvas.surface);
+    context.plan.draw(&state, Some(Filter::Linear), [quad.polygon()]);
+}
