@@ -165,9 +165,10 @@ impl<'a> View<'a> {
         if self.snaps {
             return snap(centre + shake) - snap(self.linear * position);
         }
-        // This puts the default camera's picture on whole pixels. It is the same wherever the camera is, so a pan is smooth.
-        let by_default = centre - home * self.framing.scale;
-        snap(by_default) + (home * self.framing.scale - self.linear * position) + shake
+        // The nudge puts the default camera's picture on whole pixels. It is the same for any camera anywhere, so a pan
+        // is smooth.
+        let by_default = self.framing.picture.bounds().at(Vec2::splat(0.5)) - home * self.framing.scale;
+        centre + (snap(by_default) - by_default) - self.linear * position + shake
     }
 
     /// Where a node's origin goes. Pixel art rounds it to a whole pixel, unless its texels cannot meet pixels anyway:
