@@ -176,7 +176,7 @@ impl Traversal {
     #[inline(never)]
     fn start_clip(&mut self, view: &View, id: NodeId, mut transform: Affine2, own: u32) -> u32 {
         let own = self.groups[own as usize];
-        transform.translation = view.snapped(transform.translation) + own.offset;
+        transform.translation = view.origin(&transform) + own.offset;
         self.groups.push(Group { compositing: self.scopes.clip(own.compositing, view.scene, id, transform), ..own });
         self.groups.len() as u32 - 1
     }

@@ -6,7 +6,7 @@ use macroquad::color::{BLACK, Color, WHITE};
 use macroquad::math::{Vec2, vec2};
 
 use super::tween::Mix;
-use super::{Camera, Effect, Layers, Outline, Tween};
+use super::{Camera, Effect, Layers, Lighting, Outline, Tween};
 use crate::error::{Error, Result};
 
 /// Blurs a camera's picture.
@@ -110,7 +110,8 @@ impl Effect {
         match self {
             Self::Outline(Outline { layers, .. })
             | Self::DropShadow(DropShadow { layers, .. })
-            | Self::Bloom(Bloom { layers, .. }) => Some(layers),
+            | Self::Bloom(Bloom { layers, .. })
+            | Self::Lighting(Lighting { shadows: layers, .. }) => Some(layers),
             Self::Shader(_) | Self::Blur(_) | Self::Grade(_) => None,
         }
     }
@@ -129,6 +130,7 @@ impl Effect {
         }
         fields! {
             Outline: color, width, gap, softness;
+            Lighting: ambient;
             Blur: radius;
             DropShadow: offset, blur, color;
             Bloom: radius, intensity;

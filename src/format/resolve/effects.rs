@@ -15,7 +15,7 @@ impl Loader<'_> {
                 let unseen = outline.unseen || named == Some(Layers::OUTLINE);
                 Effect::Outline(Outline { layers: named.unwrap_or(outline.layers), unseen, ..outline })
             }
-            EffectDesc::Lighting(desc) => Effect::Lighting(self.lighting(desc)),
+            EffectDesc::Lighting(desc) => Effect::Lighting(self.lighting(desc, base_of!(Lighting, base))),
             EffectDesc::Blur(desc) => Effect::Blur(desc.apply(base_of!(Blur, base))),
             EffectDesc::DropShadow(desc) => {
                 let shadow = desc.apply(base_of!(DropShadow, base));

@@ -7,10 +7,10 @@ use crate::format::syntax::Word;
 use crate::scene::{Art, Light, Lighting, NodeLighting, Playback, Sun};
 
 impl Loader<'_> {
-    pub(super) fn lighting(&mut self, desc: &LightingDesc) -> Lighting {
-        let shadows = self.layers(&desc.shadows).unwrap_or_default();
-        let sun = desc.sun.as_ref().map(|sun| sun.apply(Sun::default()));
-        desc.apply(Lighting { shadows, sun, ..Lighting::default() })
+    pub(super) fn lighting(&mut self, desc: &LightingDesc, base: Lighting) -> Lighting {
+        let shadows = self.layers(&desc.shadows).unwrap_or(base.shadows);
+        let sun = desc.sun.as_ref().map(|sun| sun.apply(Sun::default())).or(base.sun);
+        desc.apply(Lighting { shadows, sun, ..base })
     }
 
     pub(super) fn node_lighting(&mut self, desc: &NodeDesc) -> NodeLighting {

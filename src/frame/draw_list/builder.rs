@@ -53,13 +53,13 @@ impl DrawList {
                 break;
             }
         }
-        if let Err(error) = check_reach(view, &traversal.groups, resources.device) {
-            resources.refusal = Some(error);
-        }
         for scope in &mut traversal.scopes.0 {
             if let ScopeKind::Clip { node, transform, mask } = &mut scope.kind {
                 *mask = builder.add_mask(&Placed::mask(view.scene, *node, *transform));
             }
+        }
+        if let Err(error) = check_reach(view, &traversal.groups, resources.device) {
+            resources.refusal = Some(error);
         }
         self.traversal = traversal;
         self.sort();

@@ -15,6 +15,10 @@ pub(super) fn tessellate(window: &Window, placed: Placed, particles: &Particles,
         return;
     }
     let scene = window.view.scene;
+    let to_world = scene.world_transform(placed.id).filter(|_| particles.space == Space::World).unwrap_or_default();
+    let now = Moment { age: placed.age, to_world, emitting: particles.emitting };
+    let to_pixels = placed.transform * to_world.inverse();
+    let alive = particles.alive(now, scene.tree.histories.get(&placed.id));
     let (source, part, rectangle, filter) = match &particles.image {
         Some(image) => {
             let size = image.whole().size();
@@ -27,9 +31,8 @@ pub(super) fn tessellate(window: &Window, placed: Placed, particles: &Particles,
             let scale =
                 raster_scale(figure, (stretch(&placed.transform) * largest).max(Vec2::ONE).ceil(), &placed.transform);
             if figure.is_tiled(scale) {
-                return particles.alive(placed.age).for_each(|particle| {
-                    let own = Affine2::from_cols(particle.along, particle.along.perp(), particle.position);
-                    let transform = placed.transform * own;
+                return alive.for_each(|particle| {
+                    let transform = to_pixels * particle.transform;
                     figure::tessellate(
                         window,
                         figure,
@@ -45,10 +48,7 @@ pub(super) fn tessellate(window: &Window, placed: Placed, particles: &Particles,
             (Source::Figure { figure, scale, shift: Vec2::ZERO }, part, part.scaled(scale.recip()), Filter::Linear)
         }
     };
-    let to_world = scene.world_transform(placed.id).filter(|_| particles.space == Space::World).unwrap_or_default();
-    let now = Moment { age: placed.age, to_world, emitting: particles.emitting };
-    let to_pixels = placed.transform * to_world.inverse();
-    for particle in particles.alive(now, scene.tree.histories.get(&placed.id)) {
+    for particle in alive {
         let corners = rectangle.transformed(&(to_pixels * particle.transform));
         let (color, blend) = (particle.color, particles.blend);
         emit(&Patch { source, part, corners, color, blend, filter, part_of: PartOf::Nothing });

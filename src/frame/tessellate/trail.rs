@@ -1,6 +1,6 @@
 //! Trails: a strip of short patches that share their edges, and a round head.
 
-use macroquad::math::{Vec2, vec2};
+use macroquad::math::{Affine2, Vec2, vec2};
 
 use super::figure::raster_scale;
 use super::patch::{PartOf, Patch, Source};
@@ -52,7 +52,7 @@ pub(super) fn tessellate(window: &Window, placed: Placed, trail: &Trail, mut emi
     }
 
     let [square, disc] = &scene.corner_figures;
-    let scale = raster_scale(disc, Vec2::splat(radius.max(1.0).ceil()));
+    let scale = raster_scale(disc, Vec2::splat(radius.max(1.0).ceil()), &Affine2::IDENTITY);
     // With one clear texel on each side, for a smooth edge.
     let (rim, reach) = (scale.y + 1.0, radius * (scale.y + 1.0) / scale.y);
     let side = |index: usize| half_width(&joints, index) * reach * joints[index].strength;
