@@ -104,10 +104,15 @@ test("a sound reaches the browser whole, with no gap, and on its node's side", a
   await page.keyboard.down("ArrowRight");
   await play(page, 2);
   const queued = await page.evaluate(() => window.queued);
-  assert.ok(queued.slice(1).every(({ time }, index) => Math.abs(queued[index].time + queued[index].seconds - time) < 1e-6));
+  assert.ok(
+    queued.slice(1).every(({ time }, index) => Math.abs(queued[index].time + queued[index].seconds - time) < 1e-6),
+  );
 
   const file = readFileSync(join(GAME, "assets/pick.wav"));
-  const samples = Array.from({ length: (file.length - 44) / 2 }, (_, index) => file.readInt16LE(44 + 2 * index) / 32768);
+  const samples = Array.from(
+    { length: (file.length - 44) / 2 },
+    (_, index) => file.readInt16LE(44 + 2 * index) / 32768,
+  );
   const recorded = samples.reduce((sum, one) => sum + one * one, 0) / file.readUInt32LE(24);
   // The mushroom is a quarter of the way to the right edge, where the panning is 0.8.
   for (const [side, share] of [0.8, 1.2].entries()) {
