@@ -73,7 +73,10 @@ fn unrelated_names_get_their_place_or_the_choices() {
     let message = |scene: &str| Project::new().errors(scene).remove(0).message;
     let of_node = |fields: &str| message(&format!("(nodes: [({fields})])"));
     assert_eq!(of_node(r#"layers: ["HUD"]"#), r#"unknown layer "HUD"; declare it in the scene's `layers`"#);
-    assert_eq!(of_node("anchor: (0, 0)"), r#"unknown field "anchor"; it belongs in `sprite` or `text` or `shape`"#);
+    assert_eq!(
+        of_node("anchor: (0, 0)"),
+        r#"unknown field "anchor"; it belongs in `sprite` or `text` or `shape` or `panel`"#
+    );
     node_refused("§layer: []", r#"did you mean "layers"?"#);
     node_refused("§pos: (0, 0)", r#"did you mean "position"?"#);
     camera_refused(r#"follow: (§target: "hero")"#, r#""target"; the choices are "dead_zone", "jump", "node", "#);
@@ -90,7 +93,8 @@ fn habits_from_other_languages_are_told_the_way_here() {
     refused("(nodes: [\n§# The hero\n()])", &["a comment starts with `//`"]);
     node_refused("z: 1, §# in front\n", "a comment starts with `//`");
     node_refused("text: §'Gems'", "double quotes");
-    camera_refused(r#"effects: [§(color: "gold")]"#, "expected `Outline(..)` or `Shader(..)`, found `(`");
+    let effects = "`Outline(..)` or `Lighting(..)` or `Shader(..)` or `Blur(..)` or `DropShadow(..)` or `Bloom(..)`";
+    camera_refused(r#"effects: [§(color: "gold")]"#, &format!("expected {effects} or `Grade(..)`, found `(`"));
     for frames in ["2..5", "[2..=5]"] {
         node_refused(&format!(r#"sprite: (animations: {{"run": (frames: §{frames})}})"#), "as in `[2, 3, 4]`");
     }

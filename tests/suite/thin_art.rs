@@ -52,7 +52,10 @@ fn art_lies_over_its_ring_by_its_own_alpha() {
             let count = pixels(size_of(&art)).filter(|&p| at(&art, p)[3] > 0).count();
             assert!(count > 100);
             assert_matches(&format!("over {index} {width}"), &render(gl, &scene), 3, count / 100, |p| {
-                (at(&art, p)[3] > 0).then(|| over(at(&art, p), [0, 0, 0, 255]))
+                // The ring lies beneath the body's edge, and not beneath what is deeper in it.
+                let around = [ivec2(2, 0), ivec2(0, 2), ivec2(1, 1), ivec2(1, -1)];
+                let is_deep = around.iter().flat_map(|&step| [p + step, p - step]).all(|q| at(&art, q)[3] >= 128);
+                (at(&art, p)[3] > 0).then(|| over(at(&art, p), if is_deep { BACKGROUND } else { [0, 0, 0, 255] }))
             });
         }
     }

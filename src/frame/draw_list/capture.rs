@@ -28,12 +28,10 @@ pub(super) fn check_reach(view: &View, groups: &[Group], device: Device) -> Resu
     // A texture must hold some of the view, and a ring's reach on both sides of it.
     let most = limits::OUTLINE_REACH_PX.min((device.largest_texture / 2 - 128) as f32);
     for outline in view.camera.outlines() {
-        let gap = outline.gap * pixels_per_outline_unit(view, outline);
         let captured = groups.iter().filter(|group| captures(view.camera, outline, group));
-        if let Some(reach) = captured.map(|group| reach(view, outline, group)).find(|&far| far.max(2.0 * gap) > most) {
+        if let Some(reach) = captured.map(|group| reach(view, outline, group)).find(|&far| far > most) {
             return Err(Error::Argument(format!(
-                "a ring of camera {:?} would reach {reach:.0} pixels at this zoom and size; the limit is {most}, \
-                 of which its gap may take half",
+                "a ring of camera {:?} would reach {reach:.0} pixels at this zoom and size; the limit is {most}",
                 view.camera.name
             )));
         }

@@ -173,7 +173,7 @@ fn a_suggestion_is_a_quick_fix() {
 fn fields_and_variants_are_completed_in_half_written_text() {
     let mut editor = Editor::new();
     assert_eq!(editor.offers("Scene(nodes: [(outline: (color: \"red\", |"), ["width"]);
-    assert_eq!(editor.offers("Scene(nodes: [(sprite: (filter: N|\n tint: \"red\"))])"), ["Linear", "Nearest"]);
+    assert_eq!(editor.offers("Scene(nodes: [(sprite: (filter: N|\n tint: \"red\"))])"), ["Linear", "Nearest", "Sharp"]);
     assert_eq!(editor.offers("Scene(nodes: [(visible: |\n z: 1)])"), ["true", "false"]);
     assert!(editor.offers("(cameras: [(effects: [|])])").contains(&"Outline".to_owned()));
     assert!(editor.offers("(cameras: [(effects: [Outline(so|)])])").contains(&"softness".to_owned()));

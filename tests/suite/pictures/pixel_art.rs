@@ -77,13 +77,15 @@ fn sharp_texels_are_even_at_any_zoom_and_hard_at_a_whole_one() {
         render(gl, &load(&format!("size: (60, 8), filter: {filter}, cameras: [(zoom: {zoom})], {stripes}")))
     };
     for zoom in [1.3, 2.2, 5.75] {
-        // How much white lies between the middle of the picture and `x`.
+        // How much white lies between the middle of the stripes and `x`.
         let white = |x: f32| {
             let pairs = (x / (2.0 * zoom)).floor();
             pairs * zoom + (x - pairs * 2.0 * zoom).min(zoom)
         };
+        // Pixel art keeps the world's origin on a whole pixel, which moves the stripes by up to half of one.
+        let middle = 30.0 + 30.0 * zoom - (30.0 * zoom).round();
         for (p, red) in reds(&draw("Sharp", zoom)) {
-            let left = p.x as f32 - 30.0;
+            let left = p.x as f32 - middle;
             assert!((red - (white(left + 1.0) - white(left))).abs() < 0.03, "{red} at {p}, zoomed {zoom} times");
         }
     }

@@ -75,7 +75,7 @@ impl Members {
         // A slot holds a part of the view, and may need a ring's reach on both sides of it.
         let limit = limits::OUTLINE_REACH_PX.min((context.resources.device.largest_texture / 2 - BIN).max(0) as f32);
         let in_pixels = |length: f32, most: f32| (length * unit).max(0.0).min(most);
-        let gap = in_pixels(outline.gap, limit / 2.0);
+        let gap = in_pixels(outline.gap, limit);
         let softness = in_pixels(outline.softness, limit - gap);
         let mut style = Style {
             outline,
