@@ -204,7 +204,7 @@ impl fmt::Display for Diagnostic {
 }
 
 /// The name in `known` with the least edit distance to `name`. It must share half its letters with `name`, or one must
-/// contain the other.
+/// contain the other. Unless a name is one typo away, one that `name` abbreviates comes first.
 pub(crate) fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
     let name = comparable(name);
     let contains = |whole: &str, part: &str| part.len() >= 3 && whole.contains(part);
@@ -213,9 +213,9 @@ pub(crate) fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item =
         let distance = strsim::osa_distance(&name, &other);
         let longer = name.chars().count().max(other.chars().count());
         (distance <= longer.div_ceil(2) || contains(&name, &other) || contains(&other, &name))
-            .then_some((distance, known))
+            .then_some(((distance > 1, !other.starts_with(&name), distance), known))
     });
-    similar.min_by_key(|(distance, _)| *distance).map(|(_, closest)| closest.as_ref().to_owned())
+    similar.min_by_key(|(rank, _)| *rank).map(|(_, closest)| closest.as_ref().to_owned())
 }
 
 /// Lower case, and short enough to compare quickly.

@@ -31,7 +31,9 @@ use self::distance::Contours;
 use self::draw_list::{DrawList, Resources};
 use self::passes::{Context, LightingPass, MainPass, OutlinePass};
 pub use self::pick::Screen;
-pub(crate) use self::plan::{Blending, Command, Device, Draw, DrawState, Plan, Scratch, Stream, Surface, TextureId};
+#[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]
+pub(crate) use self::plan::Scratch;
+pub(crate) use self::plan::{Blending, Command, Device, Draw, DrawState, Plan, Stream, Surface, TextureId};
 pub(crate) use self::program::{BuiltIn, DistanceFrom, Program, RingOutput};
 use self::quad::Quad;
 use self::targets::ScratchSizes;

@@ -45,17 +45,15 @@ fn art_lies_over_its_ring_by_its_own_alpha() {
         ..Node::new(Sprite::new(random_art(random, ivec2(50, 40))))
     });
     for (index, node) in labels.into_iter().chain(lines).chain([zigzag]).chain(turned).enumerate() {
-        for width in [2.0, 7.0] {
+        // The ring must be whole beneath all of the art, whose soft edge is wider where it is enlarged.
+        for width in [2.0 * node.scale.max_element().max(1.0), 7.0] {
             let outline = Outline { color: BLACK, width, ..Outline::default() };
             let (scene, _) = outlined(ivec2(220, 100), node.clone().at(110.0, 50.0), outline);
             let art = art_of(gl, &scene);
             let count = pixels(size_of(&art)).filter(|&p| at(&art, p)[3] > 0).count();
             assert!(count > 100);
             assert_matches(&format!("over {index} {width}"), &render(gl, &scene), 3, count / 100, |p| {
-                // The ring lies beneath the body's edge, and not beneath what is deeper in it.
-                let around = [ivec2(2, 0), ivec2(0, 2), ivec2(1, 1), ivec2(1, -1)];
-                let is_deep = around.iter().flat_map(|&step| [p + step, p - step]).all(|q| at(&art, q)[3] >= 128);
-                (at(&art, p)[3] > 0).then(|| over(at(&art, p), if is_deep { BACKGROUND } else { [0, 0, 0, 255] }))
+                (at(&art, p)[3] > 0).then(|| over(at(&art, p), [0, 0, 0, 255]))
             });
         }
     }
