@@ -1,7 +1,5 @@
 //! Keeps a small file from asking for a great deal of memory or time.
 
-use crate::limits;
-
 /// What is left of a limit.
 pub(super) struct Budget {
     left: u64,
@@ -14,8 +12,9 @@ impl Budget {
         Self { left: limit, limit, what }
     }
 
+    #[cfg(any(feature = "aseprite", feature = "atlas-json", feature = "tiled"))]
     pub fn of_pixels() -> Self {
-        Self::new(limits::IMPORTED_PIXELS, "pixels made from one file")
+        Self::new(crate::limits::IMPORTED_PIXELS, "pixels made from one file")
     }
 
     /// Call before doing the work.
