@@ -129,6 +129,7 @@ impl fmt::Debug for Image {
 
 fn decode(bytes: &[u8]) -> Result<Decoded, String> {
     let format = match ::image::guess_format(bytes) {
+        Ok(ImageFormat::Jpeg) if !cfg!(feature = "jpeg") => return Err("a JPEG needs the `jpeg` feature".into()),
         Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
         Ok(other) => return Err(format!("this is a {} image; export it as PNG", format!("{other:?}").to_uppercase())),
         Err(_) => {

@@ -14,7 +14,7 @@ static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src");
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
 /// The features that a scene may need.
-pub const CONTENT_FEATURES: &[&str] = &["text", "aseprite", "atlas-json", "tiled", "ldtk"];
+pub const CONTENT_FEATURES: &[&str] = &["text", "panels", "jpeg", "aseprite", "atlas-json", "tiled", "ldtk"];
 
 /// Files that are yet to be written, by their paths within a folder.
 #[derive(Default, Hash)]

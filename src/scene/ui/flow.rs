@@ -3,16 +3,9 @@
 use macroquad::math::{Vec2, vec2};
 use taffy::prelude::*;
 
+use super::layout::Item;
 use super::{Direction, ItemAlign, Justify, Panel};
 use crate::geometry::Bounds;
-
-/// Something for a panel to place.
-pub(super) struct Item {
-    /// The least room that it needs.
-    pub size: Vec2,
-    /// Its own settings, if it is a panel and so can be made larger.
-    pub panel: Option<Panel>,
-}
 
 /// The panel's size, and each item's box from the panel's top left. Without a `size`, it takes what it needs.
 pub(super) fn flow(panel: &Panel, size: Option<Vec2>, items: &[Item]) -> (Vec2, Vec<Bounds>) {

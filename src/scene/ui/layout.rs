@@ -7,10 +7,26 @@ use std::collections::BTreeSet;
 
 use macroquad::math::{Vec2, vec2};
 
-use super::flow::{Item, flow};
+#[cfg(feature = "panels")]
+use super::flow::flow;
 use super::{Panel, WidgetKind};
 use crate::geometry::Bounds;
 use crate::scene::{Form, Layout, Node, NodeId, Scene};
+
+/// Something for a panel to place.
+#[cfg_attr(not(feature = "panels"), expect(dead_code, reason = "only `flow` reads it"))]
+pub(super) struct Item {
+    /// The least room that it needs.
+    pub size: Vec2,
+    /// Its own settings, if it is a panel and so can be made larger.
+    pub panel: Option<Panel>,
+}
+
+#[cfg(not(feature = "panels"))]
+fn flow(_: &Panel, _: Option<Vec2>, _: &[Item]) -> (Vec2, Vec<Bounds>) {
+    macroquad::logging::error!("limn2d needs its `panels` feature to lay out a panel");
+    Default::default()
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct PanelSize {

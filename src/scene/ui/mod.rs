@@ -2,6 +2,7 @@
 //!
 //! An update revisits only the nodes that have changed. What the player does to widgets is up to `game::ui`.
 
+#[cfg(feature = "panels")]
 mod flow;
 mod layout;
 mod looks;

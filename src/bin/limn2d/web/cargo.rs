@@ -13,7 +13,7 @@ use crate::project::failure;
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The `web` profile: a release build that is small to download.
 const PROFILE: [&str; 6] =
-    ["inherits='release'", "opt-level='s'", "lto='fat'", "codegen-units=1", "panic='abort'", "strip=true"];
+    ["inherits='release'", "opt-level='z'", "lto='fat'", "codegen-units=1", "panic='abort'", "strip=true"];
 /// The JavaScript that crates expect the page to have, in the order that it must run.
 const GLUE: [(&str, &str); 2] = [("miniquad", "js/gl.js"), ("quad-snd", "js/audio.js")];
 

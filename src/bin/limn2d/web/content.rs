@@ -74,9 +74,8 @@ impl Content {
 
         let Loaded { scene, path, reads } = loaded;
         scenes::compile_shaders(scene.materials().next().map(|_| path).as_slice())?;
-        let has_text = scene.nodes().any(|id| scene[id].text.is_some());
-        let is_plain =
-            !has_text && reads.iter().all(|path| has_extension(path, &["ron", "png", "jpg", "jpeg", "frag"]));
+        let has_layout = scene.nodes().any(|id| scene[id].text.is_some() || scene.panel(id).is_some());
+        let is_plain = !has_layout && reads.iter().all(|path| has_extension(path, &["ron", "png", "frag"]));
         Ok((content, if is_plain { &[] } else { CONTENT_FEATURES }))
     }
 
