@@ -2,12 +2,9 @@
 
 use std::fmt;
 
-use serde::Deserializer;
-use serde::de::{MapAccess, SeqAccess};
-
 use super::resolve::Loader;
 use super::schema::ActionDesc;
-use super::syntax::{Kind, List, Listed, Outcome, Reader, Syntax, Variant, Writer};
+use super::syntax::{Fields, Input, Items, Kind, List, Listed, Outcome, Reader, Syntax, Variant, Writer};
 use crate::scene::{Action, Control};
 
 /// The name of a control. Without `STICKS`, it must be a single button.
@@ -30,7 +27,7 @@ impl<const STICKS: bool> Syntax for ControlName<STICKS> {
         Variant::write(control, out)
     }
 
-    fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Control, D::Error> {
+    fn read(input: &mut dyn Input, reader: &mut Reader) -> Outcome<Control> {
         let field = std::mem::replace(&mut reader.field, "control");
         let control = Variant::<Control>::read(input, reader);
         reader.field = field;
@@ -60,11 +57,11 @@ impl Syntax for ShortAction {
         ActionDesc::write(action, out)
     }
 
-    fn items<'de, A: SeqAccess<'de>>(items: A, reader: &mut Reader) -> Outcome<ActionDesc, A::Error> {
+    fn items(items: &mut dyn Items, reader: &mut Reader) -> Outcome<ActionDesc> {
         Ok(List::<AnyControl>::items(items, reader)?.map(|on| ActionDesc { on: Some(on), ..ActionDesc::default() }))
     }
 
-    fn fields<'de, A: MapAccess<'de>>(fields: A, reader: &mut Reader) -> Outcome<ActionDesc, A::Error> {
+    fn fields(fields: &mut dyn Fields, reader: &mut Reader) -> Outcome<ActionDesc> {
         ActionDesc::fields(fields, reader)
     }
 }

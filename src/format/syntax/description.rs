@@ -4,13 +4,10 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-use serde::de::value::{Error as PlainError, StrDeserializer};
-use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
-
+use super::input::{Found, Quoted};
 use super::kind::Record;
 use super::trivia::inside_brackets;
-use super::words::Identifier;
-use super::{Kind, Outcome, Reader, Syntax, Writer};
+use super::{Fields, Form, Input, Kind, Outcome, Reader, Step, Stop, Syntax, Writer};
 use crate::error::Error;
 use crate::format::source::SourcePos;
 
@@ -46,7 +43,7 @@ pub trait Description: Clone + Default {
 
     fn head(&self) -> &Head;
     fn head_mut(&mut self) -> &mut Head;
-    fn read_field<'de, D: Deserializer<'de>>(&mut self, input: D, reader: &mut Reader) -> Result<(), D::Error>;
+    fn read_field(&mut self, input: &mut dyn Input, reader: &mut Reader) -> Step;
     fn write_fields(&self, out: &mut Writer) -> fmt::Result;
     fn inherit_fields(&mut self, prefab: &Self);
     fn include_fields(&mut self, included: &Self);
@@ -115,10 +112,7 @@ macro_rules! description {
                     &mut self.head
                 }
 
-                fn read_field<'de, D>(&mut self, input: D, reader: &mut Reader) -> Result<(), D::Error>
-                where
-                    D: serde::Deserializer<'de>,
-                {
+                fn read_field(&mut self, input: &mut dyn Input, reader: &mut Reader) -> Step {
                     match reader.field {
                         $(stringify!($field) => <$syntax>::read(input, reader).map(|value| self.$field = value),)*
                         _ => unreachable!("the name was taken from FIELDS"),
@@ -177,91 +171,100 @@ impl<T: Description> Syntax for T {
         own.inherit_fields(prefab);
     }
 
-    fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Self, D::Error> {
+    fn read(input: &mut dyn Input, reader: &mut Reader) -> Outcome<Self> {
         // Asked for a struct, `ron` takes the brackets of `Some(..)` for the struct's own, and refuses a second pair.
         if reader.inside_some().and_then(inside_brackets).is_some() {
-            return input.deserialize_any(reader.visitor::<Self>());
+            return reader.value::<Self>(input, Form::Any);
         }
-        input.deserialize_struct(T::NAME, T::FIELDS, reader.visitor::<Self>())
+        reader.value::<Self>(input, Form::Struct(T::NAME))
     }
 
-    fn fields<'de, A: MapAccess<'de>>(mut fields: A, reader: &mut Reader) -> Outcome<Self, A::Error> {
-        let (mut description, outer_field, mistakes_before) = (T::default(), reader.field, reader.mistakes());
-        let (mut start, mut written, mut given) = (None, 0_u64, 0_u64);
-        while let Some(name) = fields.next_key_seed(Identifier)? {
-            reader.check_error_limit()?;
-            reader.move_to(name);
-            start.get_or_insert_with(|| reader.opened_by('('));
-            let Some(index) = field_index::<T>(name, written, given, reader) else {
-                fields.next_value::<IgnoredAny>()?;
-                continue;
-            };
-            reader.pass(name);
-            reader.field = T::FIELDS[index];
-            written |= 1 << index;
-            given |= u64::from(fields.next_value_seed(Field(&mut description, reader))?) << index;
-        }
-        reader.field = outer_field;
-        let overridden = written | excluded_by::<T>(given);
-        let has_errors = reader.mistakes() > mistakes_before;
-        *description.head_mut() = Head { pos: start.unwrap_or(reader.pos), overridden, has_errors };
+    fn fields(fields: &mut dyn Fields, reader: &mut Reader) -> Outcome<Self> {
+        let mut description = T::default();
+        let head =
+            FieldSet::of::<T>().read(fields, reader, &mut |input, reader| description.read_field(input, reader))?;
+        *description.head_mut() = head;
         Ok(Some(description))
     }
 }
 
-/// The index of the field `name`, if it may follow the fields so far.
-fn field_index<T: Description>(name: &str, written: u64, given: u64, reader: &mut Reader) -> Option<usize> {
-    let Some(index) = T::FIELDS.iter().position(|known| *known == name) else {
-        return reader.refuse(unknown_field::<T>(name));
-    };
-    if written & 1 << index != 0 {
-        return reader.refuse(format_args!("the field `{name}` is repeated"));
+/// The fields of a description. They are read through this so that one copy of the code serves every description.
+struct FieldSet {
+    names: &'static [&'static str],
+    inner: &'static [&'static [&'static str]],
+    exclusive: &'static [u64],
+}
+
+type ReadField<'a> = &'a mut dyn FnMut(&mut dyn Input, &mut Reader) -> Step;
+
+impl FieldSet {
+    fn of<T: Description>() -> Self {
+        Self { names: T::FIELDS, inner: T::INNER_FIELDS, exclusive: T::EXCLUSIVE }
     }
-    match excluded_by::<T>(1 << index) & given {
-        0 => Some(index),
-        _ if reader.value_is_none(name) => Some(index),
-        conflicts => {
-            let other = T::FIELDS[conflicts.trailing_zeros() as usize];
-            reader.refuse(format_args!("`{name}` cannot be given together with `{other}`"))
+
+    /// Calls `read_field` for each field whose value is not `None`.
+    fn read(&self, fields: &mut dyn Fields, reader: &mut Reader, read_field: ReadField) -> Result<Head, Stop> {
+        let (outer_field, mistakes_before) = (reader.field, reader.mistakes());
+        let (mut start, mut written, mut given) = (None, 0_u64, 0_u64);
+        while let Some(index) = fields.next_key(|key| {
+            reader.check_error_limit()?;
+            key.text(Form::Identifier, |name| {
+                reader.move_to(name);
+                start.get_or_insert_with(|| reader.opened_by('('));
+                self.index(name, written, given, reader)
+            })
+        })? {
+            let Some(index) = index else {
+                fields.value(&mut |value| value.skip())?;
+                continue;
+            };
+            reader.field = self.names[index];
+            reader.pass(reader.field);
+            written |= 1 << index;
+            fields.value(&mut |value| {
+                value.visit(Form::Option, &mut |found| {
+                    let Found::Some(value) = found else { return Ok(()) };
+                    given |= 1 << index;
+                    read_field(value, reader)
+                })
+            })?;
+        }
+        reader.field = outer_field;
+        let overridden = written | self.excluded_by(given);
+        Ok(Head { pos: start.unwrap_or(reader.pos), overridden, has_errors: reader.mistakes() > mistakes_before })
+    }
+
+    /// The index of the field `name`, if it may follow the fields so far.
+    fn index(&self, name: &str, written: u64, given: u64, reader: &mut Reader) -> Option<usize> {
+        let Some(index) = self.names.iter().position(|known| *known == name) else {
+            return reader.refuse(self.unknown(name));
+        };
+        if written & 1 << index != 0 {
+            return reader.refuse(format_args!("the field `{name}` is repeated"));
+        }
+        match self.excluded_by(1 << index) & given {
+            0 => Some(index),
+            _ if reader.value_is_none(name) => Some(index),
+            conflicts => {
+                let other = self.names[conflicts.trailing_zeros() as usize];
+                reader.refuse(format_args!("`{name}` cannot be given together with `{other}`"))
+            }
         }
     }
-}
 
-fn unknown_field<T: Description>(name: &str) -> Error {
-    let unknown = Error::unknown("field", name, T::FIELDS);
-    let holders = T::FIELDS.iter().zip(T::INNER_FIELDS).filter(|(_, inner)| inner.contains(&name));
-    let holders: Vec<_> = holders.map(|(field, _)| format!("`{field}`")).collect();
-    if holders.is_empty() { unknown } else { unknown.belonging(format_args!("it belongs in {}", holders.join(" or "))) }
-}
-
-fn excluded_by<T: Description>(fields: u64) -> u64 {
-    T::EXCLUSIVE.iter().filter(|&set| set & fields != 0).fold(0, |all, set| all | set)
-}
-
-/// Reads the reader's current field into a description. Gives whether it was anything but `None`.
-struct Field<'r, 'a, T>(&'r mut T, &'r mut Reader<'a>);
-
-impl<'de, T: Description> DeserializeSeed<'de> for Field<'_, '_, T> {
-    type Value = bool;
-
-    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<bool, D::Error> {
-        input.deserialize_option(self)
-    }
-}
-
-impl<'de, T: Description> Visitor<'de> for Field<'_, '_, T> {
-    type Value = bool;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a value")
+    fn unknown(&self, name: &str) -> Error {
+        let unknown = Error::unknown("field", name, self.names);
+        let holders = self.names.iter().zip(self.inner).filter(|(_, inner)| inner.contains(&name));
+        let holders: Vec<_> = holders.map(|(field, _)| format!("`{field}`")).collect();
+        if holders.is_empty() {
+            unknown
+        } else {
+            unknown.belonging(format_args!("it belongs in {}", holders.join(" or ")))
+        }
     }
 
-    fn visit_none<E>(self) -> Result<bool, E> {
-        Ok(false)
-    }
-
-    fn visit_some<D: Deserializer<'de>>(self, input: D) -> Result<bool, D::Error> {
-        self.0.read_field(input, self.1).map(|()| true)
+    fn excluded_by(&self, fields: u64) -> u64 {
+        self.exclusive.iter().filter(|&set| set & fields != 0).fold(0, |all, set| all | set)
     }
 }
 
@@ -286,7 +289,7 @@ impl<S: Syntax> Syntax for Rc<S> {
         S::inherit(Rc::make_mut(own), prefab);
     }
 
-    fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Self::Value, D::Error> {
+    fn read(input: &mut dyn Input, reader: &mut Reader) -> Outcome<Self::Value> {
         Ok(S::read(input, reader)?.map(Rc::new))
     }
 }
@@ -314,22 +317,22 @@ impl<T: Description> Syntax for Short<T> {
         own.inherit_fields(prefab);
     }
 
-    fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<T, D::Error> {
+    fn read(input: &mut dyn Input, reader: &mut Reader) -> Outcome<T> {
         // Asked for any value, `ron` scans ahead to tell a struct from a tuple, and lets a wrong name before it pass.
         let is_struct = reader.inside_some().is_none() && inside_brackets(reader.rest()).is_some();
-        if is_struct { T::read(input, reader) } else { input.deserialize_any(reader.visitor::<Self>()) }
+        if is_struct { T::read(input, reader) } else { reader.value::<Self>(input, Form::Any) }
     }
 
     fn string(text: &str, reader: &mut Reader) -> Option<T> {
         let (mut description, mistakes_before) = (T::default(), reader.mistakes());
         reader.field = T::FIELDS[0];
-        description.read_field(StrDeserializer::<PlainError>::new(text), reader).ok()?;
-        let (overridden, has_errors) = (1 | excluded_by::<T>(1), reader.mistakes() > mistakes_before);
+        description.read_field(&mut Quoted(text), reader).ok()?;
+        let (overridden, has_errors) = (1 | FieldSet::of::<T>().excluded_by(1), reader.mistakes() > mistakes_before);
         *description.head_mut() = Head { pos: reader.pos, overridden, has_errors };
         Some(description)
     }
 
-    fn fields<'de, A: MapAccess<'de>>(fields: A, reader: &mut Reader) -> Outcome<T, A::Error> {
+    fn fields(fields: &mut dyn Fields, reader: &mut Reader) -> Outcome<T> {
         T::fields(fields, reader)
     }
 }

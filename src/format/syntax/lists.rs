@@ -5,9 +5,8 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
-use serde::de::{self, Deserializer, MapAccess, SeqAccess};
 
-use super::{File, Kind, Name, Outcome, Reader, Syntax, Word, Writer};
+use super::{Fields, File, Form, Input, Items, Kind, Name, Outcome, Reader, Step, Stop, Syntax, Word, Writer};
 use crate::limits;
 
 pub type Listed<T> = Rc<Vec<T>>;
@@ -31,16 +30,18 @@ impl<S: Syntax> Syntax for List<S> {
         out.group(['[', ']'], S::MULTILINE, |out| list.iter().try_for_each(|item| S::write(item, out.entry())))
     }
 
-    fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Self::Value, D::Error> {
+    fn read(input: &mut dyn Input, reader: &mut Reader) -> Outcome<Self::Value> {
         let first = reader.rest().strip_prefix('[').unwrap_or(reader.rest());
         if first.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with("..") {
-            return Err(de::Error::custom("a range cannot stand for a list; write each number, as in `[2, 3, 4]`"));
+            return Err(Stop::Refused(
+                "a range cannot stand for a list; write each number, as in `[2, 3, 4]`".to_owned(),
+            ));
         }
-        input.deserialize_any(reader.visitor::<Self>())
+        reader.value::<Self>(input, Form::Any)
     }
 
-    fn items<'de, A: SeqAccess<'de>>(items: A, reader: &mut Reader) -> Outcome<Self::Value, A::Error> {
-        read_list::<S, A>(items, reader, count_entry)
+    fn items(items: &mut dyn Items, reader: &mut Reader) -> Outcome<Self::Value> {
+        read_list::<S>(items, reader, count_entry)
     }
 }
 
@@ -69,7 +70,7 @@ impl Syntax for Fonts {
         File::string(text, reader).map(|path| Rc::new(vec![path]))
     }
 
-    fn items<'de, A: SeqAccess<'de>>(items: A, reader: &mut Reader) -> Outcome<Self::Value, A::Error> {
+    fn items(items: &mut dyn Items, reader: &mut Reader) -> Outcome<Self::Value> {
         List::<File>::items(items, reader)
     }
 }
@@ -92,25 +93,25 @@ impl<S: Syntax> Syntax for Nodes<S> {
         List::<S>::write(list, out)
     }
 
-    fn items<'de, A: SeqAccess<'de>>(items: A, reader: &mut Reader) -> Outcome<Self::Value, A::Error> {
+    fn items(items: &mut dyn Items, reader: &mut Reader) -> Outcome<Self::Value> {
         // The deepest node may still have an empty list of children.
         if reader.levels > limits::NESTING {
-            return Err(de::Error::custom(format_args!("nodes nest past the limit of {} levels", limits::NESTING)));
+            return Err(Stop::Refused(format!("nodes nest past the limit of {} levels", limits::NESTING)));
         }
         reader.levels += 1;
-        let nodes = read_list::<S, A>(items, reader, |reader| count(&mut reader.nodes, limits::NODES, "nodes"));
+        let nodes = read_list::<S>(items, reader, |reader| count(&mut reader.nodes, limits::NODES, "nodes"));
         reader.levels -= 1;
         nodes
     }
 }
 
-fn read_list<'de, S: Syntax, A: SeqAccess<'de>>(
-    mut items: A,
+fn read_list<S: Syntax>(
+    items: &mut dyn Items,
     reader: &mut Reader,
-    counted: fn(&mut Reader) -> Result<(), A::Error>,
-) -> Outcome<Listed<S::Value>, A::Error> {
+    counted: fn(&mut Reader) -> Step,
+) -> Outcome<Listed<S::Value>> {
     let mut list = Vec::new();
-    while let Some(item) = items.next_element_seed(reader.visitor::<S>())? {
+    while let Some(item) = items.next(|item| reader.entry::<S>(item))? {
         counted(reader)?;
         list.extend(item);
     }
@@ -118,13 +119,13 @@ fn read_list<'de, S: Syntax, A: SeqAccess<'de>>(
     Ok(Some(Rc::new(list)))
 }
 
-fn count_entry<E: de::Error>(reader: &mut Reader) -> Result<(), E> {
+fn count_entry(reader: &mut Reader) -> Step {
     count(&mut reader.entries, limits::ENTRIES, "entries in lists and maps")
 }
 
-fn count<E: de::Error>(so_far: &mut usize, limit: usize, what: &str) -> Result<(), E> {
+fn count(so_far: &mut usize, limit: usize, what: &str) -> Step {
     *so_far += 1;
-    if *so_far > limit { Err(E::custom(format_args!("the file is over the limit of {limit} {what}"))) } else { Ok(()) }
+    if *so_far > limit { Err(Stop::Refused(format!("the file is over the limit of {limit} {what}"))) } else { Ok(()) }
 }
 
 /// `{"name": value}`, in the order written. No name may come twice.
@@ -156,16 +157,16 @@ impl<S: Syntax> Syntax for Map<S> {
         Rc::make_mut(own).extend(included.iter().filter(|(name, _)| !taken.contains(name.text())).cloned());
     }
 
-    fn fields<'de, A: MapAccess<'de>>(mut fields: A, reader: &mut Reader) -> Outcome<Self::Value, A::Error> {
+    fn fields(fields: &mut dyn Fields, reader: &mut Reader) -> Outcome<Self::Value> {
         let (mut entries, mut names) = (Vec::new(), FxHashSet::default());
-        while let Some(name) = fields.next_key_seed(reader.visitor::<Name>())? {
+        while let Some(name) = fields.next_key(|key| reader.entry::<Name>(key))? {
             count_entry(reader)?;
             let name = name.and_then(|name| match names.insert(name.shared()) {
                 true => Some(name),
                 false => reader.refuse(format_args!("the name {name} is repeated")),
             });
             name.iter().for_each(|name| reader.pass(&format!("\"{}\"", name.text())));
-            entries.extend(name.zip(fields.next_value_seed(reader.visitor::<S>())?));
+            fields.value(&mut |input| reader.entry::<S>(input).map(|value| entries.extend(name.clone().zip(value))))?;
         }
         Ok(Some(Rc::new(entries)))
     }

@@ -3,6 +3,7 @@
 
 mod description;
 mod explain;
+mod input;
 pub(super) mod kind;
 mod lists;
 mod reader;
@@ -14,10 +15,10 @@ mod writer;
 use std::fmt;
 
 use ron::extensions::Extensions;
-use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, VariantAccess, Visitor};
 
 pub(super) use self::description::{Description, Head, Short, description};
 pub(super) use self::explain::explain;
+pub(super) use self::input::{Fields, Form, Input, Items, Step, Stop};
 pub(super) use self::kind::Kind;
 pub(super) use self::lists::{Entries, Fonts, List, Listed, Map, Nodes};
 pub(super) use self::reader::{Reader, read};
@@ -27,7 +28,7 @@ pub(super) use self::writer::Writer;
 use crate::limits;
 
 /// What reading gives: `Ok(None)` for a wrong value, which has been reported, and `Err` when reading cannot go on.
-pub type Outcome<T, E> = Result<Option<T>, E>;
+pub type Outcome<T> = Result<Option<T>, Stop>;
 
 /// One way of writing a value. It overrides the methods for the forms that it accepts.
 pub trait Syntax: Sized {
@@ -54,8 +55,8 @@ pub trait Syntax: Sized {
     /// Adds to `own` from the value that an included scene gives the same field.
     fn include(_own: &mut Self::Value, _included: &Self::Value) {}
 
-    fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Self::Value, D::Error> {
-        input.deserialize_any(reader.visitor::<Self>())
+    fn read(input: &mut dyn Input, reader: &mut Reader) -> Outcome<Self::Value> {
+        reader.value::<Self>(input, Form::Any)
     }
 
     fn boolean(_value: bool) -> Option<Self::Value> {
@@ -71,20 +72,17 @@ pub trait Syntax: Sized {
     }
 
     /// `[a, b]` or `(a, b)`.
-    fn items<'de, A: SeqAccess<'de>>(items: A, reader: &mut Reader) -> Outcome<Self::Value, A::Error> {
-        IgnoredAny.visit_seq(items).map(|_| reader.mismatch::<Self>("a list"))
+    fn items(items: &mut dyn Items, reader: &mut Reader) -> Outcome<Self::Value> {
+        items.skip().map(|()| reader.mismatch::<Self>("a list"))
     }
 
     /// `(a: 1)` or `{"a": 1}`.
-    fn fields<'de, A: MapAccess<'de>>(fields: A, reader: &mut Reader) -> Outcome<Self::Value, A::Error> {
-        IgnoredAny.visit_map(fields).map(|_| reader.mismatch::<Self>("named fields"))
+    fn fields(fields: &mut dyn Fields, reader: &mut Reader) -> Outcome<Self::Value> {
+        fields.skip().map(|()| reader.mismatch::<Self>("named fields"))
     }
 
     /// `Name(..)`, for a syntax whose `read` asks for an enum.
-    fn variant<'de, A>(name: &str, _inner: A, reader: &mut Reader) -> Outcome<Self::Value, A::Error>
-    where
-        A: VariantAccess<'de>,
-    {
+    fn variant(name: &str, _inner: &mut dyn Input, reader: &mut Reader) -> Outcome<Self::Value> {
         Ok(reader.mismatch::<Self>(name))
     }
 }

@@ -1,14 +1,13 @@
 //! Drives `ron` over one file, keeping track of where it is.
 
-use std::fmt::{self, Display};
-use std::marker::PhantomData;
+use std::fmt::Display;
 
-use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, Visitor};
+use serde::de::DeserializeSeed;
 
 use super::explain::{explain, token};
+use super::input::{Found, NoFields, Seed};
 use super::trivia::{inside_brackets, skip_token};
-use super::words::Identifier;
-use super::{Outcome, Syntax, options};
+use super::{Form, Input, Outcome, Step, Stop, Syntax, options};
 use crate::error::shorten;
 use crate::format::report::Report;
 use crate::format::source::SourcePos;
@@ -48,15 +47,17 @@ impl<'a> Reader<'a> {
         let (error, stopped_at) = match ron::Deserializer::from_str_with_options(self.text, &options()) {
             Ok(mut input) => {
                 self.move_to(input.remainder());
-                match S::read(&mut input, self).and_then(|value| input.end().map(|()| value)) {
-                    Ok(value) => return value,
+                let mut value = None;
+                let parsed = Seed(&mut |input| S::read(input, self).map(|read| value = read)).deserialize(&mut input);
+                match parsed.and_then(|()| input.end()) {
+                    Ok(()) => return value,
                     Err(error) => (error, input.remainder()),
                 }
             }
             Err(in_header) => (in_header.code, self.text),
         };
         // Our own refusals are about the value that was being read; ron's are about what it could not read.
-        if !matches!(error, ron::Error::Message(_) | ron::Error::NoSuchEnumVariant { .. } | ron::Error::ExpectedChar) {
+        if !matches!(error, ron::Error::Message(_) | ron::Error::ExpectedChar) {
             self.move_to(stopped_at);
         }
         if let ron::Error::ExpectedDifferentStructName { found, .. } = &error {
@@ -120,103 +121,78 @@ impl<'a> Reader<'a> {
     }
 
     pub fn mismatch<S: Syntax>(&mut self, found: impl Display) -> Option<S::Value> {
+        self.report_mismatch(S::expected, &found);
+        None
+    }
+
+    fn report_mismatch(&mut self, expected: fn() -> String, found: &dyn Display) {
         let field = self.field;
-        self.refuse(format_args!("expected {} for `{field}`, found {found}", S::expected()))
+        self.refuse::<()>(format_args!("expected {} for `{field}`, found {found}", expected()));
     }
 
     /// Ends the reading once there are as many mistakes as will be shown.
-    pub fn check_error_limit<E: de::Error>(&self) -> Result<(), E> {
-        if self.mistakes.len() < limits::DIAGNOSTICS { Ok(()) } else { Err(E::custom("too many mistakes")) }
+    pub fn check_error_limit(&self) -> Step {
+        if self.mistakes.len() < limits::DIAGNOSTICS { Ok(()) } else { Err(Stop::Refused("too many mistakes".into())) }
     }
 
-    /// Reads an `S`, as a visitor or as a seed.
-    pub fn visitor<S>(&mut self) -> Visit<'_, 'a, S> {
-        Visit(self, PhantomData)
-    }
-}
-
-pub struct Visit<'r, 'a, S>(&'r mut Reader<'a>, PhantomData<S>);
-
-impl<'de, S: Syntax> DeserializeSeed<'de> for Visit<'_, '_, S> {
-    type Value = Option<S::Value>;
-
-    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Outcome<S::Value, D::Error> {
-        self.0.check_error_limit()?;
-        S::read(input, self.0)
-    }
-}
-
-impl<'de, S: Syntax> Visitor<'de> for Visit<'_, '_, S> {
-    type Value = Option<S::Value>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&S::expected())
+    /// Reads an `S` that is one of many.
+    pub fn entry<S: Syntax>(&mut self, input: &mut dyn Input) -> Outcome<S::Value> {
+        self.check_error_limit()?;
+        S::read(input, self)
     }
 
-    fn visit_bool<E>(self, value: bool) -> Outcome<S::Value, E> {
-        Ok(S::boolean(value).or_else(|| self.0.mismatch::<S>(value)))
+    /// Asks for `form`, and hands what is found to the method of `S` that takes it.
+    pub fn value<S: Syntax>(&mut self, input: &mut dyn Input, form: Form) -> Outcome<S::Value> {
+        input.ask(form, |found| {
+            let value = match found {
+                Found::Some(input) => return S::read(input, self),
+                Found::Items(items) => return S::items(items, self),
+                Found::Fields(fields) => return S::fields(fields, self),
+                Found::Unit if self.is_at_empty_brackets() => return S::fields(&mut NoFields, self),
+                Found::Variant(name, inner) => {
+                    self.move_to(name);
+                    self.variants = None;
+                    return S::variant(name, inner, self);
+                }
+                Found::Bool(value) => S::boolean(value),
+                Found::Number(value) => S::number(value),
+                Found::Text(text) => {
+                    self.move_to_string(text);
+                    S::string(text, self)
+                }
+                Found::Char | Found::Bytes | Found::Unit | Found::None => None,
+            };
+            if value.is_none() {
+                self.report_mismatch(S::expected, &self.describe(&found));
+            }
+            Ok(value)
+        })
     }
 
-    fn visit_i64<E: de::Error>(self, value: i64) -> Outcome<S::Value, E> {
-        self.visit_f64(value as f64)
-    }
-
-    fn visit_u64<E: de::Error>(self, value: u64) -> Outcome<S::Value, E> {
-        self.visit_f64(value as f64)
-    }
-
-    fn visit_f64<E>(self, value: f64) -> Outcome<S::Value, E> {
-        Ok(S::number(value).or_else(|| self.0.mismatch::<S>(format!("{value:?}").trim_end_matches(".0"))))
-    }
-
-    fn visit_borrowed_str<E: de::Error>(self, text: &'de str) -> Outcome<S::Value, E> {
-        self.0.move_to(text);
-        self.0.pos = self.0.opened_by('"');
-        self.visit_str(text)
-    }
-
-    fn visit_str<E>(self, text: &str) -> Outcome<S::Value, E> {
-        Ok(S::string(text, self.0).or_else(|| self.0.mismatch::<S>(format_args!("{:?}", shorten(text, 60)))))
-    }
-
-    fn visit_char<E>(self, _: char) -> Outcome<S::Value, E> {
-        Ok(self.0.mismatch::<S>("single quotes"))
-    }
-
-    fn visit_bytes<E>(self, _: &[u8]) -> Outcome<S::Value, E> {
-        Ok(self.0.mismatch::<S>("a byte string"))
-    }
-
-    fn visit_none<E>(self) -> Outcome<S::Value, E> {
-        Ok(self.0.mismatch::<S>("`None`"))
-    }
-
-    /// `ron` gives both `()` and a bare word as a unit.
-    fn visit_unit<E: de::Error>(self) -> Outcome<S::Value, E> {
-        let rest = self.0.inside_some().unwrap_or(self.0.rest());
-        if inside_brackets(rest).is_some_and(|inside| inside.starts_with(')')) {
-            return self.visit_map(de::value::MapDeserializer::new(std::iter::empty::<((), ())>()));
+    /// Moves to the opening quote of `text`, if it is a slice of the source.
+    fn move_to_string(&mut self, text: &str) {
+        if self.offset_of(text).is_some() {
+            self.move_to(text);
+            self.pos = self.opened_by('"');
         }
-        let found = if rest.starts_with(char::is_alphabetic) { token(rest) } else { "a bare word".to_owned() };
-        Ok(self.0.mismatch::<S>(found))
     }
 
-    fn visit_some<D: Deserializer<'de>>(self, input: D) -> Outcome<S::Value, D::Error> {
-        S::read(input, self.0)
+    fn is_at_empty_brackets(&self) -> bool {
+        inside_brackets(self.inside_some().unwrap_or(self.rest())).is_some_and(|inside| inside.starts_with(')'))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Outcome<S::Value, A::Error> {
-        S::items(items, self.0)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Outcome<S::Value, A::Error> {
-        S::fields(fields, self.0)
-    }
-
-    fn visit_enum<A: EnumAccess<'de>>(self, access: A) -> Outcome<S::Value, A::Error> {
-        let (name, inner) = access.variant_seed(Identifier)?;
-        self.0.move_to(name);
-        self.0.variants = None;
-        S::variant(name, inner, self.0)
+    /// Completes "found ...".
+    fn describe(&self, found: &Found) -> String {
+        let rest = self.inside_some().unwrap_or(self.rest());
+        match found {
+            Found::Bool(value) => value.to_string(),
+            Found::Number(value) => format!("{value:?}").trim_end_matches(".0").to_owned(),
+            Found::Text(text) => format!("{:?}", shorten(text, 60)),
+            Found::Char => "single quotes".to_owned(),
+            Found::Bytes => "a byte string".to_owned(),
+            Found::None => "`None`".to_owned(),
+            _ if rest.starts_with(char::is_alphabetic) => token(rest),
+            _ => "a bare word".to_owned(),
+        }
     }
 }

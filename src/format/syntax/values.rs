@@ -4,9 +4,8 @@ use std::fmt::{self, Write};
 
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, Vec3, Vec4};
-use serde::de::SeqAccess;
 
-use super::{Kind, Outcome, Reader, Syntax, Writer};
+use super::{Items, Kind, Outcome, Reader, Syntax, Writer};
 use crate::assets::Region;
 use crate::error::Error;
 use crate::limits;
@@ -77,13 +76,12 @@ numbers! {
 }
 
 /// Reads a tuple: up to four parts and how many there were, or `None` if one was wrong.
-fn parts<'de, S, A>(mut items: A, reader: &mut Reader) -> Outcome<([S::Value; 4], usize), A::Error>
-where
-    S: Syntax<Value: Copy + Default>,
-    A: SeqAccess<'de>,
-{
+fn parts<S: Syntax<Value: Copy + Default>>(
+    items: &mut dyn Items,
+    reader: &mut Reader,
+) -> Outcome<([S::Value; 4], usize)> {
     let (mut parts, mut count, mut valid) = ([S::Value::default(); 4], 0, true);
-    while let Some(part) = items.next_element_seed(reader.visitor::<S>())? {
+    while let Some(part) = items.next(|item| reader.entry::<S>(item))? {
         valid &= part.is_some();
         parts[count % 4] = part.unwrap_or_default();
         count += 1;
@@ -152,8 +150,8 @@ macro_rules! tuples {
                 <$part>::number(number).filter(|_| $lone).map(|part| Parts::join([part; $count]))
             }
 
-            fn items<'de, A: SeqAccess<'de>>(items: A, reader: &mut Reader) -> Outcome<$value, A::Error> {
-                Ok(parts::<$part, A>(items, reader)?.and_then(|(parts, count)| match count {
+            fn items(items: &mut dyn Items, reader: &mut Reader) -> Outcome<$value> {
+                Ok(parts::<$part>(items, reader)?.and_then(|(parts, count)| match count {
                     $count => Some(Parts::join(std::array::from_fn::<_, $count, _>(|index| parts[index]))),
                     _ => reader.mismatch::<Self>(numbers_found(count)),
                 }))
@@ -244,8 +242,8 @@ impl Syntax for Uniform {
         Color::string(text, reader).map(Self::Color)
     }
 
-    fn items<'de, A: SeqAccess<'de>>(items: A, reader: &mut Reader) -> Outcome<Self, A::Error> {
-        Ok(parts::<Number, A>(items, reader)?.and_then(|(parts, count)| match count {
+    fn items(items: &mut dyn Items, reader: &mut Reader) -> Outcome<Self> {
+        Ok(parts::<Number>(items, reader)?.and_then(|(parts, count)| match count {
             2 => Some(Vec2::from_slice(&parts).into()),
             3 => Some(Vec3::from_slice(&parts).into()),
             4 => Some(Vec4::from(parts).into()),

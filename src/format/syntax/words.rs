@@ -5,11 +5,10 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use ron::value::RawValue;
 use serde::de::value::StrDeserializer;
-use serde::de::{Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
+use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 
-use super::{Kind, Outcome, Reader, Syntax, Writer};
+use super::{Form, Input, Kind, Outcome, Reader, Syntax, Writer};
 use crate::error::{Error, shorten};
 use crate::format::source::SourcePos;
 
@@ -45,7 +44,7 @@ impl<S: Syntax> Syntax for At<S> {
         S::write(&located.value, out)
     }
 
-    fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Self::Value, D::Error> {
+    fn read(input: &mut dyn Input, reader: &mut Reader) -> Outcome<Self::Value> {
         let pos = reader.pos;
         Ok(S::read(input, reader)?.map(|value| Located { pos, value }))
     }
@@ -148,10 +147,11 @@ impl Syntax for Data {
         out.write_str(word.text())
     }
 
-    fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Word, D::Error> {
-        let text = <&RawValue>::deserialize(input)?.get_ron();
-        reader.move_to(text);
-        Ok(Some(Word::new(reader.pos, text)))
+    fn read(input: &mut dyn Input, reader: &mut Reader) -> Outcome<Word> {
+        input.text(Form::Raw, |text| {
+            reader.move_to(text);
+            Some(Word::new(reader.pos, text))
+        })
     }
 }
 
@@ -177,15 +177,16 @@ impl<T: DeserializeOwned + Debug + Clone> Syntax for Variant<T> {
         write!(out, "{value:?}")
     }
 
-    fn read<'de, D: Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<T, D::Error> {
-        let name = Identifier.deserialize(input)?;
-        reader.move_to(name);
-        Ok(match T::deserialize(StrDeserializer::<ron::Error>::new(name)) {
-            Ok(value) => Some(value),
-            Err(ron::Error::NoSuchEnumVariant { expected, .. }) => {
-                reader.refuse(Error::unknown(reader.field, name, expected))
+    fn read(input: &mut dyn Input, reader: &mut Reader) -> Outcome<T> {
+        input.text(Form::Identifier, |name| {
+            reader.move_to(name);
+            match T::deserialize(StrDeserializer::<ron::Error>::new(name)) {
+                Ok(value) => Some(value),
+                Err(ron::Error::NoSuchEnumVariant { expected, .. }) => {
+                    reader.refuse(Error::unknown(reader.field, name, expected))
+                }
+                Err(other) => reader.refuse(other),
             }
-            Err(other) => reader.refuse(other),
         })
     }
 }
@@ -238,18 +239,15 @@ macro_rules! variants {
                 }
             }
 
-            fn read<'de, D: serde::Deserializer<'de>>(input: D, reader: &mut Reader) -> Outcome<Self, D::Error> {
+            fn read(input: &mut dyn Input, reader: &mut Reader) -> Outcome<Self> {
                 reader.variants = Some(Self::expected);
-                input.deserialize_enum("", &[], reader.visitor::<Self>())
+                reader.value::<Self>(input, Form::Enum)
             }
 
-            fn variant<'de, A>(name: &str, inner: A, reader: &mut Reader) -> Outcome<Self, A::Error>
-            where
-                A: serde::de::VariantAccess<'de>,
-            {
+            fn variant(name: &str, inner: &mut dyn Input, reader: &mut Reader) -> Outcome<Self> {
                 match name {
-                    $(stringify!($variant) => Ok(inner.newtype_variant_seed(reader.visitor::<$syntax>())?.map(Self::$variant)),)*
-                    _ => Err(serde::de::Error::unknown_variant(name, &[$(stringify!($variant)),*])),
+                    $(stringify!($variant) => Ok(reader.entry::<$syntax>(inner)?.map(Self::$variant)),)*
+                    _ => Err(Stop::Refused($crate::Error::unknown("name", name, [$(stringify!($variant)),*]).to_string())),
                 }
             }
         }
