@@ -237,14 +237,18 @@ impl Layouter {
 
     /// Adds the paragraph at `bytes` if it is one plain line in one style. Returns whether it was.
     fn add_plain_line(&mut self, source: &Source, bytes: Range<usize>, block: Block, typeset: &mut Typeset) -> bool {
-        let Style { end, size, .. } = source.styles[source.run_at(bytes.start)];
+        let Style { end, size, weight } = source.styles[source.run_at(bytes.start)];
         let Some(plain) = self.plain.as_mut().filter(|_| end >= bytes.end) else { return false };
-        let length = plain.shape(&source.string[bytes.clone()]).map(|length| length * size);
-        let Some(length) = length.filter(|&length| block.wrap.is_none_or(|wrap| length <= wrap)) else { return false };
+        let Some(line) = plain.shape(&source.string[bytes.clone()], weight) else { return false };
+        let length = line.length * size;
+        if !block.wrap.is_none_or(|wrap| length <= wrap) {
+            return false;
+        }
         let origin = vec2(0.0, next_baseline(typeset, self.baseline, block.line_height, size));
         let first_glyph = typeset.glyphs.len();
-        for (id, byte, position) in plain.glyphs() {
-            typeset.glyphs.extend(self.faces[0].glyph(id, &[], source, bytes.start + byte, origin + position * size));
+        for glyph in line.glyphs {
+            let (byte, position) = (bytes.start + glyph.byte, origin + glyph.position * size);
+            typeset.glyphs.extend(self.faces[0].glyph(glyph.id, line.coords, source, byte, position));
         }
         self.lines.push(Line { glyphs: first_glyph..typeset.glyphs.len(), length, is_right_to_left: false });
         true

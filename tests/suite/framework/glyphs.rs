@@ -4,7 +4,7 @@ use limn2d::macroquad::color::{Color, WHITE};
 use limn2d::macroquad::math::{ivec2, vec2};
 use limn2d::{Font, Image, Node, Scene, Span, Text};
 
-use super::languages::{harfbuzz_length, label, size};
+use super::languages::{DEVANAGARI, JAPANESE, VARIABLE, harfbuzz_length, label, size};
 use super::{ink, pixels, render};
 use crate::oracle::{at, difference};
 
@@ -27,10 +27,19 @@ fn spans_have_their_own_colour_and_size_on_one_baseline() {
 
 #[test]
 fn a_plain_line_looks_the_same_cut_into_spans() {
-    let whole = label("AVATAR office, 17%", &[], "");
-    let mut cut = label("A", &[], "");
-    cut.node_mut("label").unwrap().text.as_mut().unwrap().spans = vec![Span::new("VATAR"), Span::new(" office, 17%")];
-    assert!(render(&whole).rgba() == render(&cut).rgba());
+    // A whole line takes a short cut, and one of several spans goes through parley.
+    for (first, rest, fonts, more) in [
+        ("A", "VATAR office, 17%", &[][..], ""),
+        ("«", "É» Γάτα, Тетя: 5 € q\u{323}", &[], ""),
+        ("H", "P 森のダンジョン、3。", &[JAPANESE], ""),
+        ("1", "2 किताब HP शक्ति", &[DEVANAGARI], ""),
+        ("A", "VATAR 17", &[VARIABLE], "weight: 800"),
+    ] {
+        let mut cut = label(first, fonts, more);
+        cut.node_mut("label").unwrap().text.as_mut().unwrap().spans = vec![Span::new(rest)];
+        let whole = label(&format!("{first}{rest}"), fonts, more);
+        assert!(render(&whole).rgba() == render(&cut).rgba(), "{first}{rest}");
+    }
 }
 
 #[test]

@@ -10,11 +10,11 @@ use super::{pixels, render};
 use crate::oracle;
 
 const DEJAVU: &str = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
-const DEVANAGARI: &str = "/usr/share/fonts/truetype/lohit-devanagari/Lohit-Devanagari.ttf";
+pub(super) const DEVANAGARI: &str = "/usr/share/fonts/truetype/lohit-devanagari/Lohit-Devanagari.ttf";
 const TELUGU: &str = "/usr/share/fonts/truetype/lohit-telugu/Lohit-Telugu.ttf";
-const JAPANESE: &str = "/usr/share/fonts/truetype/vlgothic/VL-Gothic-Regular.ttf";
+pub(super) const JAPANESE: &str = "/usr/share/fonts/truetype/vlgothic/VL-Gothic-Regular.ttf";
 const KOREAN: &str = "/usr/share/fonts/truetype/nanum/NanumGothic.ttf";
-const VARIABLE: &str = "/usr/share/fonts/truetype/inter-vf/Inter-roman.var.ttf";
+pub(super) const VARIABLE: &str = "/usr/share/fonts/truetype/inter-vf/Inter-roman.var.ttf";
 
 fn source(fields: &str) -> String {
     format!(r#"(size: (900, 300), nodes: [(name: "label", position: (40, 40), text: (anchor: (0, 0), {fields}))])"#)
