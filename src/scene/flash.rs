@@ -9,7 +9,7 @@ use crate::error::Result;
 pub(crate) struct Flash {
     color: Color,
     /// The scene's time when it has faded away.
-    end: f64,
+    pub(super) end: f64,
     seconds: f64,
 }
 

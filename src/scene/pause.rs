@@ -1,10 +1,12 @@
 //! Pausing: the scene's clock stops, and one subtree may go on ageing.
 
-use super::{NodeId, Scene};
+use std::mem::take;
+
+use super::{NodeId, Scene, Tree};
 
 impl Scene {
-    /// Stops the scene's clock, and with it animations, tweens, particles, despawn timers and cameras. The subtree of
-    /// `except`, such as a pause menu, runs on. This is not saved.
+    /// Stops the scene's clock, and with it animations, tweens, particles, flashes, despawn timers and cameras. The
+    /// subtree of `except`, such as a pause menu, runs on. This is not saved.
     pub fn pause(&mut self, except: impl Into<Option<NodeId>>) {
         self.tree.pause = Some(Pause { except: except.into() });
     }
@@ -26,15 +28,26 @@ impl Scene {
             return seconds;
         };
         if let Some(top) = except {
-            // An age is the clock less a time of birth, so with the clock stopped the birth moves back.
-            self.tree.move_births(top, -f64::from(seconds));
-            let mut despawns = std::mem::take(&mut self.tree.pending_despawns);
-            for (time, _) in despawns.iter_mut().filter(|(_, id)| self.is_within(*id, top)) {
-                *time -= f64::from(seconds);
-            }
-            self.tree.pending_despawns = despawns;
+            self.tree.advance_subtree(top, seconds.into());
         }
         0.0
+    }
+}
+
+impl Tree {
+    /// Lets time pass for one subtree. The clock stands still, so each time that is measured against it moves back.
+    fn advance_subtree(&mut self, top: NodeId, seconds: f64) {
+        self.move_births(top, -seconds);
+        let (mut despawns, mut flashes) = (take(&mut self.pending_despawns), take(&mut self.flashes));
+        let despawn_times = despawns.iter_mut().map(|(time, id)| (*id, time));
+        let flash_ends = flashes.iter_mut().map(|(id, flash)| (*id, &mut flash.end));
+        for (id, time) in despawn_times.chain(flash_ends) {
+            if self.lineage(id).any(|above| above == top) {
+                *time -= seconds;
+            }
+        }
+        self.pending_despawns = despawns;
+        self.flashes = flashes;
     }
 }
 

@@ -186,3 +186,18 @@ fn effects_are_tweened_while_paused_and_through_a_save() {
     let error = Scene::from_ron(&source.replace("to: Blur", "to: Bloom")).unwrap_err().to_string();
     assert!(error.contains("no effect of the kind"), "{error}");
 }
+
+#[test]
+fn a_flash_fades_in_the_subtree_that_a_pause_leaves_running() {
+    let nodes =
+        [("world", 0), ("menu", 60)].map(|(name, x)| format!("(name: {name:?}, {})", rect(x, 0, 60, 90, "blue")));
+    let mut scene = scene("", &nodes.join(","));
+    let [world, menu] = ["world", "menu"].map(|name| scene.find(name).unwrap());
+    scene.pause(menu);
+    for id in [world, menu] {
+        scene.flash(id, [255, 0, 0, 255].into(), 1.0).unwrap();
+    }
+    scene.update(2.0);
+    let picture = render(&scene);
+    assert_eq!([at(&picture, ivec2(30, 40)), at(&picture, ivec2(90, 40))], [RED, BLUE]);
+}
