@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, ChildStderr, Command, Stdio};
 
 use limn2d::macroquad::prelude::*;
-use limn2d::{Result, Scene, Stage};
+use limn2d::{Result, Scene, Stage, Transition};
 
 const TITLE: &str = "game";
 const SIZE: (i32, i32) = (400, 200);
@@ -158,6 +158,42 @@ fn every_notch_of_a_slow_frame_counts() {
     });
     let display = Display::start();
     assert_eq!(display.start_game(&[]).finish().1, "5");
+}
+
+#[test]
+fn a_transition_covers_the_window_while_the_next_scene_loads() {
+    const NEXT: &str = "LIMN2D_TEST_NEXT";
+    /// Draws a frame, and gives the colours at the window's left and right ends.
+    async fn ends(stage: &mut Stage) -> [[u8; 4]; 2] {
+        stage.draw();
+        let screen = get_screen_data();
+        next_frame().await;
+        [0, screen.width() - 1].map(|x| screen.get_image_data()[x])
+    }
+    play(async {
+        let [red, green, blue] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]];
+        let mut stage = Stage::new(Scene::from_ron(r#"(cameras: [(clear: "red")])"#)?);
+        assert!(stage.go_to("absent.ron", Transition::fade(green.into(), 0.2)).await.is_err());
+        assert_eq!(ends(&mut stage).await, [green; 2]);
+        while ends(&mut stage).await != [red; 2] {
+            assert!(get_time() < 60.0, "the old scene is not uncovered");
+        }
+        stage.go_to(std::env::var(NEXT).unwrap(), Transition::wipe(green.into(), 0.4, Vec2::X)).await?;
+        let mut seen = vec![ends(&mut stage).await];
+        while seen.last() != Some(&[blue; 2]) && get_time() < 60.0 {
+            seen.push(ends(&mut stage).await);
+        }
+        seen.dedup();
+        assert_eq!(seen, [[green; 2], [blue, green], [blue; 2]]);
+        eprintln!("done");
+        Ok(())
+    });
+    let next = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&next, r#"(cameras: [(clear: "blue")])"#).unwrap();
+    let display = Display::start();
+    let mut game = display.start_game(&[(NEXT, next.path().to_str().unwrap())]);
+    // A game that fails says why, and then waits for a key.
+    assert_eq!(game.next_line(), "done");
 }
 
 #[test]
