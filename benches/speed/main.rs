@@ -7,6 +7,7 @@ mod collision;
 mod features;
 mod peers;
 mod scaling;
+mod screens;
 mod timing;
 mod workloads;
 
@@ -29,6 +30,7 @@ fn main() {
     let filter = Filter(words);
     features::run(&filter);
     scaling::run(&filter);
+    screens::run(&filter);
     collision::run(&filter);
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none() {
         return eprintln!("\nThe macroquad baselines need a window. With no display, run `xvfb-run cargo bench`.");
