@@ -9,13 +9,19 @@ use super::{Folder, GREEN, RED, SQUARES, csv_layer, tmx, zlib};
 
 /// Loads many damaged copies of `original`, and draws some of those that load.
 fn survives(name: &str, original: &[u8], node: &str) {
-    let (folder, mut random, mut headless) = (Folder::new(), Rng::with_seed(5), Headless::new().unwrap());
+    survives_in(&Folder::new(), name, original, node);
+}
+
+/// `folder` has the files that lead to the damaged one.
+fn survives_in(folder: &Folder, name: &str, original: &[u8], node: &str) {
+    let (mut random, mut headless) = (Rng::with_seed(5), Headless::new().unwrap());
     let load = |bytes: Vec<u8>| folder.clone().with(name, bytes).scene(&format!("(size: (32, 32), nodes: [{node}])"));
     load(original.to_vec()).unwrap();
     let rounds = std::env::var("DAMAGE_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap());
     let mut loaded = 0;
     for _ in 0..rounds {
-        match load(damaged(original, &mut random)) {
+        let once = damaged(original, &mut random);
+        match load(if random.u8(..4) == 0 { damaged(&once, &mut random) } else { once }) {
             Ok(scene) => {
                 loaded += 1;
                 if loaded % 4 == 0 {
@@ -23,7 +29,8 @@ fn survives(name: &str, original: &[u8], node: &str) {
                 }
             }
             Err(error) => {
-                assert!(error.to_string().contains(name) || error.to_string().contains("scene.ron"), "{error}")
+                let message = error.to_string();
+                assert!(message.contains(name) || message.contains("scene.ron"), "{message}");
             }
         }
     }
@@ -35,13 +42,19 @@ fn survives(name: &str, original: &[u8], node: &str) {
 
 fn damaged(original: &[u8], random: &mut Rng) -> Vec<u8> {
     const NUMBERS: [&str; 8] = ["0", "-1", "0.5", "999", "65536", "2147483647", "4294967295", "1e38"];
+    const VALUES: [&str; 8] = ["null", "true", "7", "\"\"", "\"é\"", "[]", "[[1], {}]", "{}"];
     let (mut bytes, at) = (original.to_vec(), random.usize(..original.len()));
     let end = (at + random.usize(..24)).min(bytes.len());
-    match random.u8(..6) {
+    match random.u8(..8) {
         0 => bytes[at] = random.u8(..),
         1 => bytes[at] = [0, 1, 128, 255][random.usize(..4)],
         2 => drop(bytes.drain(at..end)),
         3 => drop(bytes.splice(at..at, original[at..end].to_vec())),
+        // A JSON member keeps its key and gets a value of another type. Its own value goes under an unknown key.
+        4 | 5 if let Some(key_end) = bytes[at..].windows(2).position(|pair| pair == b"\":") => {
+            let (after_colon, value) = (at + key_end + 2, VALUES[random.usize(..VALUES.len())]);
+            bytes.splice(after_colon..after_colon, format!("{value}, \"unknown\":").bytes());
+        }
         _ => {
             let digit = (at..bytes.len()).find(|&index| bytes[index].is_ascii_digit()).unwrap_or(at);
             bytes.splice(digit..=digit, NUMBERS[random.usize(..NUMBERS.len())].bytes());
@@ -92,6 +105,29 @@ fn maps() {
 #[test]
 fn json_maps() {
     survives("a.tmj", super::tiled_json::EVERYTHING.as_bytes(), r#"(tilemap: "a.tmj")"#);
+}
+
+#[test]
+fn json_tilesets_and_templates() {
+    let tileset = r##"{"type": "tileset", "image": "sheet.png", "tilewidth": 8, "tileheight": 8, "margin": 1, "spacing": 1,
+        "transparentcolor": "#0a0a63", "tileoffset": {"x": 1, "y": 2}, "tileproperties": {"2": {"solid": true}},
+        "tiles": [{"id": 1, "animation": [{"tileid": 2, "duration": 5}],
+        "objectgroup": {"objects": [{"x": 1, "y": 1, "polygon": [{"x": 0, "y": 0}, {"x": 4, "y": 1}, {"x": 2, "y": 5}]}]}}]}"##;
+    let template = r#"{"type": "template", "tileset": {"firstgid": 1, "source": "a.tsj"}, "object": {"gid": 2, "width": 3,
+        "height": 4, "rotation": 5, "name": "coin", "properties": [{"name": "worth", "type": "int", "value": 2}]}}"#;
+    let layers = csv_layer(2, &[1, 2, 3, 4]) + r#"<objectgroup><object template="a.tj" x="20" y="8"/></objectgroup>"#;
+    let map = format!(r#"<map {SQUARES}><tileset firstgid="1" source="a.tsj"/>{layers}</map>"#);
+    let folder = Folder::new().with("a.tmx", map).with("a.tsj", tileset).with("a.tj", template);
+    for (name, text) in [("a.tsj", tileset), ("a.tj", template)] {
+        survives_in(&folder, name, text.as_bytes(), r#"(tilemap: "a.tmx")"#);
+    }
+}
+
+#[test]
+fn tiled_projects() {
+    let layers = csv_layer(1, &[2]) + r#"<objectgroup><object type="Bat"/></objectgroup>"#;
+    let folder = Folder::new().with("a.tmx", tmx(SQUARES, r#"<tile id="1" type="Wall"/>"#, &layers));
+    survives_in(&folder, "a.tiled-project", super::tiled_project::PROJECT.as_bytes(), r#"(tilemap: "a.tmx")"#);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::{Folder, SQUARES, assert_refused, csv_layer, tmx};
 
-const PROJECT: &str = r##"{"folders": ["."], "propertyTypes": [
+pub const PROJECT: &str = r##"{"folders": ["."], "propertyTypes": [
     {"type": "enum", "name": "Element", "storageType": "int", "values": ["Fire", "Deep water"], "valuesAsFlags": false},
     {"type": "enum", "name": "Elements", "storageType": "string", "values": ["Fire", "Deep water"], "valuesAsFlags": true},
     {"type": "class", "name": "Loot", "useAs": ["property"], "members": [
