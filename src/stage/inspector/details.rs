@@ -2,24 +2,24 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{Align, DragValue, Grid, Label, Layout, RichText, ScrollArea, TextEdit, TextStyle, Ui};
-use macroquad::math::Vec2;
+use egui::{Align, Grid, Label, Layout, RichText, ScrollArea, TextEdit, TextStyle, Ui};
 
 use super::gui::{ACCENT, FAINT};
 use super::tree::{contents, file_name};
+use super::values;
 use crate::error::shorten;
-use crate::scene::{Node, NodeId, Scene};
+use crate::scene::{NodeId, Scene};
 
 /// Describing a node as RON looks at the disk, so it is not done for every frame.
 const REFRESH: Duration = Duration::from_millis(200);
-/// The fields that have controls of their own.
+/// The fields that their controls show in full.
 const EDITED: [&str; 8] = ["name", "position", "z", "scale", "rotation", "opacity", "visible", "data"];
 
 #[derive(Default)]
 pub(super) struct Details {
     /// The node that the rest is about, and when it was last described.
     described: Option<(NodeId, Instant)>,
-    /// Its fields that have no control, such as its sprite and its body.
+    /// Its other fields as RON, such as its sprite and its body.
     other_fields: String,
     /// Its `data` as it is in the text box, which may not be valid yet.
     data: String,
@@ -44,9 +44,9 @@ impl Details {
         ScrollArea::vertical().id_salt("details").auto_shrink(false).show(ui, |ui| {
             Grid::new("fields").num_columns(2).show(ui, |ui| {
                 for (name, value) in facts(scene, id) {
-                    row(ui, name, |ui| drop(ui.add(Label::new(value).truncate())));
+                    values::row(ui, name, |ui| ui.add(Label::new(value).truncate()));
                 }
-                edit_values(ui, scene, id);
+                values::edit(ui, scene, id);
             });
             if scene.tree.notes[id].data().is_some() {
                 self.edit_data(ui, scene, id);
@@ -113,52 +113,10 @@ fn facts(scene: &Scene, id: NodeId) -> impl Iterator<Item = (&'static str, Strin
     facts.into_iter().filter_map(|(name, value)| Some((name, value?)))
 }
 
-/// Writes to the scene only when a value changes, since borrowing a node to change it marks it as moved.
-fn edit_values(ui: &mut Ui, scene: &mut Scene, id: NodeId) {
-    let Node { mut position, mut z, mut scale, mut rotation, mut opacity, mut visible, .. } = scene[id];
-    let mut changed = false;
-    let pair = |ui: &mut Ui, pair: &mut Vec2, speed| drag(ui, &mut pair.x, speed) | drag(ui, &mut pair.y, speed);
-    row(ui, "position", |ui| changed |= pair(ui, &mut position, 1.0));
-    row(ui, "scale", |ui| changed |= pair(ui, &mut scale, 0.01));
-    row(ui, "rotation, z", |ui| changed |= drag(ui, &mut rotation, 1.0) | drag(ui, &mut z, 0.1));
-    row(ui, "opacity", |ui| {
-        let value = DragValue::new(&mut opacity).speed(0.01).range(0.0..=1.0).clamp_existing_to_range(false);
-        changed |= ui.add(value).changed() | ui.checkbox(&mut visible, "visible").changed();
-    });
-    if changed {
-        let node = &mut scene[id];
-        *node = Node { position, z, scale, rotation, opacity, visible, ..std::mem::take(node) };
-    }
-    if let Some(tint) = scene[id].tint() {
-        let mut rgba: [u8; 4] = tint.into();
-        row(ui, "tint", |ui| {
-            if ui.color_edit_button_srgba_unmultiplied(&mut rgba).changed() {
-                scene[id].set_tint(rgba.into());
-            }
-        });
-    }
-    if let Some(mut string) = scene[id].text.as_ref().map(|text| text.string.clone()) {
-        row(ui, "text", |ui| {
-            if ui.add(TextEdit::multiline(&mut string).desired_rows(1)).changed() {
-                scene[id].set_text(string);
-            }
-        });
-    }
-}
-
-/// Whether the value was changed.
-fn drag(ui: &mut Ui, value: &mut f32, speed: f32) -> bool {
-    ui.add(DragValue::new(value).speed(speed).range(f32::MIN..=f32::MAX).clamp_existing_to_range(false)).changed()
-}
-
-fn row(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui)) {
-    ui.colored_label(FAINT, name);
-    ui.horizontal(controls);
-    ui.end_row();
-}
-
 #[cfg(test)]
 mod tests {
+    use macroquad::math::Vec2;
+
     use super::*;
 
     #[test]

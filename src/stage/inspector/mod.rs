@@ -7,6 +7,7 @@ mod details;
 mod frame_times;
 mod gui;
 mod tree;
+mod values;
 mod view_filter;
 
 use std::time::Instant;
