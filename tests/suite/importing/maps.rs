@@ -208,7 +208,10 @@ fn faults_are_named_with_their_place() {
         map(&tmx(&SQUARES.replace("orthogonal", "oblique"), "", "")),
         &["map.tmx:1:6", "\"oblique\" is not read"],
     );
-    assert_refused(map(&tmx(SQUARES, "", "").replace("sheet.png", "gone.png")), &["map.tmx:2:", "gone.png"]);
+    assert_refused(
+        map(&tmx(SQUARES, "", &csv_layer(1, &[1])).replace("sheet.png", "gone.png")),
+        &["map.tmx:2:", "gone.png"],
+    );
     assert_refused(map(&tmx(SQUARES, "", "<layer>")[..60]), &["map.tmx:1:", "cut short"]);
     assert_refused(map(r#"<tileset tilewidth="8" tileheight="8"/>"#), &["tileset, not a map"]);
 }
@@ -255,7 +258,8 @@ fn a_missing_file_is_a_warning_until_something_shows_it() {
     ];
     let users = tilesets.map(|tileset| (tileset, csv_layer(1, &[18])));
     let backdrop = ("", r#"<imagelayer><image source="gone.png"/></imagelayer>"#.to_owned());
-    for (tileset, user) in users.into_iter().chain([backdrop]) {
+    let instance = ("", r#"<objectgroup><object template="gone.tx"/></objectgroup>"#.to_owned());
+    for (tileset, user) in users.into_iter().chain([backdrop, instance]) {
         let with = |visible| {
             let layers = format!(r#"{tileset}<group visible="{visible}">{user}</group>"#);
             Folder::new().with("map.tmx", tmx(SQUARES, "", &layers))
@@ -263,6 +267,17 @@ fn a_missing_file_is_a_warning_until_something_shows_it() {
         assert!(matches!(&with(0).warnings(ON_THE_MAP)[..], [only] if only.contains("gone.")), "{tileset}");
         assert_refused(with(1).scene(ON_THE_MAP), &["map.tmx:3:", "gone."]);
     }
+}
+
+#[test]
+fn a_map_of_shapes_needs_no_tileset_but_a_tileset_needs_its_image() {
+    let tileset = r#"<tileset firstgid="1" tilewidth="8" tileheight="8"><image source="gone.png"/></tileset>"#;
+    let folder = Folder::new().with("map.tmx", format!("<map {SQUARES}>{tileset}</map>")).with("a.tsx", tileset);
+    assert!(matches!(&folder.warnings(ON_THE_MAP)[..], [only] if only.contains("gone.png")));
+    assert_refused(folder.sheet("a.tsx"), &["a.tsx:1:", "gone.png"]);
+
+    let shape = r#"<tile id="1"><objectgroup><object template="gone.tx"/></objectgroup></tile>"#;
+    assert_refused(Folder::new().map(&tmx(SQUARES, shape, "")), &["map.tmx:2:", "gone.tx"]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::element::Element;
 use crate::assets::Tile;
 use crate::assets::import::warnings::Warnings;
 use crate::error::{Error, Result};
@@ -47,6 +48,11 @@ impl Missing {
         }
         Ok(())
     }
+}
+
+/// Says that the file which an attribute names is not there.
+pub fn no_such_file(element: Element, attribute: &str) -> Error {
+    element.error_in(attribute, Error::file(&element.file(attribute).unwrap_or_default(), "there is no such file"))
 }
 
 pub fn no_such_gid(tile: Tile) -> String {

@@ -21,13 +21,13 @@ use macroquad::math::ivec2;
 
 use self::document::{Document, Source};
 use self::element::Element;
-use self::missing::no_such_gid;
+use self::missing::{no_such_file, no_such_gid};
 use self::objects::Template;
 use self::properties::{Types, find_project};
 use self::tilesets::Builder;
 use crate::assets::map::{Grid, Map, Pattern, Tile};
 use crate::assets::{Assets, Files, tidy};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::limits;
 
 /// Files by their tidy paths.
@@ -49,9 +49,7 @@ pub(super) fn map(assets: &mut Assets, path: &Path) -> Result<Map> {
     let template_sources = read_named(files, root.descendants("object"), "template")?;
     let templates = parse_all(files, &template_sources)?;
     let references = templates.values().map(Element::root).chain([root]).flat_map(|root| root.all("tileset"));
-    let present: Vec<_> =
-        references.filter(|tileset| tileset.file("source").is_some_and(|path| !files.is_missing(&path))).collect();
-    let tileset_sources = read_named(files, present.into_iter(), "source")?;
+    let tileset_sources = read_named(files, references, "source")?;
     let tileset_files = parse_all(files, &tileset_sources)?;
     let shapes = tileset_files.values().flat_map(|tileset| Element::root(tileset).descendants("object"));
     let shape_sources = read_named(files, shapes, "template")?;
@@ -64,6 +62,9 @@ pub(super) fn map(assets: &mut Assets, path: &Path) -> Result<Map> {
     let mut builder = Builder::new(assets, grid, &types, objects.collect::<Result<_>>()?);
     if is_tileset {
         builder.add(root, 0)?;
+        if let Some(error) = builder.why_empty() {
+            return Err(error);
+        }
         let (tileset, _, missing) = builder.finish(path)?;
         return Ok(Map { tileset, root: None, layers: Vec::new(), warnings: missing.warnings.0 });
     }
@@ -108,7 +109,7 @@ fn foresee(files: &mut Files, root: Element) {
     }
 }
 
-/// The files that `elements` name in an attribute, each once, by their tidy paths.
+/// The files that `elements` name in an attribute, each once, by their tidy paths. Missing ones are left out.
 fn read_named<'a>(
     files: &mut Files,
     elements: impl Iterator<Item = Element<'a>>,
@@ -116,7 +117,10 @@ fn read_named<'a>(
 ) -> Result<BTreeMap<PathBuf, Source>> {
     let mut sources = BTreeMap::new();
     for element in elements {
-        if let Some(path) = element.file(attribute).filter(|path| !sources.contains_key(&tidy(path))) {
+        if let Some(path) = element.file(attribute)
+            && !sources.contains_key(&tidy(&path))
+            && !files.is_missing(&path)
+        {
             sources.insert(tidy(&path), Source::read(files, &path).map_err(|error| element.blame(attribute, error))?);
         }
     }
@@ -157,10 +161,7 @@ impl<'a> Tilesets<'a, '_> {
         self.first_ids.insert(tidy(&path), first_id);
         match self.files.get(&tidy(&path)) {
             Some(file) => self.builder.add(Element::root(file).expect_tag("tileset")?, first_id),
-            None => {
-                let error = tileset.error_in("source", Error::file(&path, "there is no such file"));
-                self.builder.add_missing(first_id, error)
-            }
+            None => self.builder.add_missing(first_id, no_such_file(tileset, "source")),
         }
     }
 

@@ -7,7 +7,7 @@ use macroquad::color::{BLACK, Color};
 use macroquad::math::{BVec2, Vec2, vec2};
 
 use super::element::Element;
-use super::missing::Missing;
+use super::missing::{Missing, no_such_file, no_such_gid};
 use super::properties::Types;
 use super::shapes::Edge;
 use super::tilesets::Style;
@@ -62,7 +62,7 @@ impl<'a> Objects<'a> {
     }
 
     fn object(&mut self, own: Element<'a>, tint: Color, layer_shows: bool) -> Result<MapNode> {
-        let template = own.file("template").map(|path| &self.templates[&tidy(&path)]);
+        let template = self.template(own, layer_shows)?;
         let object = template.map_or(own, |template| own.with_template(template.object));
         let tile = own.whole("gid")?.map_or(template.and_then(|template| template.tile), Tile::from_gid);
         let inherited = template.map_or(0, |template| template.object.length())
@@ -100,9 +100,22 @@ impl<'a> Objects<'a> {
         Ok(node)
     }
 
+    /// The object's template, if it names one. A hidden object can do without the file.
+    fn template(&mut self, object: Element, layer_shows: bool) -> Result<Option<&'a Template<'a>>> {
+        let Some(path) = object.file("template") else { return Ok(None) };
+        let template = self.templates.get(&tidy(&path));
+        if template.is_none() {
+            if layer_shows && object.flag("visible", true)? {
+                return Err(no_such_file(object, "template"));
+            }
+            self.missing.warnings.add(|| no_such_file(object, "template"));
+        }
+        Ok(template)
+    }
+
     /// Gives the object's size, as do [`text_box`] and [`Self::zone`].
     fn picture(&self, object: Element, tile: Tile, node: &mut MapNode) -> Result<Vec2> {
-        let unknown = || object.error_in("gid", super::missing::no_such_gid(tile));
+        let unknown = || object.error_in("gid", no_such_gid(tile));
         let kind = self.tileset.kind(tile).ok_or_else(unknown)?;
         let (_, style) = self.styles.range(..=tile.id()).next_back().ok_or_else(unknown)?;
         let art = self.tileset.sheet().frames()[kind.frame].region.size();

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::data;
 use super::element::Element;
-use super::missing::Missing;
+use super::missing::{Missing, no_such_file};
 use super::properties::Types;
 use super::shapes::Edge;
 use crate::assets::import::budget::Budget;
@@ -220,7 +220,10 @@ impl<'a, 'b> Builder<'a, 'b> {
         });
         let objects = tile.all("objectgroup").flat_map(|group| group.all("object"));
         let shapes = objects.map(|object| {
-            let template = object.file("template").and_then(|path| self.templates.get(&tidy(&path)).copied());
+            let find = |path: PathBuf| {
+                self.templates.get(&tidy(&path)).copied().ok_or_else(|| no_such_file(object, "template"))
+            };
+            let template = object.file("template").map(find).transpose()?;
             self.written.spend(template.map_or(0, Element::length) as u64).map_err(|cause| object.error(cause))?;
             let object = template.map_or(object, |template| object.with_template(template));
             collision_shape(object, self.frames[frame].region.size())
@@ -272,11 +275,12 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.pixels.spend(u64::from(image.width() * image.height())).map_err(|cause| element.error(cause))
     }
 
-    /// Fails if there are no pictures because files are missing.
+    /// The error for a missing file, if it has left no pictures at all.
+    pub fn why_empty(&self) -> Option<Error> {
+        self.missing.first_file().filter(|_| self.frames.is_empty()).cloned()
+    }
+
     pub fn finish(mut self, path: &Path) -> Result<(Tileset, BTreeMap<u32, Style>, Missing)> {
-        if let Some(error) = self.missing.first_file().filter(|_| self.frames.is_empty()) {
-            return Err(error.clone());
-        }
         // A map of nothing but shapes has no pictures, but a sheet needs one.
         if self.frames.is_empty() {
             let blank = Image::from_rgba(1, 1, vec![0; 4])?;
