@@ -143,8 +143,16 @@ impl Scene {
             return self.only_one(path, self.named_below(top, path).collect());
         }
         let mut found = vec![top];
-        for name in path.split('/') {
-            found = found.into_iter().flat_map(|above| self.named_below(above, name)).collect();
+        let names: Vec<_> = path.split('/').collect();
+        for (index, name) in names.iter().enumerate() {
+            let below: Vec<_> = found.iter().flat_map(|&above| self.named_below(above, name)).collect();
+            if below.is_empty() {
+                // The paths that differ from this one only in the name that was not found.
+                let others = found.iter().flat_map(|&above| self.tree.subtree(above).skip(1));
+                let with = |other| [&names[..index], &[other], &names[index + 1..]].concat().join("/");
+                return Err(Error::unknown("node", path, others.filter_map(|id| self.name(id)).map(with))).traced();
+            }
+            found = below;
         }
         self.only_one(path, found)
     }

@@ -26,6 +26,7 @@ fn find_takes_the_least_deep_name_or_a_path() {
     assert_eq!(scene.find("c"), Err(Error::Ambiguous("c".to_owned())));
     assert_eq!(scene.find_in(scene.find("d").unwrap(), "c"), scene.find("d/c"));
     assert_eq!(scene.find("ee").unwrap_err().to_string(), r#"unknown node "ee"; did you mean "e"?"#);
+    assert_eq!(scene.find("dd/e").unwrap_err().to_string(), r#"unknown node "dd/e"; did you mean "d/e"?"#);
 }
 
 #[test]
