@@ -34,7 +34,7 @@ impl Loader<'_> {
     }
 
     /// Where `file` is first named, then where the file that names it is, and so on up to the scene's own.
-    fn chain_to(&self, file: &Path) -> Vec<Location> {
+    pub(super) fn chain_to(&self, file: &Path) -> Vec<Location> {
         let named_at = |file: &Path| Some(self.report.sources.origin(*self.named_files.get(file)?).location());
         std::iter::successors(named_at(file), |place| named_at(&place.file)).take(limits::INCLUDES).collect()
     }

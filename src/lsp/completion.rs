@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 
 use lsp_types::{CompletionItem, CompletionItemKind, CompletionList, Documentation, TextEdit};
 
+use super::documents::Documents;
+use super::manual::{self, Row};
 use super::names::{File, Namespace};
 use super::tree::{self, Entry, Form, Value};
 use super::typed::{Cursor, Slot};
-use super::{Documents, manual};
 use crate::assets::{Assets, MapNode, beside};
 use crate::format::tooling::{Kind, Record};
 use crate::scene::Layers;
 
 /// An editor is sent no more than this, and asks again as the word grows.
-const MOST: usize = 200;
+const MOST_ITEMS: usize = 200;
 
 pub struct Completer<'a, 'b> {
     pub file: &'a File<'a>,
@@ -24,59 +25,91 @@ pub struct Completer<'a, 'b> {
     pub offset: usize,
 }
 
-/// Something to offer, before it is fitted to the text.
+/// Something to offer. There may be thousands, so only those that are sent become items.
 struct Offer {
-    item: CompletionItem,
-    text: String,
+    label: String,
+    kind: CompletionItemKind,
+    spelling: Spelling,
+    help: Option<Row>,
+}
+
+/// How an offer's label is written into the text.
+#[derive(Clone, Copy)]
+enum Spelling {
+    Bare,
+    WithColon,
+    /// Escaped, between quotes that are there already.
+    InQuotes,
+    WithQuotes,
 }
 
 impl Offer {
-    fn new(label: &str, kind: CompletionItemKind) -> Self {
-        let item = CompletionItem { label: label.to_owned(), kind: Some(kind), ..CompletionItem::default() };
-        Self { item, text: label.to_owned() }
+    fn into_item(self, range: lsp_types::Range, order: usize) -> CompletionItem {
+        let escaped = || self.label.replace('\\', "\\\\").replace('"', "\\\"");
+        let text = match self.spelling {
+            Spelling::Bare => self.label.clone(),
+            Spelling::WithColon => format!("{}: ", self.label),
+            Spelling::InQuotes => escaped(),
+            Spelling::WithQuotes => format!("\"{}\"", escaped()),
+        };
+        CompletionItem {
+            label: self.label,
+            kind: Some(self.kind),
+            documentation: self.help.map(|row| Documentation::MarkupContent(row.to_markdown())),
+            sort_text: Some(format!("{order:03}")),
+            text_edit: Some(TextEdit::new(range, text).into()),
+            ..CompletionItem::default()
+        }
     }
 }
 
 impl<'a> Completer<'a, '_> {
     pub fn complete(&mut self) -> Option<CompletionList> {
         let (cursor, path) = self.file.root.locate(self.offset)?;
-        let (typed, offers) = match cursor {
-            Cursor::Key(slot, entry) => {
-                let typed = entry.and_then(|entry| entry.key.as_ref().or(entry.value.as_ref()));
-                let offers = match slot.record() {
-                    Some(record) => fields(record, slot, entry),
-                    None => quoted(self.keys(slot, &path), CompletionItemKind::REFERENCE, typed),
-                };
-                (typed, offers)
-            }
-            Cursor::Value(slot) => (slot.value, self.values(slot, &path)),
+        let mut range = self.replaced(cursor.word(), &path)?;
+        let mut offers = match cursor {
+            Cursor::Key(slot, entry) => match slot.record() {
+                // A new field that is typed just before another, as in `anim|tint:`, must leave that one alone.
+                Some(record) if record.field(&self.file.text.as_str()[self.offset..range.end]).is_some() => {
+                    range.end = self.offset;
+                    fields(record, slot, None)
+                }
+                Some(record) => fields(record, slot, entry),
+                None => quoted(self.keys(slot, &path), CompletionItemKind::REFERENCE, cursor.word()),
+            },
+            Cursor::Value(slot) => self.values(slot, &path),
         };
-        let range = self.replaced(typed)?;
-        let typed = self.file.text.as_str()[range.start..self.offset].to_lowercase();
-        let is_long = offers.len() > MOST;
-        let matching = offers.into_iter().filter(|offer| !is_long || offer.item.label.to_lowercase().contains(&typed));
+        let is_incomplete = offers.len() > MOST_ITEMS;
+        if is_incomplete {
+            let typed = self.file.text.as_str()[range.start..self.offset].to_lowercase();
+            let matching = offers.into_iter().filter(|offer| offer.label.to_lowercase().contains(&typed));
+            offers = matching.take(MOST_ITEMS).collect();
+        }
         let range = self.file.text.range(range);
-        let item = |Offer { item, text }| CompletionItem { text_edit: Some(TextEdit::new(range, text).into()), ..item };
-        Some(CompletionList { is_incomplete: is_long, items: matching.take(MOST).map(item).collect() })
+        let items = offers.into_iter().zip(0..).map(|(offer, order)| offer.into_item(range, order)).collect();
+        Some(CompletionList { is_incomplete, items })
     }
 
-    /// The text that an offer replaces: the word at the cursor, or what is between the quotes.
-    fn replaced(&self, typed: Option<&Value>) -> Option<Range<usize>> {
-        let range = match typed {
+    /// The text that an offer replaces: the word at the cursor, or what is between the quotes. `None` in a comment.
+    fn replaced(&self, word: Option<&Value>, path: &[Slot]) -> Option<Range<usize>> {
+        let range = match word {
             Some(Value { form: Form::Text { content, start }, .. }) => *start..start + content.len(),
             Some(Value { form: Form::Word(_), range }) => range.clone(),
             Some(_) => return None,
-            None => self.offset..self.offset,
+            None => match &path.last()?.value?.form {
+                Form::Group(group) if group.has_comment_at(self.file.text.as_str(), self.offset) => return None,
+                _ => self.offset..self.offset,
+            },
         };
-        let line = self.file.text.as_str()[..self.offset].rsplit(['\n', '"']).next()?;
-        let is_in_comment = typed.is_none() && (line.contains("//") || line.rfind("/*") > line.rfind("*/"));
-        ((range.start..=range.end).contains(&self.offset) && !is_in_comment).then_some(range)
+        (range.start..=range.end).contains(&self.offset).then_some(range)
     }
 
     fn values(&mut self, slot: Slot<'a>, path: &[Slot<'a>]) -> Vec<Offer> {
         let is_quoted = matches!(slot.value, Some(Value { form: Form::Text { .. }, .. }));
-        let words =
-            |words: &[&str], kind| words.iter().filter(|_| !is_quoted).map(|word| Offer::new(word, kind)).collect();
+        let words = |words: &[&str], kind| {
+            let offer = |word: &&str| Offer { label: (*word).to_owned(), kind, spelling: Spelling::Bare, help: None };
+            words.iter().filter(|_| !is_quoted).map(offer).collect()
+        };
         let strings = |strings, kind| quoted(strings, kind, slot.value);
         match slot.kind {
             Kind::Bool => words(&["true", "false"], CompletionItemKind::KEYWORD),
@@ -110,13 +143,17 @@ impl<'a> Completer<'a, '_> {
     /// The names that a string could be.
     fn names(&mut self, slot: Slot<'a>, path: &[Slot<'a>]) -> BTreeSet<String> {
         match (Namespace::of(slot), slot.section, slot.field) {
+            (Some(Namespace::Node), ..) => match up_to_last_slash(slot).as_str() {
+                "" => self.declared(Namespace::Node),
+                ancestors => self.declared(Namespace::Node).iter().map(|name| format!("{ancestors}{name}")).collect(),
+            },
             (Some(namespace), ..) => self.declared(namespace),
             (_, "Sprite", "animation" | "frame") => self.names_in_sheet(path, slot.field == "frame"),
             (_, "Node", "name") => self.names_in_map(&path[..path.len() - 1], |node| vec![node.label()]),
             #[cfg(feature = "ldtk")]
-            (_, _, "level") => {
-                let project =
-                    self.file_of(path, "tilemap", "file").and_then(|file| self.assets.ldtk_project(&file).ok());
+            (_, section, "level") => {
+                let part = if section == "Tiles" { "tiles" } else { "tilemap" };
+                let project = self.file_of(path, part, "file").and_then(|file| self.assets.ldtk_project(&file).ok());
                 project.iter().flat_map(|project| project.level_names()).map(str::to_owned).collect()
             }
             _ => BTreeSet::new(),
@@ -124,7 +161,7 @@ impl<'a> Completer<'a, '_> {
     }
 
     fn declared(&mut self, namespace: Namespace) -> BTreeSet<String> {
-        let mut names = BTreeSet::new();
+        let mut names = Vec::new();
         self.file.search::<()>(self.documents, |file| {
             names.extend(file.declared(namespace).into_iter().map(|(name, _)| name));
             None
@@ -135,7 +172,7 @@ impl<'a> Completer<'a, '_> {
             Namespace::Node => names.extend(self.documents.loaded_names(self.file.path)),
             _ => {}
         }
-        names
+        names.into_iter().collect()
     }
 
     fn names_in_sheet(&mut self, path: &[Slot<'a>], wants_frames: bool) -> BTreeSet<String> {
@@ -194,16 +231,18 @@ impl<'a> Completer<'a, '_> {
 
     /// The folders, and the files of a fitting kind, in the folder that has been typed so far.
     fn paths(&self, slot: Slot) -> BTreeSet<String> {
-        let extensions: &[&str] = match slot.field {
-            "image" | "Image" => &["png", "jpg", "jpeg", "ase", "aseprite"],
-            "atlas" => &["json", "ase", "aseprite", "tsx", "tsj"],
-            "font" => &["ttf", "otf", "ttc"],
-            "prefab" | "include" => &["ron"],
-            "file" if slot.section.starts_with("Tile") => &["tmx", "tmj", "tsx", "tsj", "json", "xml", "ldtk"],
+        let extensions: &[&str] = match (slot.section, slot.field) {
+            (_, "image" | "Image") => &["png", "jpg", "jpeg", "ase", "aseprite"],
+            (_, "atlas") => &["json", "ase", "aseprite", "tsx", "tsj"],
+            (_, "normals") => &["png", "jpg", "jpeg", "ase", "aseprite", "json"],
+            (_, "font") => &["ttf", "otf", "ttc"],
+            (_, "prefab" | "include") => &["ron"],
+            ("Tilemap" | "Tiles", "file") => &["tmx", "tmj", "tsx", "tsj", "json", "xml", "ldtk"],
+            ("Sound", "file") => &["ogg", "wav"],
+            // Shaders go by too many extensions to list.
             _ => &[],
         };
-        let typed = slot.value.and_then(Value::string).unwrap_or_default();
-        let folder = &typed[..typed.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
+        let folder = &up_to_last_slash(slot);
         let entries = Path::new(".").join(beside(self.file.path, folder)).read_dir().into_iter().flatten().flatten();
         let listed = entries.filter_map(|entry| {
             let (name, path) = (entry.file_name().into_string().ok()?, entry.path());
@@ -218,27 +257,31 @@ impl<'a> Completer<'a, '_> {
     }
 }
 
+/// The folders or ancestors in the path that is typed in `slot`, with the slash after them.
+fn up_to_last_slash(slot: Slot) -> String {
+    let mut typed = slot.value.and_then(Value::string).unwrap_or_default();
+    typed.truncate(typed.rfind(['/', '\\']).map_or(0, |slash| slash + 1));
+    typed
+}
+
 /// The record's fields that are not yet written. `current` is the entry at the cursor.
 fn fields(record: Record, slot: Slot, current: Option<&Entry>) -> Vec<Offer> {
     let written: BTreeSet<_> = slot.value.iter().flat_map(|value| value.entries()).filter_map(Entry::name).collect();
     let own_name = current.and_then(Entry::name);
-    let unwritten = record.fields.iter().filter(|(name, _)| !written.contains(name) || own_name == Some(name));
-    let offer = |((name, _), order): (&(&str, _), usize)| {
-        let Offer { item, .. } = Offer::new(name, CompletionItemKind::FIELD);
-        let documentation = manual::row(record, name).map(|row| Documentation::MarkupContent(row.to_markdown()));
-        let item = CompletionItem { documentation, sort_text: Some(format!("{order:03}")), ..item };
-        Offer { item, text: if own_name.is_some() { (*name).to_owned() } else { format!("{name}: ") } }
-    };
-    unwritten.zip(0..).map(offer).collect()
+    let spelling = if own_name.is_some() { Spelling::Bare } else { Spelling::WithColon };
+    let names = record.fields.iter().map(|(name, _)| *name);
+    let unwritten = names.filter(|&name| !written.contains(name) || own_name == Some(name));
+    let kind = CompletionItemKind::FIELD;
+    unwritten.map(|name| Offer { label: name.to_owned(), kind, spelling, help: manual::row(record, name) }).collect()
 }
 
 /// Offers strings, with their quotes unless `typed` has them already.
 fn quoted(strings: BTreeSet<String>, kind: CompletionItemKind, typed: Option<&Value>) -> Vec<Offer> {
     let has_quotes = matches!(typed, Some(Value { form: Form::Text { .. }, .. }));
-    let offer = |string: &String| {
-        let escaped = string.replace('\\', "\\\\").replace('"', "\\\"");
-        let kind = if string.ends_with('/') { CompletionItemKind::FOLDER } else { kind };
-        Offer { text: if has_quotes { escaped } else { format!("\"{escaped}\"") }, ..Offer::new(string, kind) }
+    let spelling = if has_quotes { Spelling::InQuotes } else { Spelling::WithQuotes };
+    let offer = |label: String| {
+        let kind = if label.ends_with('/') { CompletionItemKind::FOLDER } else { kind };
+        Offer { label, kind, spelling, help: None }
     };
-    strings.iter().filter(|string| !string.is_empty()).map(offer).collect()
+    strings.into_iter().filter(|string| !string.is_empty()).map(offer).collect()
 }

@@ -1,10 +1,12 @@
 //! A language server for scene files.
 //!
-//! Errors and warnings come from the real loader ([`diagnostics`]). All else works on text that does not load: [`tree`]
+//! Errors and warnings come from the real loader ([`checker`]). All else works on text that does not load: [`tree`]
 //! parses whatever is there, [`typed`] matches it against the schema, and [`manual`] says what each field means.
 
+mod checker;
 mod completion;
 mod diagnostics;
+mod documents;
 mod manual;
 mod names;
 mod navigation;
@@ -12,32 +14,30 @@ mod text;
 mod tree;
 mod typed;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_types::DocumentSymbolResponse;
 use lsp_types::notification::{self as notified, Notification as _};
 use lsp_types::request::{self as asked, Request as _};
-use lsp_types::{DocumentSymbolResponse, Position, TextDocumentPositionParams, Uri};
 use serde_json::json;
 
+use self::checker::{Checker, Job};
 use self::completion::Completer;
-use self::diagnostics::{Checker, Job};
+use self::documents::{Document, Documents};
 use self::names::File;
 use self::text::{Text, path_of};
-use self::typed::Slot;
-use crate::assets::{Assets, Caches, Files, tidy};
+use crate::assets::{Assets, Caches, Files};
 use crate::error::Result;
 use crate::format::DEEP_STACK_BYTES;
 use crate::scene::Scene;
 
 /// Runs a language server for scene files on standard input and output, until the editor ends it. This is `limn2d lsp`.
 ///
-/// `compile_shaders` is called on a thread of its own for each open scene that has materials, and again after a save.
-/// It needs the `lsp` feature.
+/// `compile_shaders` is called on a thread of its own for each open scene that has materials, and again when their
+/// shaders change. It needs the `lsp` feature.
 pub fn serve_language(mut compile_shaders: impl FnMut(&Scene) -> Result<()> + Send) -> io::Result<()> {
     let (connection, streams) = Connection::stdio();
     connection.initialize(capabilities()).map_err(io::Error::other)?;
@@ -68,38 +68,6 @@ fn capabilities() -> serde_json::Value {
     })
 }
 
-#[derive(Clone)]
-struct Document {
-    uri: Uri,
-    version: i32,
-    text: Arc<Text>,
-}
-
-/// What the editor has open. A clone is a cheap snapshot.
-#[derive(Clone, Default)]
-struct Documents {
-    /// By their tidy paths.
-    open: BTreeMap<PathBuf, Document>,
-    /// For each scene, the names of the nodes that its last load made. All clones share these.
-    loaded_names: Arc<Mutex<BTreeMap<PathBuf, BTreeSet<String>>>>,
-}
-
-impl Documents {
-    /// The file as it is in the editor or, if it is not open, on the disk.
-    fn text_of(&self, path: &Path) -> Option<Arc<Text>> {
-        let open = self.open.get(&tidy(path)).map(|document| Arc::clone(&document.text));
-        open.or_else(|| Some(Text::new(Files::default().read_text(path).ok()?).into()))
-    }
-
-    fn loaded_names(&self, scene: &Path) -> BTreeSet<String> {
-        self.loaded_names.lock().unwrap_or_else(PoisonError::into_inner).get(scene).cloned().unwrap_or_default()
-    }
-
-    fn set_loaded_names(&self, scene: &Path, names: BTreeSet<String>) {
-        self.loaded_names.lock().unwrap_or_else(PoisonError::into_inner).insert(scene.to_owned(), names);
-    }
-}
-
 struct Server {
     documents: Documents,
     /// The atlases and maps that completion has looked into.
@@ -115,7 +83,7 @@ impl Server {
                 Message::Request(request) => {
                     connection.sender.send(self.answer(request).into()).map_err(io::Error::other)?;
                 }
-                Message::Notification(notification) => drop(self.take_note(notification)),
+                Message::Notification(notification) => drop(self.handle_notification(notification)),
                 Message::Response(_) => {}
             }
         }
@@ -152,7 +120,7 @@ impl Server {
                 vec![navigation::color_presentation(params.color)]
             }),
             asked::CodeActionRequest::METHOD => respond::<asked::CodeActionRequest>(request, |params| {
-                let document = documents.open.get(&key(&params.text_document.uri))?;
+                let document = documents.open.get(&path_of(&params.text_document.uri))?;
                 let fixes =
                     params.context.diagnostics.iter().filter_map(|found| diagnostics::quick_fix(document, found));
                 Some(fixes.map(Into::into).collect())
@@ -162,58 +130,36 @@ impl Server {
     }
 
     /// `None` if the notification is malformed, or changes nothing.
-    fn take_note(&mut self, Notification { method, params }: Notification) -> Option<()> {
+    fn handle_notification(&mut self, Notification { method, params }: Notification) -> Option<()> {
         let open = &mut self.documents.open;
         let changed = match method.as_str() {
             notified::DidOpenTextDocument::METHOD => {
                 let item = parameters::<notified::DidOpenTextDocument>(params)?.text_document;
-                let path = key(&item.uri);
+                let path = path_of(&item.uri);
                 open.insert(
                     path.clone(),
                     Document { uri: item.uri, version: item.version, text: Text::new(item.text).into() },
                 );
-                path
+                Some(path)
             }
             notified::DidChangeTextDocument::METHOD => {
                 let params = parameters::<notified::DidChangeTextDocument>(params)?;
-                let path = key(&params.text_document.uri);
+                let path = path_of(&params.text_document.uri);
                 let document = open.get_mut(&path)?;
                 document.version = params.text_document.version;
                 params.content_changes.into_iter().for_each(|change| Arc::make_mut(&mut document.text).apply(change));
-                path
+                Some(path)
             }
             notified::DidCloseTextDocument::METHOD => {
-                let path = key(&parameters::<notified::DidCloseTextDocument>(params)?.text_document.uri);
+                let path = path_of(&parameters::<notified::DidCloseTextDocument>(params)?.text_document.uri);
                 open.remove(&path)?;
-                path
+                Some(path)
             }
-            notified::DidSaveTextDocument::METHOD | notified::DidChangeWatchedFiles::METHOD => PathBuf::new(),
+            notified::DidSaveTextDocument::METHOD | notified::DidChangeWatchedFiles::METHOD => None,
             _ => return None,
         };
-        let is_saved = method != notified::DidChangeTextDocument::METHOD;
-        self.jobs.send(Job { documents: self.documents.clone(), changed, is_saved }).ok()
+        self.jobs.send(Job { documents: self.documents.clone(), changed }).ok()
     }
-}
-
-impl Documents {
-    /// Runs `work` on an open document, if that is a scene or a prefab's file.
-    fn parsed<T>(&self, uri: &Uri, work: impl FnOnce(&File) -> T) -> Option<T> {
-        self.parsed_near(uri, None, work)
-    }
-
-    fn parsed_near<T>(&self, uri: &Uri, cursor: Option<Position>, work: impl FnOnce(&File) -> T) -> Option<T> {
-        let (path, document) = self.open.get_key_value(&key(uri))?;
-        let tree = tree::parse_near(document.text.as_str(), cursor.map(|cursor| document.text.offset(cursor)))?;
-        Some(work(&File { path, text: &document.text, root: Slot::root(&tree)? }))
-    }
-
-    fn at_cursor<T>(&self, at: &TextDocumentPositionParams, work: impl FnOnce(&File, usize) -> Option<T>) -> Option<T> {
-        self.parsed_near(&at.text_document.uri, Some(at.position), |file| work(file, file.text.offset(at.position)))?
-    }
-}
-
-fn key(uri: &Uri) -> PathBuf {
-    tidy(&path_of(uri))
 }
 
 fn parameters<N: notified::Notification>(params: serde_json::Value) -> Option<N::Params> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::Documents;
+use super::documents::Documents;
 use super::text::Text;
 use super::tree::{self, Value};
 use super::typed::Slot;

@@ -4,11 +4,12 @@ use lsp_types::{
     Color, ColorInformation, ColorPresentation, DocumentSymbol, Hover, HoverContents, Location, Range, SymbolKind,
 };
 
+use super::documents::Documents;
+use super::manual;
 use super::names::{File, Namespace};
 use super::text::uri_of;
 use super::tree::{Entry, Value};
 use super::typed::{Cursor, Slot};
-use super::{Documents, manual};
 use crate::assets::beside;
 use crate::error::shorten;
 use crate::format::tooling::Kind;
@@ -16,15 +17,13 @@ use crate::format::tooling::Kind;
 /// The meaning and default of the field whose name or value is at `offset`.
 pub fn hover(file: &File, offset: usize) -> Option<Hover> {
     let (cursor, path) = file.root.locate(offset)?;
-    let (record, name, word) = match cursor {
-        Cursor::Key(slot, entry) => {
-            let word = entry.and_then(|entry| entry.key.as_ref().or(entry.value.as_ref()))?;
-            (slot.record()?, word.text()?, word)
-        }
-        Cursor::Value(slot) => {
+    let word = cursor.word()?;
+    let (record, name) = match cursor {
+        Cursor::Key(slot, _) => (slot.record()?, word.text()?),
+        Cursor::Value(_) => {
             let owner = path.iter().rfind(|slot| slot.record().is_some())?;
             let touched = |entry: &&Entry| entry.value.as_ref().is_some_and(|value| value.touches(offset));
-            (owner.record()?, owner.value?.entries().iter().find(touched)?.name()?, slot.value?)
+            (owner.record()?, owner.value?.entries().iter().find(touched)?.name()?)
         }
     };
     let mut contents = manual::row(record, name)?.to_markdown();
@@ -36,12 +35,19 @@ pub fn hover(file: &File, offset: usize) -> Option<Hover> {
 pub fn definition(file: &File, documents: &Documents, offset: usize) -> Option<Location> {
     let (Cursor::Value(slot), _) = file.root.locate(offset)? else { return None };
     let wanted = slot.value?.string()?;
-    let declared = Namespace::of(slot).and_then(|namespace| {
+    let find = |namespace, wanted: &str| {
         file.search(documents, |file| {
-            let (_, range) = file.declared(namespace).into_iter().find(|(name, _)| *name == wanted)?;
+            let (_, range) = file.declared(namespace).into_iter().find(|(name, _)| name == wanted)?;
             Some(Location::new(uri_of(file.path)?, file.text.range(range)))
         })
-    });
+    };
+    let declared = match Namespace::of(slot) {
+        // A node may be given by a path of names.
+        Some(Namespace::Node) => {
+            find(Namespace::Node, &wanted).or_else(|| find(Namespace::Node, wanted.rsplit_once('/')?.1))
+        }
+        other => other.and_then(|namespace| find(namespace, &wanted)),
+    };
     let path = Some(beside(file.path, &wanted)).filter(|path| matches!(slot.kind, Kind::Path) && path.is_file());
     declared.or_else(|| Some(Location::new(uri_of(&path?)?, Range::default())))
 }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use lsp_types::{Position, TextDocumentContentChangeEvent, Uri};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
+use crate::assets::tidy;
+
 #[derive(Clone)]
 pub struct Text {
     string: String,
@@ -65,22 +67,23 @@ impl Text {
     }
 }
 
-/// The file that a document is. One that has never been saved is taken to be in the working folder.
+/// The tidy path of a document's file. One that has never been saved is taken to be in the working folder.
 pub fn path_of(uri: &Uri) -> PathBuf {
     let Some(encoded) = uri.as_str().strip_prefix("file://") else {
         return uri.as_str().replace(['/', ':'], "_").into();
     };
     let path = percent_decode_str(encoded).decode_utf8_lossy();
-    match path.strip_prefix('/') {
+    let path: PathBuf = match path.strip_prefix('/') {
         Some(from_the_drive) if cfg!(windows) => from_the_drive.into(),
         Some(_) => path.as_ref().into(),
         None => format!("//{path}").into(),
-    }
+    };
+    tidy(&path)
 }
 
 pub fn uri_of(path: &Path) -> Option<Uri> {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b':');
-    let path = crate::assets::tidy(&std::path::absolute(path).ok()?).to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+    let path = tidy(&std::path::absolute(path).ok()?).to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
     let root = path.strip_prefix("//").map_or_else(|| format!("/{}", path.trim_start_matches('/')), str::to_owned);
     format!("file://{}", utf8_percent_encode(&root, ESCAPED)).parse().ok()
 }

@@ -76,6 +76,24 @@ impl<'a> Value<'a> {
     }
 }
 
+impl Group<'_> {
+    /// Whether `offset`, which lies between this group's values in `text`, is in a comment.
+    pub fn has_comment_at(&self, text: &str, offset: usize) -> bool {
+        let ends = self.entries.iter().flat_map(|entry| {
+            let [key, value] = [&entry.key, &entry.value].map(|part| part.as_ref().map(|part| part.range.end));
+            [key, Some(entry.gap.start), value]
+        });
+        let last_end = ends.flatten().filter(|&end| end <= offset).max().unwrap_or(self.inside.start);
+        // A letter typed there would be skipped with the comment.
+        let with_a_letter = format!("{}x", &text[last_end..offset]);
+        let mut rest = skip_trivia(&with_a_letter);
+        while let Some(after) = rest.strip_prefix(',') {
+            rest = skip_trivia(after);
+        }
+        rest.is_empty()
+    }
+}
+
 impl<'a> Entry<'a> {
     pub fn name(&self) -> Option<&'a str> {
         self.key.as_ref()?.text()
@@ -98,6 +116,14 @@ pub fn parse_near(text: &str, cursor: Option<usize>) -> Option<Value<'_>> {
 
 fn ends_a_word(byte: u8) -> bool {
     matches!(byte, 0..=b' ' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b':' | b'"' | b'/')
+}
+
+/// How much of `body` belongs to a string that has no closing quote: all up to a `cursor` on its line, and then up to
+/// what could end a value.
+fn unclosed_length(body: &str, cursor: Option<usize>) -> usize {
+    let line = body.split(['\n', '\r']).next().unwrap_or_default();
+    let typed = cursor.filter(|&cursor| cursor <= line.len()).unwrap_or(0);
+    line[typed..].find([')', ']', ',']).map_or(line.len(), |rest| typed + rest)
 }
 
 struct Parser<'a> {
@@ -169,7 +195,7 @@ impl<'a> Parser<'a> {
         let start = self.text.len() - body.len();
         let (length, closer) = match end.filter(is_closed) {
             Some(end) => (end, closer.len()),
-            None => (body.find(['\n', '\r', ')', ']', ',']).unwrap_or(body.len()), 0),
+            None => (unclosed_length(body, self.cursor.and_then(|cursor| cursor.checked_sub(start))), 0),
         };
         self.at = start + length + closer;
         Some(Form::Text { content: &body[..length], start })

@@ -26,7 +26,7 @@ impl<'t> Slot<'t> {
         };
         let kinds: [(_, &[_]); 2] = [
             (scene_kind(), &["nodes", "cameras", "prefabs", "materials", "include"]),
-            (node_kind(), &["sprite", "shape", "particles", "tilemap", "prefab", "children"]),
+            (node_kind(), &["sprite", "shape", "particles", "tilemap", "light", "body", "panel", "prefab", "children"]),
         ];
         let (kind, _) = kinds.into_iter().find(|(kind, marks)| group.bracket == '(' && looks_like(*kind, marks))?;
         Some(Self { kind, ..Self::scene(document) })
@@ -40,18 +40,9 @@ impl<'t> Slot<'t> {
     /// The record that is written here in brackets.
     pub fn record(self) -> Option<Record> {
         let Form::Group(group) = &self.value?.form else { return None };
-        match self.kind {
-            Kind::Record(record) => Some(record),
-            Kind::Variants(_) => {
-                if let Kind::Record(record) = self.variant()?.1 {
-                    Some(record)
-                } else {
-                    None
-                }
-            }
-            _ => None,
-        }
-        .filter(|_| group.bracket == '(' && group.name != "Some")
+        let kind = self.variant().map_or(self.kind, |(_, inner)| inner);
+        let Kind::Record(record) = kind else { return None };
+        (group.bracket == '(' && group.name != "Some").then_some(record)
     }
 
     fn variant(self) -> Option<(&'static str, Kind)> {
@@ -130,8 +121,19 @@ impl<'t> Slot<'t> {
     }
 }
 
+#[derive(Clone, Copy)]
 pub enum Cursor<'t> {
     /// On a key of this struct or map, or where one could start. A key with no colon yet is its entry's value.
     Key(Slot<'t>, Option<&'t Entry<'t>>),
     Value(Slot<'t>),
+}
+
+impl<'t> Cursor<'t> {
+    /// The key or value that it touches.
+    pub fn word(self) -> Option<&'t Value<'t>> {
+        match self {
+            Self::Key(_, entry) => entry.and_then(|entry| entry.key.as_ref().or(entry.value.as_ref())),
+            Self::Value(slot) => slot.value,
+        }
+    }
 }

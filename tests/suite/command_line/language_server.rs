@@ -1,6 +1,7 @@
 //! `limn2d lsp`, spoken to as an editor would.
 
 use std::io::BufReader;
+use std::ops::Range;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use lsp_server::{Message, Notification, Request};
@@ -68,6 +69,15 @@ impl Editor {
         json!({"line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().encode_utf16().count()})
     }
 
+    /// Replaces part of one line of `my scene.ron`.
+    fn change(&mut self, line: u64, units: Range<u64>, text: &str) {
+        self.count += 1;
+        let [start, end] = [units.start, units.end].map(|unit| json!({"line": line, "character": unit}));
+        let document = json!({"uri": self.uri("my scene.ron"), "version": self.count});
+        let changes = json!([{"range": {"start": start, "end": end}, "text": text}]);
+        self.notify("textDocument/didChange", json!({"textDocument": document, "contentChanges": changes}));
+    }
+
     fn ask(&mut self, method: &str, mut params: Value) -> Value {
         params["textDocument"] = json!({"uri": self.uri("my scene.ron")});
         self.request(&format!("textDocument/{method}"), params)
@@ -90,6 +100,21 @@ impl Editor {
                 && params["version"] == self.count
             {
                 return params["diagnostics"].as_array().unwrap().clone();
+            }
+        }
+    }
+
+    /// The messages for another open file, once every change so far has been checked.
+    fn messages_in(&mut self, name: &str) -> Vec<String> {
+        // Files are published in order of their names, so this one comes last.
+        self.open_file("zz.ron", "Scene()");
+        let mut found = Vec::new();
+        loop {
+            let Message::Notification(Notification { params, .. }) = self.receive() else { continue };
+            if params["uri"] == self.uri(name) {
+                found.clone_from(params["diagnostics"].as_array().unwrap());
+            } else if params["version"] == self.count {
+                return found.iter().map(|found| found["message"].as_str().unwrap().to_owned()).collect();
             }
         }
     }
@@ -122,11 +147,7 @@ fn mistakes_are_marked_as_they_are_typed() {
     let found = editor.diagnostics();
     assert_eq!((&found[0]["range"]["start"], &found[0]["range"]["end"]["character"]), (&start, &json!(21)));
 
-    editor.count += 1;
-    let at = json!({"line": 1, "character": 19});
-    let document = json!({"uri": editor.uri("my scene.ron"), "version": editor.count});
-    let changes = json!([{"range": {"start": at, "end": at}, "text": "i"}]);
-    editor.notify("textDocument/didChange", json!({"textDocument": document, "contentChanges": changes}));
+    editor.change(1, 19..19, "i");
     assert!(editor.diagnostics().iter().all(|found| found["severity"] == 2), "only the fox's glyph is missing");
 }
 
@@ -139,6 +160,35 @@ fn a_mistake_in_an_unsaved_file_shows_where_it_is_included() {
     let found = editor.diagnostics();
     assert_eq!(found[0]["range"]["start"], start);
     assert_eq!(found[0]["relatedInformation"][0]["location"]["uri"], editor.uri("common.ron"));
+}
+
+#[test]
+fn a_file_that_an_open_scene_uses_is_checked_as_part_of_it() {
+    let mut editor = Editor::new();
+    editor.open_file("common.ron", r#"(cameras: [(follow: "hero")])"#);
+    editor.open_file("bat.ron", r#"(layers: ["SKI"], sprite: "dot.png")"#);
+    assert_eq!(["common.ron", "bat.ron"].map(|name| editor.messages_in(name).len()), [1, 0]);
+
+    editor.open(r#"(include: ["common.ron"], layers: ["SKY"], nodes: [(name: "hero"), (prefab: "bat.ron")])"#);
+    assert_eq!(editor.messages_in("common.ron"), [""; 0]);
+    assert_eq!(editor.messages_in("bat.ron"), [r#"unknown layer "SKI"; did you mean "SKY"?"#]);
+
+    editor.open_file("bat.ron", r#"(layers: ["SKY"], sprite: "dot.png")"#);
+    assert_eq!(["my scene.ron", "bat.ron"].map(|name| editor.messages_in(name).len()), [0, 0]);
+}
+
+#[test]
+fn a_shaders_mistake_shows_where_it_is_named_for_as_long_as_it_is() {
+    let mut editor = Editor::new();
+    editor.project.write("wave2.frag", "#version 100\nvoid main() { gl_FragColor = nothing; }");
+    let start = editor.open(r#"(materials: {"wave": (fragment: |"wave2.frag")})"#);
+    let found = editor.diagnostics();
+    assert!(found[0]["message"].as_str().unwrap().contains("wave2.frag:2:"), "{found:?}");
+    assert_eq!(found[0]["range"]["start"], start);
+
+    let digit = start["character"].as_u64().unwrap() + 5;
+    editor.change(0, digit..digit + 1, "");
+    assert_eq!(editor.diagnostics(), [Value::Null; 0]);
 }
 
 #[test]
@@ -178,10 +228,18 @@ fn fields_and_variants_are_completed_in_half_written_text() {
     assert!(editor.offers("(cameras: [(effects: [|])])").contains(&"Outline".to_owned()));
     assert!(editor.offers("(cameras: [(effects: [Outline(so|)])])").contains(&"softness".to_owned()));
     assert!(editor.offers("(nodes: [(outline: \"|\")])").contains(&"gold".to_owned()));
-    assert_eq!(editor.offers("(nodes: [( // a |\n)])"), [""; 0]);
+    for comment in ["// a |\n", "z: 1, // a \"b\" |\n", "/* a\n | */", "visible: /* | */ true"] {
+        assert_eq!(editor.offers(&format!("(nodes: [({comment})])")), [""; 0], "{comment}");
+    }
+    assert_eq!(editor.offers("(nodes: [(outline: (color: \"red\" /* a */, /* b */ |"), ["width"]);
+    assert_eq!(editor.offers("(nodes: [(text: \"Well, you|\n)])"), [""; 0]);
 
     let list = editor.ask_at("completion", "(nodes: [(text: \"🦊\", outline: (wi|))])");
     assert_eq!(editor.edited(&list["items"][1]["textEdit"]), "(nodes: [(text: \"🦊\", outline: (width: ))])");
+    for (typed, completed) in [("wi|dht: 1", "width: 1"), ("wi|color: 1", "width: color: 1")] {
+        let list = editor.ask_at("completion", &format!("(nodes: [(outline: ({typed}))])"));
+        assert_eq!(editor.edited(&list["items"][1]["textEdit"]), format!("(nodes: [(outline: ({completed}))])"));
+    }
 }
 
 #[test]
@@ -198,6 +256,8 @@ fn names_and_paths_are_completed() {
     assert_eq!(offers("nodes: [(prefab: |)])"), ["bat", "lib/"]);
     assert_eq!(offers("cameras: [(effects: [Shader(\"|\")])])"), ["wave"]);
     assert_eq!(offers("cameras: [(follow: \"|\")])"), ["hat", "héros"]);
+    assert!(offers("cameras: [(follow: \"héros/h|\")])").contains(&"héros/hat".to_owned()));
+    assert_eq!(offers("sounds: {\"a\": \"|\"})"), ["lib/"]);
     assert_eq!(offers("nodes: [(prefab: \"bat\", sprite: (animation: \"|\"))])"), ["fly"]);
     assert_eq!(offers("nodes: [(sprite: (animations: {\"idle\": ()}, animation: \"|\"))])"), ["idle"]);
     assert_eq!(offers("nodes: [(sprite: \"|\")])"), ["dot.png", "lib/"]);
@@ -222,6 +282,8 @@ fn a_name_leads_to_its_declaration_and_a_path_to_its_file() {
         (&json!(editor.uri("common.ron")), &json!({"line": 1, "character": 2}))
     );
     assert_eq!(editor.ask_at("definition", r#"(nodes: [(sprite: "d|ot.png")])"#)["uri"], editor.uri("dot.png"));
+    let text = r#"(nodes: [(name: "ship", children: [(name: "pilot")])], cameras: [(follow: "ship/pi|lot")])"#;
+    assert_eq!(editor.ask_at("definition", text)["range"]["start"]["character"], text.find("\"pilot").unwrap());
 }
 
 #[test]
