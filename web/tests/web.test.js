@@ -183,6 +183,7 @@ test("a new game is won by keys and clicks", async () => {
   const { page, complaints } = await open(build("new", join(WORK, "game")));
   const ring = goldPixels(await picture(page, "new-start")) / 5;
   assert.ok(ring > 100);
+  // The key is down before the game's first step.
   await hold(page, "ArrowRight", 1);
   assert.equal(goldPixels(await picture(page, "new-keys")), 4 * ring);
   for (const mushroom of ["340,200", "110,400", "680,460", "880,190"]) {
@@ -208,6 +209,8 @@ for (const [game, move] of Object.entries(MOVES)) {
   test(`${game} answers its player`, async () => {
     const site = build(game, "--example", game, "--with", `scenes/${game}`);
     const [idle, played] = [await open(site), await open(site)];
+    // A game hears presses from its first step on.
+    for (const { page } of [idle, played]) await play(page, 0.1);
     await play(idle.page, 2);
     await move(played.page);
     assert.ok(unlike(await picture(idle.page, `${game}-idle`), await picture(played.page, `${game}-played`)) > 0.001);

@@ -95,8 +95,11 @@ pub struct Controls {
 
 impl Controls {
     /// Takes in all that the window's devices have done since the last call. Call it once a frame or, with a
-    /// [`FixedStep`](crate::FixedStep), once a step.
+    /// [`FixedStep`](crate::FixedStep), once a step. A key that was down before the first call is held, and not pressed.
     pub fn poll(&mut self, scene: &Scene) {
+        if self.window.is_none() {
+            Window::current_state().for_each(|event| self.take(event));
+        }
         let seconds = self.window.get_or_insert_with(Window::open).read(&mut self.events);
         self.advance(scene, Window::size(), seconds);
     }

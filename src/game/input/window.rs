@@ -1,7 +1,9 @@
 //! Takes the events of macroquad's window, in their order; gives [`InputEvent`]s.
 
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
-use macroquad::input::{KeyCode, MouseButton, is_mouse_button_down, is_simulating_mouse_with_touch};
+use macroquad::input::{
+    KeyCode, MouseButton, get_keys_down, is_mouse_button_down, is_simulating_mouse_with_touch, mouse_position,
+};
 use macroquad::math::{Vec2, vec2};
 use macroquad::miniquad::window::dpi_scale;
 use macroquad::miniquad::{EventHandler, KeyMods, TouchPhase};
@@ -41,6 +43,15 @@ impl Window {
 
     pub fn size() -> Vec2 {
         vec2(screen_width(), screen_height())
+    }
+
+    /// Where the mouse is and what is held, for a listener that missed the events.
+    pub fn current_state() -> impl Iterator<Item = InputEvent> {
+        let keys = get_keys_down().into_iter().filter_map(Control::from_key);
+        let buttons = MOUSE_BUTTONS.into_iter().filter(|(button, _)| is_mouse_button_down(*button));
+        let held = keys.chain(buttons.map(|(_, control)| control));
+        let held = held.map(|control| InputEvent::Button(Device::Keyboard, control, 1.0));
+        held.chain([InputEvent::Pointer(mouse_position().into())])
     }
 
     /// Adds what has happened since the last call to `events`, and gives the seconds since then.
