@@ -11,6 +11,8 @@ const SPEED: f32 = 165.0;
 pub const REACH: f32 = 46.0;
 /// How far from a lit lantern a shade can live.
 const LANTERN_LIGHT: f32 = 170.0;
+const SUNSET: Color = Color::from_hex(0xc8a4a8);
+const NIGHT: Color = Color::from_hex(0x29306b);
 const GLOWCAP_BLUE: Color = Color::from_hex(0x70f0ff);
 
 const GREETING: &[&str] = &[
@@ -174,11 +176,12 @@ impl Game {
         scene.tween(scene.find("ending")?, Tween::over(1.2).scale(Vec2::ONE).ease(Ease::ElasticOut))
     }
 
-    /// Brings the HUD and the lighting up to date. Call it once the cameras have moved.
+    /// Brings the HUD and the lighting up to date.
     pub fn show(&self, scene: &mut Scene) -> Result<()> {
         let daylight = self.daylight / DAYLIGHT_SECONDS;
-        scene.camera_mut("lights")?.position = scene.camera("main")?.position;
-        scene.set_uniform("dusk", "Dusk", 1.0 - daylight * daylight)?;
+        if let Some(lighting) = scene.camera_mut("main")?.lighting_mut() {
+            lighting.ambient = Color::from_vec(NIGHT.to_vec().lerp(SUNSET.to_vec(), daylight * daylight));
+        }
         scene.node_mut("daylight")?.scale.x = daylight;
         scene.node_mut("basket")?.set_text(self.basket.len().to_string());
         scene.node_mut("tally")?.set_text(format!("{} / {}", self.lit.len(), self.lit.len() + self.unlit.len()));
