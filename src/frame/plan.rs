@@ -67,6 +67,7 @@ pub(crate) enum Scratch {
     OutlinedArt,
     Bodies,
     Cover,
+    FaintCover,
     Columns,
     Light,
     Normals,

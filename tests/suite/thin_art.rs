@@ -2,7 +2,7 @@
 
 use limn2d::macroquad::prelude::{BLACK, IVec2, Vec2, WHITE, ivec2, vec2};
 use limn2d::{
-    Align, Effect, Files, Headless, Image, Layers, Node, NodeId, Outline, Scene, Shape, Sprite, Stroke, Text,
+    Align, Effect, Files, Headless, Image, Layers, Node, NodeId, Outline, Scene, Shape, Show, Sprite, Stroke, Text,
 };
 
 use crate::oracle::{
@@ -118,6 +118,28 @@ fn a_fading_body_hides_another_ring_only_as_far_as_it_is_opaque() {
             assert!(difference(picture.pixel(70, 40), over([255, 0, 0, alpha], BACKGROUND)) <= 2, "{ink:?} {alpha}");
             if ink == GOLD || alpha == 3 {
                 assert_matches("fade", &picture, alpha.saturating_add(2), 0, |p| Some(at(&alone, p)));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_fading_node_covers_a_ring_only_as_far_as_it_is_opaque() {
+    let gl = &mut Headless::new().unwrap();
+    for show in [Show::Visible, Show::Hidden] {
+        let outline = Outline { color: color(GOLD), width: 4.0, show, ..Outline::default() };
+        let (mut scene, _) =
+            outlined(ivec2(100, 80), Node::new(Shape::rect(vec2(40.0, 40.0), BLACK)).at(30.0, 40.0), outline);
+        let red = |alpha| [255, 0, 0, alpha];
+        scene.spawn(Node::new(Shape::rect(vec2(20.0, 10.0), color(red(255)))).at(50.0, 30.0));
+        let ghost = scene.spawn(Node::new(Shape::rect(vec2(20.0, 60.0), color(red(255)))).at(55.0, 40.0));
+        for alpha in [3, 120, 135, 250] {
+            scene[ghost].opacity = f32::from(alpha) / 255.0;
+            let picture = render(gl, &scene);
+            for (y, cover) in [(45, alpha), (30, 255)] {
+                let ring = [GOLD[0], GOLD[1], GOLD[2], if show == Show::Hidden { cover } else { 255 - cover }];
+                let expected = over(ring, over(red(cover), BACKGROUND));
+                assert!(difference(picture.pixel(51, y), expected) <= 2, "{show:?} {alpha} {y}");
             }
         }
     }

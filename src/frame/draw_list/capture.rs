@@ -26,7 +26,8 @@ fn reach(view: &View, outline: &Outline, group: &Group) -> f32 {
 /// Fails if the ring round any of these groups is past its limit.
 pub(super) fn check_reach(view: &View, groups: &[Group], device: Device) -> Result<()> {
     // A texture must hold some of the view, and a ring's reach on both sides of it.
-    let most = limits::OUTLINE_REACH_PX.min((device.largest_texture / 2 - 128) as f32);
+    const LEAST_SHOWN_PX: i32 = 256;
+    let most = limits::OUTLINE_REACH_PX.min((device.largest_texture - LEAST_SHOWN_PX) as f32 / 2.0);
     for outline in view.camera.outlines() {
         let captured = groups.iter().filter(|group| captures(view.camera, outline, group));
         if let Some(reach) = captured.map(|group| reach(view, outline, group)).find(|&far| far > most) {

@@ -11,7 +11,6 @@ use crate::frame::draw_list::{Batch, Body, BodyShape, Shading, captures, pixels_
 use crate::frame::passes::context::Context;
 use crate::frame::quad::{Quad, bytes};
 use crate::geometry::{Area, Bounds, stretch};
-use crate::limits;
 use crate::scene::{Blend, Corners, Filter, Outline, Overlap, Show};
 
 /// What all the rings of one effect share in one frame. Lengths are in pixels.
@@ -29,6 +28,8 @@ pub(super) struct Style<'a> {
     pub has_targets: bool,
     /// Whether rings depend on what covers them.
     pub is_covered: bool,
+    /// Whether some of that is translucent.
+    pub has_faint_cover: bool,
 }
 
 pub(super) struct Member {
@@ -70,13 +71,14 @@ pub(super) struct Members {
 impl Members {
     /// `None` if the effect shows nothing.
     pub fn collect<'a>(&mut self, context: &mut Context, outline: &'a Outline) -> Option<Style<'a>> {
+        // A refused frame may have rings that are too wide for a texture.
+        if context.resources.refusal.is_some() {
+            return None;
+        }
         let (view, list) = (context.view, context.list);
         let unit = pixels_per_outline_unit(view, outline);
-        // A slot holds a part of the view, and may need a ring's reach on both sides of it.
-        let limit = limits::OUTLINE_REACH_PX.min((context.resources.device.largest_texture / 2 - BIN).max(0) as f32);
-        let in_pixels = |length: f32, most: f32| (length * unit).max(0.0).min(most);
-        let gap = in_pixels(outline.gap, limit);
-        let softness = in_pixels(outline.softness, limit - gap);
+        let in_pixels = |length: f32| (length * unit).max(0.0);
+        let (gap, softness) = (in_pixels(outline.gap), in_pixels(outline.softness));
         let mut style = Style {
             outline,
             gap,
@@ -86,6 +88,7 @@ impl Members {
             needs_bodies: outline.fill.is_some(),
             has_targets: false,
             is_covered: false,
+            has_faint_cover: false,
         };
 
         self.all.clear();
@@ -102,6 +105,8 @@ impl Members {
                 if bounds.overlaps(outlined) {
                     self.push(index, bounds, None, None);
                     style.is_covered = outline.show != Show::Always;
+                    let is_faint = |quad: &Quad| (1..255).contains(&quad.color[3]) || group.compositing.opacity < 1.0;
+                    style.has_faint_cover |= style.is_covered && list.quads_of(batch).iter().any(is_faint);
                 }
                 continue;
             }
@@ -113,7 +118,7 @@ impl Members {
                 }
                 _ => bounds,
             };
-            let width = in_pixels(group.ring.width.unwrap_or(outline.width), limit - gap - softness);
+            let width = in_pixels(group.ring.width.unwrap_or(outline.width));
             let strength = Ramp::new(width, softness, outline.corners).strength;
             let ramp = Ramp { strength, ..Ramp::new(gap + width, softness, outline.corners) };
             if !bounds.grown(ramp.end + 2.0).overlaps(view.area.bounds()) {

@@ -6,7 +6,8 @@
 //! | `OutlinedArt` | The art that lies over those rings, as it looks in the picture. |
 //! | `RingDepths` | Where colours meet: the strongest claim of any ring to each pixel. |
 //! | `Bodies` | For a fill, and for art that the background shows through: where the bodies are. |
-//! | `Cover` | For `Visible` and `Hidden`: the rank of the last node that is not outlined. |
+//! | `Cover` | For `Visible` and `Hidden`: the rank of the last opaque node that is not outlined. |
+//! | `FaintCover` | The same for translucent nodes, with their opacity. |
 //! | `Columns` | For the bodies of targets: the distance to the nearest pixel of one, above or below. |
 
 use macroquad::color::{Color, WHITE};
@@ -87,7 +88,10 @@ impl Sheet {
     pub fn flush(&mut self, context: &mut Context, style: &Style, members: &Members) {
         if self.count > 0 {
             if style.is_covered {
-                self.draw_cover(context, members);
+                self.draw_cover(context, members, false);
+            }
+            if style.has_faint_cover {
+                self.draw_cover(context, members, true);
             }
             if style.has_targets {
                 self.draw_columns(context, style, members);
@@ -144,14 +148,19 @@ impl Sheet {
         }
     }
 
-    fn draw_cover(&mut self, context: &mut Context, members: &Members) {
-        self.begin(context, Scratch::Cover);
+    /// Draws the nodes that may cover a ring and are opaque or, if `faint`, those that are not.
+    fn draw_cover(&mut self, context: &mut Context, members: &Members, faint: bool) {
+        self.begin(context, if faint { Scratch::FaintCover } else { Scratch::Cover });
         // Added and multiplied art hides nothing.
         let covers =
             |_: &Context, member: &Member, batch: &Batch| member.owner.is_none() && batch.key.blend == Blend::Normal;
         self.each_member(context, members, covers, |context, slot, member, batch, pieces| {
             let [high, low] = member.rank.to_be_bytes();
-            let ranked = pieces.map(|piece| piece.colored([high, low, 0, piece.0[0].color[3]]));
+            let outer_opacity = context.list.group(batch).compositing.opacity;
+            let ranked = pieces.filter_map(|piece| {
+                let opacity = (f32::from(piece.0[0].color[3]) * outer_opacity) as u8;
+                (opacity > 0 && faint == (opacity < 255)).then(|| piece.colored([high, low, opacity, 0]))
+            });
             let state =
                 DrawState::new(BuiltIn::Rank, Blending::Over, scissor(context, slot, batch), &[batch.key.texture]);
             context.plan.draw(&state, batch.key.filter, ranked);
@@ -190,7 +199,7 @@ impl Sheet {
                 if has_threshold || is_glyph_sized { [1.0 / threshold, 0.0] } else { [1.0 / 3.0, 2.0 / 3.0] };
             let parameters = [[from, to, member.rank.into(), 0.0], [scale, offset, 0.0, 0.0], [0.0; 4], [0.0; 4]];
             let program = BuiltIn::Body { covered: style.is_covered, masked: scope.is_some() };
-            let textures = [batch.key.texture, Scratch::Cover.into(), Scratch::Layer(0).into()];
+            let textures = [batch.key.texture, Scratch::Cover.into(), faint_cover(style), Scratch::Layer(0).into()];
             let state = DrawState::new(program, Blending::Max, scissor(context, slot, batch), &textures);
             let state = DrawState { uniforms: uniforms.clone(), ..state };
             context.plan.draw_wide(
@@ -228,7 +237,7 @@ impl Sheet {
             };
             for (distance, texture, range) in self.dilation.runs.iter().cloned() {
                 let program = RingProgram { distance, output, glow: style.softness > 0.0, covered: style.is_covered };
-                let textures = [texture, TextureId::Scratch(Scratch::Cover), depths];
+                let textures = [texture, Scratch::Cover.into(), faint_cover(style), depths];
                 let state =
                     DrawState { uniforms: uniforms.clone(), ..state(BuiltIn::Ring(program), blending, &textures) };
                 context.plan.draw_range(&state, distance.filter(), Stream::WidePolygons, range);
@@ -314,6 +323,10 @@ fn draw_mask(context: &mut Context, slot: &Slot, scope: Option<u32>) {
             multiply_by_mask(context, &canvas, mask.clone());
         }
     }
+}
+
+fn faint_cover(style: &Style) -> TextureId {
+    if style.has_faint_cover { Scratch::FaintCover.into() } else { TextureId::Blank }
 }
 
 fn hidden_uniform(style: &Style) -> (&'static str, Vec4) {
