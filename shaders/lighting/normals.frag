@@ -13,5 +13,7 @@ void main() {
     vec3 own = 2.0 * texel.rgb / max(texel.a, 0.0001) - 1.0;
     // Green points up.
     vec3 normal = normalize(vec3(own.x * parameters0.xy - own.y * parameters0.zw, own.z + 0.0001));
-    gl_FragColor = vec4(0.5 * normal + 0.5, 1.0) * min(texture2D(Texture, uv).a, texel.a) * parameters1.z;
+    // A pixel is lit by its corners. One that is partly in the art takes its normal, or the art would have a lit rim.
+    float weight = min(4.0 * min(texture2D(Texture, uv).a, texel.a), 1.0);
+    gl_FragColor = vec4(0.5 * normal + 0.5, 1.0) * weight * parameters1.z;
 }

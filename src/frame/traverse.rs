@@ -218,6 +218,11 @@ impl<'a, W: Fn(&Group) -> Bounds> Nodes<'a, '_, W> {
         &self.memory.groups[placed.group as usize]
     }
 
+    /// Those met so far.
+    pub fn scopes(&self) -> &Scopes {
+        &self.memory.scopes
+    }
+
     #[inline(always)]
     fn next_sibling(&mut self, tree: &'a Tree) -> Option<(NodeId, &'a Slot)> {
         match &mut self.siblings {

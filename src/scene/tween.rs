@@ -4,7 +4,7 @@ use macroquad::color::{Color, WHITE};
 use macroquad::math::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Node, NodeId, Outline, Scene, Tree};
+use super::{Light, Node, NodeId, Outline, Scene, Tree};
 use crate::error::{Error, Result, Traced};
 
 /// Values for some of a node's fields: one end of a [`Tween`].
@@ -18,7 +18,7 @@ pub struct Pose {
     pub scale: Option<Vec2>,
     /// [`Node::opacity`].
     pub opacity: Option<f32>,
-    /// [`Node::tint`].
+    /// [`Node::tint`] or, if the node draws nothing, the colour of its light.
     pub tint: Option<Color>,
     /// The colour in [`Node::outline`].
     pub outline_color: Option<Color>,
@@ -105,8 +105,11 @@ impl Tween {
     }
 
     /// Poses `node` for its `age`, from which `delay` counts. Returns whether there is more to come.
-    fn apply(&mut self, node: &mut Node, age: f64) -> bool {
+    fn apply(&mut self, node: &mut Node, light: Option<&mut Light>, age: f64) -> bool {
         let Some((t, goes_on)) = self.progress(age) else { return true };
+        if let Some(light) = light.filter(|_| !node.draws()) {
+            light.color = between(&mut self.from.tint, self.to.tint, light.color, t);
+        }
         self.from.move_towards(self.to, node, t);
         goes_on
     }
@@ -232,9 +235,10 @@ impl Tree {
             self.mark_stale(id);
             self.mark_collision_stale(id);
             let Some(slot) = self.slots.get_mut(id) else { return false };
-            let tweens = &mut self.notes[id].extras_mut().tweens;
-            tweens.retain_mut(|tween| tween.apply(&mut slot.node, time - slot.born));
-            !tweens.is_empty()
+            let extras = self.notes[id].extras_mut();
+            let light = &mut extras.lighting.light;
+            extras.tweens.retain_mut(|tween| tween.apply(&mut slot.node, light.as_deref_mut(), time - slot.born));
+            !extras.tweens.is_empty()
         });
         self.tweened = tweened;
     }

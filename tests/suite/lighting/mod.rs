@@ -212,6 +212,51 @@ fn a_normal_map_flips_and_turns_with_its_sprite() {
 }
 
 #[test]
+fn art_that_faces_away_has_no_lit_rim() {
+    let project = Project::new();
+    image::RgbaImage::from_pixel(20, 20, [255; 4].into()).save(project.path("art.png")).unwrap();
+    image::RgbaImage::from_pixel(20, 20, [0, 128, 128, 255].into()).save(project.path("map.png")).unwrap();
+    let nodes = r#"(position: (140, 50), light: (radius: 500)),
+        (position: (80, 50), sprite: (image: "art.png", normals: "map.png"))"#;
+    let picture = render(&project.load(text(SIZE, "", nodes)).unwrap());
+    pixels(ivec2(20, 20)).for_each(|p| assert_red(&picture, ivec2(70, 40) + p, 0.0));
+}
+
+#[test]
+fn only_what_a_clip_leaves_casts() {
+    let picture = |nodes: &str| render(&lit(SIZE, "", &format!("(position: (20, 50), light: (radius: 300)), {nodes}")));
+    let wall =
+        |y: f32, height: f32| format!(r#"(position: (0, {y}), layers: ["WALL"], shape: (rect: (10, {height})))"#);
+    let clip = |form: &str, y: f32, child: &str| {
+        format!(r#"(position: (0, {y}), clip: true, shape: ({form}, color: "transparent"), children: [{child}])"#)
+    };
+    let placed = |node: String| picture(&format!("(position: (70, 50), children: [{node}])"));
+    let (expected, tall) = (placed(wall(0.0, 20.0)), wall(0.0, 90.0));
+    for clipped in [
+        clip("rect: (40, 20)", 0.0, &tall),
+        clip("rect: (10, 20)", 0.0, &tall),
+        clip("polygon: [(-20, -10), (20, -10), (30, 0), (20, 10), (-20, 10)]", 0.0, &tall),
+        clip("rect: (60, 40), radius: 8", -10.0, &clip("rect: (60, 40), radius: 8", 20.0, &tall)),
+    ] {
+        let found = placed(clipped.clone());
+        let wrong = pixels(SIZE).filter(|&p| at(&found, p)[0].abs_diff(at(&expected, p)[0]) > 40).count();
+        assert!(wrong < 30, "{wrong} pixels differ under {clipped}");
+    }
+}
+
+#[test]
+fn a_tween_moves_a_lights_colour_and_the_ambient() {
+    let mut scene = Scene::from_ron(
+        r##"(size: (160, 100),
+            cameras: [(clear: "white", effects: [Lighting()], tweens: [(to: Lighting(ambient: "#400000"))])],
+            nodes: [(position: (50, 50), light: (color: "blue", radius: 90), tweens: [(to: (tint: "red"))])])"##,
+    )
+    .unwrap();
+    scene.update(0.25);
+    assert_red(&render(&scene), ivec2(60, 50), 16.0 + falloff(vec2(50.0, 50.0), 90.0, ivec2(60, 50)) / 4.0);
+}
+
+#[test]
 fn bands_leave_only_that_many_steps() {
     let picture = render(&lit(SIZE, "bands: 3", "(position: (80, 50), light: (radius: 70))"));
     let levels: std::collections::BTreeSet<_> = pixels(SIZE).map(|p| at(&picture, p)[0]).collect();

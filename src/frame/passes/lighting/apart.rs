@@ -10,8 +10,8 @@ use crate::frame::plan::{Blending, DrawState, Scratch};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::{Quad, bytes};
 use crate::frame::traverse::Placed;
-use crate::geometry::{Area, Bounds};
-use crate::scene::{Blend, NodeId};
+use crate::geometry::{Area, Bounds, from_unit_square, stretch};
+use crate::scene::{Blend, Filter, NodeId};
 
 /// The ground that an upright node stands on.
 pub(super) struct Foot {
@@ -97,7 +97,8 @@ impl Apart {
 }
 
 /// Draws the normals of the sprites that have a map. Gives whether there were any.
-pub(super) fn draw_normals(context: &mut Context, area: Area) -> bool {
+/// `shift` takes the picture's pixels to the light buffer's.
+pub(super) fn draw_normals(context: &mut Context, area: Area, shift: Vec2) -> bool {
     let list = context.list;
     let map_of = |batch: &Batch| list.bodies[batch.body? as usize].normals;
     if drawn(context).all(|batch| map_of(batch).is_none()) {
@@ -111,14 +112,20 @@ pub(super) fn draw_normals(context: &mut Context, area: Area) -> bool {
         |context, batch| {
             let Some((texture, uv)) = map_of(batch) else { return };
             let quad = list.quads_of(batch)[0];
-            let [right, down] = [1, 3].map(|corner| (quad.corners[corner] - quad.corners[0]).normalize_or_zero());
-            let polygon = quad.polygon().with(|vertex| {
-                let corner = quad.corners.iter().position(|corner| *corner == vertex.position);
-                let (place, opacity) = (uv.corners()[corner.unwrap_or(0)], f32::from(quad.color[3]) / 255.0);
-                [[right.x, right.y, down.x, down.y], [place.x, place.y, opacity, 0.0], [0.0; 4], [0.0; 4]]
-            });
+            let placing = from_unit_square(&quad.corners.map(|corner| corner + shift));
+            let (right, down) = (placing.x_axis.normalize_or_zero(), placing.y_axis.normalize_or_zero());
+            // It grows to take in the corners of its outermost pixels.
+            let margin = 0.5 / stretch(&placing);
+            let grown = Bounds::new(-margin, margin + 1.0);
+            let opacity = f32::from(quad.color[3]) / 255.0;
+            let mut polygon = Quad { corners: grown.transformed(&placing), uv: quad.uv.part(grown), ..quad }
+                .polygon()
+                .with(|_| [[right.x, right.y, down.x, down.y], [0.0; 4], [0.0; 4], [0.0; 4]]);
+            for (vertex, place) in polygon.iter_mut().zip(uv.part(grown).corners()) {
+                vertex.parameters[1] = [place.x, place.y, opacity, 0.0];
+            }
             let state = DrawState::new(BuiltIn::Normals, Blending::Over, area, &[batch.key.texture, texture]);
-            context.plan.draw_wide(&state, batch.key.filter, [polygon]);
+            context.plan.draw_wide(&state, Some(Filter::Linear), [polygon]);
         },
     );
     true

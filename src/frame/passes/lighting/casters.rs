@@ -2,46 +2,24 @@
 
 use std::ops::Range;
 
-use macroquad::math::{Affine2, Vec2};
+use macroquad::math::Vec2;
 
+use super::clip::intersection;
+use super::edge::Edge;
 use super::seams::Seams;
 use crate::frame::distance::{Contour, Contours, Shape, Tracing, least_alpha};
 use crate::frame::draw_list::{BodyShape, body_shape};
+use crate::frame::scope::{Compositing, ScopeKind, Scopes};
 use crate::frame::tessellate::{Patch, Window, tessellate};
 use crate::frame::traverse::{Placed, Traversal};
 use crate::frame::view::View;
-use crate::geometry::{Bounds, direction, stretch};
+use crate::geometry::{Area, Bounds, direction, stretch};
 use crate::scene::{Filter, Layers, NodeId};
 
 /// Contours are traced for this part of their scale on the screen, which keeps them true to about half a pixel.
 const DETAIL: f32 = 1.0 / 8.0;
 const EDGES_PER_RUN: usize = 16;
 const SIDES_OF_A_FOOT: u16 = 12;
-
-/// A straight piece of a caster's contour. The caster lies on its clockwise side.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
-    pub from: Vec2,
-    pub to: Vec2,
-}
-
-impl Edge {
-    pub fn transformed(self, transform: &Affine2) -> Self {
-        let (from, to) = (transform.transform_point2(self.from), transform.transform_point2(self.to));
-        if transform.matrix2.determinant() < 0.0 { Self { from: to, to: from } } else { Self { from, to } }
-    }
-
-    pub fn bounds(self) -> Bounds {
-        Bounds::new(self.from.min(self.to), self.from.max(self.to))
-    }
-
-    /// From the origin to its nearest point.
-    pub fn distance(self) -> f32 {
-        let along = self.to - self.from;
-        let nearest = -self.from.dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
-        (self.from + along * nearest.clamp(0.0, 1.0)).length()
-    }
-}
 
 /// Some neighbouring edges of one node, which can be passed over together.
 struct Run {
@@ -73,15 +51,18 @@ impl Casters {
             if !(group.layers.intersects(layers) && placed.opacity > 0.0) {
                 continue;
             }
+            let window = Window { view, pixels: area };
             match group.foot {
                 Some(owner) if owner == placed.id => self.add_foot(view, &placed),
                 Some(_) => {}
-                None => self.add_art(&Window { view, pixels: area }, &placed, contours),
+                None => self.add_art(&window, &placed, contours),
+            }
+            if group.compositing.scissor != Area::HUGE {
+                self.clip(start, &window, group.compositing, nodes.scopes(), contours);
             }
             for first in (start..self.edges.len()).step_by(EDGES_PER_RUN) {
                 let edges = first..self.edges.len().min(first + EDGES_PER_RUN);
-                let bounds = self.edges[edges.clone()].iter().fold(Bounds::EMPTY, |all, edge| all.union(edge.bounds()));
-                self.runs.push(Run { node: placed.id, bounds, edges });
+                self.runs.push(Run { node: placed.id, bounds: bounds_of(&self.edges[edges.clone()]), edges });
             }
         }
         self.traversal = traversal;
@@ -94,12 +75,33 @@ impl Casters {
         edges.filter(move |edge| edge.bounds().overlaps(area))
     }
 
+    /// Cuts the edges from `start` on down to what the clips above their node leave.
+    fn clip(&mut self, start: usize, window: &Window, clips: Compositing, scopes: &Scopes, contours: &mut Contours) {
+        let bounds = bounds_of(&self.edges[start..]);
+        if clips.unclipped.encloses(bounds) {
+            return;
+        }
+        let (art, left) = (self.edges.split_off(start), bounds.grown(1.0).intersection(clips.scissor.bounds()));
+        if left.area() == 0.0 {
+            return;
+        }
+        let corners = left.corners();
+        let mut art = intersection(&art, &Vec::from_iter(sides(&corners)));
+        for (_, scope) in scopes.lineage(clips.scope) {
+            if let ScopeKind::Clip { node, transform, .. } = scope.kind {
+                self.add_art(window, &Placed::mask(window.view.scene, node, transform), contours);
+                art = intersection(&art, &self.edges.split_off(start));
+            }
+        }
+        self.edges.extend(art);
+    }
+
     fn add_foot(&mut self, view: &View, placed: &Placed) {
         let half_size = view.scene.tree.notes[placed.id].lighting().foot.unwrap_or_default().abs() / 2.0;
         let corner = |nth: u16| half_size * direction(f32::from(nth) * 360.0 / f32::from(SIDES_OF_A_FOOT));
         if half_size.min_element() > 0.0 {
-            let sides = (0..SIDES_OF_A_FOOT).map(|nth| Edge { from: corner(nth), to: corner(nth + 1) });
-            self.edges.extend(sides.map(|side| side.transformed(&placed.transform)));
+            let corners = Vec::from_iter((0..SIDES_OF_A_FOOT).map(corner));
+            self.edges.extend(sides(&corners).map(|side| side.transformed(&placed.transform)));
         }
     }
 
@@ -134,8 +136,14 @@ impl Casters {
 }
 
 fn edges_of(contour: &Contour) -> impl Iterator<Item = Edge> {
-    contour.loops().flat_map(|corners| {
-        let following = corners.iter().skip(1).chain(corners.first());
-        corners.iter().zip(following).map(|(&from, &to)| Edge { from, to })
-    })
+    contour.loops().flat_map(sides)
+}
+
+fn sides(corners: &[Vec2]) -> impl Iterator<Item = Edge> {
+    let following = corners.iter().skip(1).chain(corners.first());
+    corners.iter().zip(following).map(|(&from, &to)| Edge { from, to })
+}
+
+fn bounds_of(edges: &[Edge]) -> Bounds {
+    edges.iter().fold(Bounds::EMPTY, |all, edge| all.union(edge.bounds()))
 }

@@ -5,6 +5,8 @@
 
 mod apart;
 mod casters;
+mod clip;
+mod edge;
 mod lights;
 mod pages;
 mod seams;
@@ -58,7 +60,7 @@ impl LightingPass {
         self.casters.collect(&view, lighting.shadows, caster_area, &mut context.resources.contours);
 
         let buffer = Area::of(view.area.size() + 1);
-        let has_normals = apart::draw_normals(context, buffer);
+        let has_normals = apart::draw_normals(context, buffer, TO_BUFFER);
         context.scratch.begin(Scratch::Light, buffer.size(), context.plan);
         context.plan.clear(buffer, Color::default());
         if let Some(sun) = sun {

@@ -2,7 +2,7 @@
 
 use macroquad::math::{Affine2, Vec2};
 
-use super::casters::Edge;
+use super::edge::Edge;
 
 /// Places that are this close in the node's space count as the same.
 const TOLERANCE: f32 = 1.0 / 32.0;

@@ -6,7 +6,8 @@
 
 use macroquad::math::{IVec2, Vec2, ivec2, vec2};
 
-use super::casters::{Casters, Edge};
+use super::casters::Casters;
+use super::edge::Edge;
 use super::lights::PlacedLight;
 use crate::geometry::Bounds;
 use crate::scene::NodeId;

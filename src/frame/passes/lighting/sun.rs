@@ -2,7 +2,8 @@
 
 use macroquad::math::{Vec2, Vec3};
 
-use super::casters::{Casters, Edge};
+use super::casters::Casters;
+use super::edge::Edge;
 use super::lights::as_light;
 use crate::frame::quad::{Polygon, Vertex};
 use crate::frame::view::View;

@@ -1,0 +1,30 @@
+//! One side of a caster.
+
+use macroquad::math::{Affine2, Vec2};
+
+use crate::geometry::Bounds;
+
+/// A straight piece of a caster's contour. The caster lies on its clockwise side.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub from: Vec2,
+    pub to: Vec2,
+}
+
+impl Edge {
+    pub fn transformed(self, transform: &Affine2) -> Self {
+        let (from, to) = (transform.transform_point2(self.from), transform.transform_point2(self.to));
+        if transform.matrix2.determinant() < 0.0 { Self { from: to, to: from } } else { Self { from, to } }
+    }
+
+    pub fn bounds(self) -> Bounds {
+        Bounds::new(self.from.min(self.to), self.from.max(self.to))
+    }
+
+    /// From the origin to its nearest point.
+    pub fn distance(self) -> f32 {
+        let along = self.to - self.from;
+        let nearest = -self.from.dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
+        (self.from + along * nearest.clamp(0.0, 1.0)).length()
+    }
+}
