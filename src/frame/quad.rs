@@ -145,11 +145,12 @@ pub(crate) fn bytes(color: Color) -> [u8; 4] {
     // Adding this leaves the rounded value in the lowest byte. That and the plain comparisons compile to a few SIMD
     // instructions, which casts and `clamp` do not.
     const TO_LOWEST_BYTE: f32 = 8_388_608.0;
-    [color.r, color.g, color.b, color.a].map(|channel| {
+    let byte = |channel: f32| {
         let above_zero = if channel > 0.0 { channel } else { 0.0 };
         let clamped = if above_zero < 1.0 { above_zero } else { 1.0 };
         (clamped * 255.0 + TO_LOWEST_BYTE).to_bits() as u8
-    })
+    };
+    [byte(color.r), byte(color.g), byte(color.b), byte(color.a)]
 }
 
 #[inline(always)]

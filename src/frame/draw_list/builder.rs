@@ -3,15 +3,17 @@
 use std::ops::Range;
 
 use macroquad::color::{Color, WHITE};
-use macroquad::math::{Affine2, IVec2, Vec2};
+use macroquad::math::Affine2;
 use rustc_hash::FxHashSet;
 
+use super::art::{find_art, material_art, patch_mip_levels, sharp_sampling};
+use super::body::{Body, BodyShape, body_shape, is_cut};
 use super::capture::{captures, check_reach, outlined_window, plain_window};
-use super::list::{Batch, BatchKey, Body, BodyShape, DrawList, MaterialArt, Shading};
+use super::list::{Batch, BatchKey, DrawList, Shading};
 use crate::error::Error;
-use crate::frame::atlas::{Atlas, AtlasRegion, ImagePart, Raster, StraightImage, mip_levels};
+use crate::frame::atlas::{Atlas, AtlasRegion, ImagePart, Raster};
 use crate::frame::coverage::{Footprint, Footprints};
-use crate::frame::distance::{ArtShape, Contours, Shape};
+use crate::frame::distance::Contours;
 use crate::frame::plan::{Device, TextureId};
 use crate::frame::quad::{Quad, bytes, faded, premultiplied};
 use crate::frame::scope::ScopeKind;
@@ -20,9 +22,9 @@ use crate::frame::targets::TargetCopy;
 use crate::frame::tessellate::{PartOf, Patch, Source, Window, tessellate};
 use crate::frame::traverse::{Group, Placed};
 use crate::frame::view::View;
-use crate::geometry::{Area, Bounds, from_unit_square, is_upright, is_whole, snap, stretch};
+use crate::geometry::{Bounds, from_unit_square, is_upright};
 use crate::limits;
-use crate::scene::{Blend, Filter, Material};
+use crate::scene::{Blend, Drawable, Filter};
 
 /// What carries over from frame to frame, for any stage to draw on.
 pub(crate) struct Resources {
@@ -45,7 +47,9 @@ impl DrawList {
         // Two short loops over a block of nodes keep a processor busier than one long loop does.
         let mut block = [None; 32];
         loop {
-            block.fill_with(|| nodes.next());
+            for placed in &mut block {
+                *placed = nodes.next();
+            }
             for placed in block.iter().flatten() {
                 builder.add_node(placed, nodes.group(placed));
             }
@@ -120,8 +124,8 @@ struct Builder<'a> {
     list: &'a mut DrawList,
     resources: &'a mut Resources,
     group: GroupState,
-    /// The key of the last batch, if more quads can join it.
-    open: Option<BatchKey>,
+    /// The [words](BatchKey::words) of the last batch's key, if more quads can join it.
+    open: Option<[u32; 4]>,
 }
 
 impl Builder<'_> {
@@ -136,21 +140,30 @@ impl Builder<'_> {
         if self.group.is_captured {
             self.group.is_cut = is_cut(self.view, placed, group);
         }
+        // Most nodes are one sprite. Naming the kind leaves the code for the others out of this loop.
+        match placed.node.lone_sprite() {
+            Some(sprite) => self.add_drawable(placed, Drawable::Sprite(sprite)),
+            None => self.add_drawables(placed),
+        }
+    }
+
+    #[inline(never)]
+    fn add_drawables(&mut self, placed: &Placed) {
+        for drawable in placed.node.drawables() {
+            self.add_drawable(placed, drawable);
+        }
+    }
+
+    #[inline(always)]
+    fn add_drawable(&mut self, placed: &Placed, drawable: Drawable) {
         let window = Window { view: self.view, pixels: self.group.window };
         let node = NodeState { opacity: placed.opacity, z: placed.z };
-        let drawables = placed.node.drawables();
-        drawables.fold(
-            (),
+        tessellate(
+            &window,
+            placed,
+            drawable,
             #[inline(always)]
-            |(), drawable| {
-                tessellate(
-                    &window,
-                    placed,
-                    drawable,
-                    #[inline(always)]
-                    |patch| self.add(patch, node),
-                )
-            },
+            |patch| self.add(patch, node),
         );
     }
 
@@ -164,12 +177,12 @@ impl Builder<'_> {
             || matches!(patch.source, Source::Target(_))
             || patch
                 .sprite()
-                .is_some_and(|sprite| sprite.stroke.is_some() || sprite.material.is_some() || sprite.normals.is_some())
+                .is_some_and(|sprite| sprite.stroke.is_some() | sprite.material.is_some() | sprite.normals.is_some())
             || self.resources.device.software && Footprints::is_worth_having(bounds);
         if needs_more {
             self.add_with_parts(*patch, node);
         } else if bounds.overlaps(self.group.window) {
-            let (art, filter) = self.find_art(patch, None);
+            let (art, filter) = find_art(self.view, &mut self.resources.atlas, patch, None);
             let (quad, key) = self.quad(patch, node, art, filter, true);
             self.push(quad, key, Shading::Plain, None, None);
         }
@@ -183,7 +196,7 @@ impl Builder<'_> {
             return;
         }
         let (filter, unstroked) =
-            if patch.filter == Filter::Sharp { sharply(&patch) } else { (patch.filter, Shading::Plain) };
+            if patch.filter == Filter::Sharp { sharp_sampling(&patch) } else { (patch.filter, Shading::Plain) };
         let (patch, window_scale) = (&Patch { filter, ..patch }, self.view.framing.scale);
         let material = patch.sprite().and_then(|sprite| sprite.material.as_ref());
         let stroke = patch.sprite().and_then(|sprite| sprite.stroke.as_deref());
@@ -191,17 +204,17 @@ impl Builder<'_> {
         if !Bounds::around(&patch.corners).grown(overhang).overlaps(self.group.window) {
             return;
         }
-        let (art, filter) = self.find_art(patch, material);
+        let (art, filter) = find_art(self.view, &mut self.resources.atlas, patch, material);
         let (quad, key) = self.quad(patch, node, art, filter, stroke.is_none() && material.is_none());
         let footprint = self
             .footprint(patch, &quad, filter, overhang)
             .filter(|_| material.is_none() && unstroked == Shading::Plain);
-        let by_material = material.map(|material| self.shading_by(material, patch, art));
+        let by_material = material.map(|material| {
+            let art = material_art(self.view, material, patch, art);
+            Shading::Material(push_to(&mut self.list.materials, (material.clone(), art)))
+        });
         self.push_shade(patch, node, quad, key, by_material.unwrap_or(unstroked));
-        let normals = self.find_normals(patch);
-        let needs_body = self.group.is_captured || normals.is_some();
-        let body =
-            needs_body.then(|| push_to(&mut self.list.bodies, Body { normals, ..body(patch, node, &self.group) }));
+        let body = self.add_body(patch, node);
 
         let stroking = Stroking { patch, quad, opacity: node.opacity, window_scale };
         let Resources { contours, atlas, .. } = &mut *self.resources;
@@ -228,12 +241,28 @@ impl Builder<'_> {
         }
     }
 
+    /// Gives the index of the patch's body, if an outline or a light needs it.
+    fn add_body(&mut self, patch: &Patch, node: NodeState) -> Option<u32> {
+        let normals = self.find_normals(patch);
+        (self.group.is_captured || normals.is_some()).then(|| {
+            let (shape, transform) =
+                if self.group.is_cut { (BodyShape::Target, Affine2::IDENTITY) } else { body_shape(patch) };
+            let (opacity, is_translucent) = (node.opacity * self.group.outer_opacity, patch.color.a < 1.0);
+            push_to(&mut self.list.bodies, Body { shape, transform, opacity, is_translucent, normals })
+        })
+    }
+
     /// Where the patch's normal map lies, if it has one and the camera can use it.
     fn find_normals(&mut self, patch: &Patch) -> Option<(TextureId, Bounds)> {
         let Source::Image { image, region, repeats } = patch.source else { return None };
         let (image, region) = patch.sprite()?.normals_of(image, region)?;
         self.view.camera.lighting()?;
-        let (map, _) = self.find_art(&Patch { source: Source::Image { image, region, repeats }, ..*patch }, None);
+        let (map, _) = find_art(
+            self.view,
+            &mut self.resources.atlas,
+            &Patch { source: Source::Image { image, region, repeats }, ..*patch },
+            None,
+        );
         Some((map.texture, map.uv(patch.part)))
     }
 
@@ -243,39 +272,12 @@ impl Builder<'_> {
         let window = Window { view, pixels: view.area.bounds().grown(limits::OUTLINE_REACH_PX) };
         for drawable in placed.node.drawables() {
             tessellate(&window, placed, drawable, |patch| {
-                let (art, filter) = self.find_art(patch, None);
+                let (art, filter) = find_art(self.view, &mut self.resources.atlas, patch, None);
                 let mask = self.quad(patch, NodeState { opacity: 1.0, z: 0.0 }, art, filter, false);
                 self.list.masks.extend((Some(art.texture) != view.own_target()).then_some(mask));
             });
         }
         start..self.list.masks.len()
-    }
-
-    /// Where the patch's source lies, and how to sample it.
-    #[inline(always)]
-    fn find_art(&mut self, patch: &Patch, material: Option<&Material>) -> (AtlasRegion, Option<Filter>) {
-        let for_material = material.is_some();
-        let smooth = patch.filter == Filter::Linear && (for_material || !is_texel_for_pixel(patch));
-        let atlas = &mut self.resources.atlas;
-        let art = match patch.source {
-            Source::Image { image, region, .. } if for_material => {
-                let whole = match material.is_some_and(|material| reads_straight(material, patch)) {
-                    true => atlas.region(StraightImage(image)),
-                    false => atlas.region(ImagePart::alone(image, patch_mip_levels(patch, smooth))),
-                };
-                AtlasRegion { origin: region.corner().as_vec2() * whole.scale, ..whole }
-            }
-            Source::Image { image, region, repeats } => atlas.region(ImagePart {
-                image,
-                region,
-                repeats,
-                mip_levels: patch_mip_levels(patch, smooth),
-                alone: false,
-            }),
-            Source::Figure { figure, scale, shift } => atlas.region(Raster { figure, scale, shift }),
-            Source::Target(camera) => target_region(self.view, camera, patch_mip_levels(patch, smooth), for_material),
-        };
-        (art, (smooth || patch.filter == Filter::Nearest).then_some(patch.filter))
     }
 
     #[inline(always)]
@@ -301,12 +303,13 @@ impl Builder<'_> {
     fn push(&mut self, quad: Quad, key: BatchKey, shading: Shading, footprint: Option<Footprint>, body: Option<u32>) {
         let list = &mut *self.list;
         let can_share = shading == Shading::Plain && footprint.is_none() && body.is_none();
+        let words = key.words().filter(|_| can_share);
         match list.batches.last_mut() {
-            Some(last) if can_share && self.open == Some(key) => last.quads.end += 1,
+            Some(last) if words.is_some() && self.open == words => last.quads.end += 1,
             _ => {
                 let quads = list.quads.len()..list.quads.len() + 1;
                 list.batches.push(Batch { key, quads, shading, footprint, body });
-                self.open = can_share.then_some(key);
+                self.open = words;
             }
         }
         list.is_tinted |= quad.color != [255; 4];
@@ -332,22 +335,6 @@ impl Builder<'_> {
         }
     }
 
-    fn shading_by(&mut self, material: &Material, patch: &Patch, art: AtlasRegion) -> Shading {
-        let art = match patch.source {
-            Source::Image { image, region, .. } => MaterialArt {
-                is_straight: reads_straight(material, patch),
-                ..MaterialArt::part(
-                    image.whole().size(),
-                    Bounds::sized(region.corner().as_vec2(), region.size()),
-                    art.scale,
-                )
-            },
-            Source::Target(camera) => MaterialArt::whole(target_size(self.view, camera).as_vec2()),
-            Source::Figure { .. } => MaterialArt::whole(patch.part.size()),
-        };
-        Shading::Material(push_to(&mut self.list.materials, (material.clone(), art)))
-    }
-
     /// A GPU gains from footprints only under an outline.
     fn footprint(&mut self, patch: &Patch, quad: &Quad, filter: Option<Filter>, overhang: f32) -> Option<Footprint> {
         let is_useful = self.resources.device.software || self.group.is_captured;
@@ -367,99 +354,10 @@ impl Builder<'_> {
     }
 }
 
-/// Whether a material is given the patch's image as its file has it. Blending such texels would make fringes.
-fn reads_straight(material: &Material, patch: &Patch) -> bool {
-    patch.filter == Filter::Nearest && material.0.shader.reads.is_some()
-}
-
-fn target_size(view: &View, camera: u32) -> IVec2 {
-    view.framing.viewport(&view.scene.cameras[camera as usize]).size()
-}
-
-#[inline(never)]
-fn target_region(view: &View, camera: u32, mip_levels: IVec2, for_material: bool) -> AtlasRegion {
-    let size = target_size(view, camera);
-    // Halving rounds a size up. A material's `uv` must still end at 1.
-    let scale = match for_material {
-        true => TargetCopy::size(size, mip_levels).as_vec2() / size.as_vec2(),
-        false => (IVec2::ONE << mip_levels).as_vec2().recip(),
-    };
-    AtlasRegion { texture: TargetCopy::texture(camera, false, mip_levels), origin: Vec2::ZERO, scale }
-}
-
-/// What [`Filter::Sharp`] comes to for a patch. Only enlarged texels that miss the pixel grid need its shader.
-fn sharply(Patch { corners, part, .. }: &Patch) -> (Filter, Shading) {
-    let placing = from_unit_square(corners);
-    let scale = stretch(&placing) / part.size();
-    let is_on_the_grid = is_upright(&placing) && (is_whole(corners[0]) & is_whole(corners[2]) & is_whole(scale)).all();
-    if scale.max_element() < 0.999 {
-        (Filter::Linear, Shading::Plain)
-    } else if is_on_the_grid {
-        (Filter::Nearest, Shading::Plain)
-    } else {
-        (Filter::Nearest, Shading::Sharp((scale.max(Vec2::ONE) * 64.0).round().to_array().map(|part| part as u16)))
-    }
-}
-
-/// Whether a clip may take any of a node's art, so that its contour is not that of what shows.
-fn is_cut(view: &View, placed: &Placed, group: &Group) -> bool {
-    if group.compositing.scissor == Area::HUGE {
-        return false;
-    }
-    let art = Bounds::around(&placed.node.bounds(view.scene, placed.age).transformed(&placed.transform));
-    placed.node.particles.is_some() || !group.compositing.unclipped.encloses(art)
-}
-
 /// Gives the new item's index.
 fn push_to<T>(items: &mut Vec<T>, item: T) -> u32 {
     items.push(item);
     items.len() as u32 - 1
-}
-
-fn body(patch: &Patch, node: NodeState, group: &GroupState) -> Body {
-    let (shape, transform) = if group.is_cut { (BodyShape::Target, Affine2::IDENTITY) } else { body_shape(patch) };
-    Body {
-        shape,
-        transform,
-        opacity: node.opacity * group.outer_opacity,
-        is_translucent: patch.color.a < 1.0,
-        normals: None,
-    }
-}
-
-/// A patch's body, and the transform from its space to pixels.
-pub(crate) fn body_shape(patch: &Patch) -> (BodyShape, Affine2) {
-    match (patch.part_of, patch.source) {
-        (PartOf::Rectangle(Some(whole)), _) => {
-            (BodyShape::Traced(Shape::Rectangle { half_size: whole.half_size, radius: whole.radius }), whole.transform)
-        }
-        (PartOf::Figure(Some(transform)), Source::Figure { figure, .. }) => {
-            (BodyShape::Traced(Shape::Figure(figure.clone())), *transform)
-        }
-        (PartOf::Rectangle(None) | PartOf::Figure(None), _) => (BodyShape::Shared, Affine2::IDENTITY),
-        (_, Source::Image { image, region, .. }) => {
-            // A slice may have no texels of its own, and stretch the line between two others.
-            let part = Bounds::new(patch.part.min, patch.part.max.max(patch.part.min + 1.0 / 16.0));
-            let art = ArtShape { image: image.clone(), region, bounds: part, slices: None };
-            (BodyShape::Traced(Shape::Art(art)), Patch { part, ..*patch }.texels_to_pixels())
-        }
-        (_, Source::Figure { figure, scale, shift }) => {
-            let to_texels = Affine2::from_cols(Vec2::X * scale, Vec2::Y * scale, shift);
-            (BodyShape::Traced(Shape::Figure(figure.clone())), patch.texels_to_pixels() * to_texels)
-        }
-        (_, Source::Target(_)) => (BodyShape::Target, Affine2::IDENTITY),
-    }
-}
-
-#[inline(always)]
-fn patch_mip_levels(Patch { corners, part, .. }: &Patch, smooth: bool) -> IVec2 {
-    let squared_sides = Vec2::new(corners[0].distance_squared(corners[1]), corners[0].distance_squared(corners[3]));
-    let squared_texels = part.size() * part.size();
-    // Most art is not shrunk by even this much, and then the atlas need not wait for a division.
-    if !smooth || squared_texels.cmplt(2.0 * squared_sides).all() {
-        return IVec2::ZERO;
-    }
-    mip_levels(squared_texels / squared_sides)
 }
 
 /// Cutting a slanted edge moves it slightly, which would open pinholes where it meets another patch's. And a
@@ -472,13 +370,4 @@ fn can_be_cut(patch: &Patch, overhang: f32) -> bool {
         PartOf::Figure(Some(_)) => false,
         _ => overhang == 0.0 && is_upright(&from_unit_square(&patch.corners)),
     }
-}
-
-/// Whether each pixel samples the centre of one texel. Nearest sampling then gives the same picture for less.
-#[inline(always)]
-fn is_texel_for_pixel(Patch { corners, part, .. }: &Patch) -> bool {
-    snap(corners[0]) == corners[0]
-        && (corners[1] - corners[0]).abs() == Vec2::X * part.size()
-        && (corners[3] - corners[0]).abs() == Vec2::Y * part.size()
-        && snap(part.min) == part.min
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use macroquad::math::{Affine2, Vec2};
+use macroquad::math::Vec2;
 
+use super::body::Body;
 use crate::frame::coverage::{Footprint, Footprints};
-use crate::frame::distance::Shape;
 use crate::frame::plan::TextureId;
 use crate::frame::quad::Quad;
 use crate::frame::scope::Scopes;
@@ -24,6 +24,15 @@ pub(crate) struct BatchKey {
     pub z: f32,
     /// See [`DrawList::group`].
     pub group: u32,
+}
+
+impl BatchKey {
+    /// The key as plain words, which compare several times faster. `None` unless its art is in the atlas.
+    #[inline(always)]
+    pub fn words(self) -> Option<[u32; 4]> {
+        let Self { texture: TextureId::Page(page), filter, blend, z, group } = self else { return None };
+        Some([page, filter.map_or(0xff, |filter| filter as u32) << 8 | blend as u32, z.to_bits(), group])
+    }
 }
 
 /// Neighbouring quads that are drawn alike. One that has any of the optional parts has a single quad.
@@ -75,29 +84,6 @@ impl MaterialArt {
         let readable = centres.union(Bounds::new(middle, middle)).scaled((texels * scale).recip());
         Self { texels, frame: part.scaled(texels.recip()), readable, is_straight: false }
     }
-}
-
-/// What an outline or a light needs to know of a quad.
-#[derive(Clone, Debug)]
-pub(crate) struct Body {
-    pub shape: BodyShape,
-    /// From the shape's space to pixels.
-    pub transform: Affine2,
-    /// Its node's, which its ring fades with.
-    pub opacity: f32,
-    /// Whether its colour lets the background through, apart from that opacity.
-    pub is_translucent: bool,
-    /// The texture of its normal map, and the texels there.
-    pub normals: Option<(TextureId, Bounds)>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum BodyShape {
-    Traced(Shape),
-    /// A camera's target, or clipped art, whose pixels only the GPU knows.
-    Target,
-    /// An earlier quad's shape takes in this one's.
-    Shared,
 }
 
 #[derive(Default)]

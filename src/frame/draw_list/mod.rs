@@ -1,9 +1,12 @@
 //! The third stage. Takes a view's patches; gives quads on the atlas, sorted by `z` and batched.
 
+mod art;
+mod body;
 mod builder;
 mod capture;
 mod list;
 
-pub(crate) use self::builder::{Resources, body_shape};
+pub(crate) use self::body::{Body, BodyShape, body_shape};
+pub(crate) use self::builder::Resources;
 pub(crate) use self::capture::{captures, pixels_per_outline_unit};
-pub(crate) use self::list::{Batch, Body, BodyShape, DrawList, MaterialArt, Shading};
+pub(crate) use self::list::{Batch, DrawList, MaterialArt, Shading};

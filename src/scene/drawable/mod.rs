@@ -47,8 +47,21 @@ pub(crate) enum DrawableMut<'a> {
 
 impl Node {
     /// What it draws, in drawing order.
-    #[inline(always)]
     pub(crate) fn drawables(&self) -> impl DoubleEndedIterator<Item = Drawable<'_>> {
+        self.drawable_fields().into_iter().flatten()
+    }
+
+    /// Its sprite, if it draws nothing else.
+    #[inline(always)]
+    pub(crate) fn lone_sprite(&self) -> Option<&Sprite> {
+        match self.drawable_fields() {
+            [None, None, None, Some(Drawable::Sprite(sprite)), None, None] => Some(sprite),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn drawable_fields(&self) -> [Option<Drawable<'_>>; 6] {
         // No `..`: a new field must be listed here, as a drawable or not.
         let Self {
             position: _,
@@ -73,12 +86,14 @@ impl Node {
             particles,
             text,
         } = self;
-        (trail.as_deref().map(Drawable::Trail).into_iter())
-            .chain(tiles.as_deref().map(Drawable::Tiles))
-            .chain(shape.as_deref().map(Drawable::Shape))
-            .chain(sprite.as_deref().map(Drawable::Sprite))
-            .chain(particles.as_deref().map(Drawable::Particles))
-            .chain(text.as_deref().map(Drawable::Text))
+        [
+            trail.as_deref().map(Drawable::Trail),
+            tiles.as_deref().map(Drawable::Tiles),
+            shape.as_deref().map(Drawable::Shape),
+            sprite.as_deref().map(Drawable::Sprite),
+            particles.as_deref().map(Drawable::Particles),
+            text.as_deref().map(Drawable::Text),
+        ]
     }
 
     /// What [`Self::drawables`] gives, to change.
