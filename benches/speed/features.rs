@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use limn2d::macroquad::prelude::{GOLD, IVec2, RED, Rect, Vec2, WHITE, vec2};
 use limn2d::{
-    Align, Camera, Corners, Files, Headless, Node, Outline, Overlap, Particles, Scene, Shape, Show, Stroke, Text,
+    Align, Bloom, Blur, Camera, Corners, Effect, Files, Headless, Node, Outline, Overlap, Particles, Scene, Shape,
+    Show, Stroke, Text,
 };
 
 use crate::timing::{Filter, Samples, jiggle, milliseconds};
@@ -79,6 +80,11 @@ const ROWS: &[Row] = &[
         };
         scene.cameras = [[0.0, 0.0], [0.5, 0.0], [0.0, 0.5], [0.5, 0.5]].map(quarter).into();
     }),
+    ("trees, blur 2", "trees-0", |scene| scene.cameras[0].effects.push(Effect::Blur(Blur { radius: 2.0 }))),
+    ("trees, blur 64", "trees-0", |scene| scene.cameras[0].effects.push(Effect::Blur(Blur { radius: 64.0 }))),
+    ("trees, blur 8 and bloom", "trees-0", |scene| {
+        scene.cameras[0].effects.extend([Effect::Bloom(Bloom::default()), Effect::Blur(Blur { radius: 8.0 })]);
+    }),
     ("few, at 4K", "few-8", |_| {}),
     ("crowd", "crowd-8", |_| {}),
     ("crowd, width 2", "crowd-2", |_| {}),
@@ -102,7 +108,7 @@ const ROWS: &[Row] = &[
     }),
     ("10,000 outlined stars", "mixed-0", |scene| {
         keep(scene, 10_000);
-        scene.cameras[0].effects.push(limn2d::Effect::Outline(Outline::default()));
+        scene.cameras[0].effects.push(Effect::Outline(Outline::default()));
         each(scene, |node, _, _| node.set_outline(GOLD, 2.0));
     }),
     ("10,000 stars, nested in a chain", "mixed-0", |scene| {

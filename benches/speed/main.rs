@@ -5,6 +5,7 @@
 mod baseline;
 mod collision;
 mod features;
+mod lights;
 mod peers;
 mod scaling;
 mod screens;
@@ -22,6 +23,7 @@ fn main() {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     match &words[..] {
         [flag, folder] if flag == "--write" => {
+            lights::write(&Path::new(folder).join("lit"));
             return Workload::all().iter().for_each(|workload| workload.write(Path::new(folder)));
         }
         [flag, count] if flag == "--load" => return print!("{:.0}", scaling::load_stars(count.parse().unwrap()).0),
@@ -29,6 +31,7 @@ fn main() {
     }
     let filter = Filter(words);
     features::run(&filter);
+    lights::run(&filter);
     scaling::run(&filter);
     screens::run(&filter);
     collision::run(&filter);

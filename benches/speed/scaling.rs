@@ -4,11 +4,13 @@ use std::hint::black_box;
 
 use fastrand::Rng;
 use limn2d::macroquad::prelude::{IVec2, Vec2, WHITE, vec2};
-use limn2d::{Files, Headless, Node, NodeId, Particles, Repeat, Scene, Sprite, Text, Tween};
+use limn2d::{
+    Effect, Files, Headless, Image, Node, NodeId, Outline, Particles, Repeat, Scene, Sprite, Stroke, Text, Tween,
+};
 
 use crate::features::time_frames;
 use crate::timing::{Filter, median, milliseconds};
-use crate::workloads::{Art, SIZE, Workload, star};
+use crate::workloads::{Art, SIZE, Workload, draw, star};
 
 /// Small, so that a frame's time is that of its nodes and not of its pixels.
 const THUMBNAIL: IVec2 = IVec2::new(192, 108);
@@ -115,6 +117,10 @@ pub fn run(filter: &Filter) {
         });
         println!("the forest, from its files to its next picture: {reload:.0} ms");
     }
+    if filter.wants("growth first use") {
+        let [outline, stroke] = [false, true].map(|stroked| first_use(gl, stroked));
+        println!("512x512 art adds {outline:.1} ms to the frame of its first outline, and {stroke:.1} ms for a stroke");
+    }
     if filter.wants("growth still world") {
         for count in [1_000, 10_000] {
             let [alone, world] =
@@ -122,6 +128,30 @@ pub fn run(filter: &Filter) {
             println!("{count} still stars in view: {alone:.2} ms alone, {world:.2} ms in a world of 100 views");
         }
     }
+}
+
+/// How much more of the CPU's time a frame takes when a picture is first outlined or stroked.
+fn first_use(gl: &mut Headless, stroked: bool) -> f64 {
+    let art = draw(IVec2::splat(512), |point| {
+        let away = point - 256.0;
+        (away.length() < 210.0 + 40.0 * (13.0 * away.to_angle()).sin()).then_some(0x287434)
+    });
+    median(|_| {
+        let mut scene = Scene::new(Vec2::splat(600.0));
+        scene.cameras[0].effects.push(Effect::Outline(Outline::default()));
+        let copy = Image::from_rgba(512, 512, art.rgba().to_vec()).unwrap();
+        let id = scene.spawn(Node::new(Sprite::new(copy)).at(300.0, 300.0));
+        let mut frame = |scene: &Scene| {
+            gl.finish();
+            milliseconds(|| drop(black_box(gl.draw(scene, 600, 600))))
+        };
+        frame(&scene);
+        match stroked {
+            true => scene[id].sprite.as_mut().unwrap().set_stroke(Stroke::new(WHITE, 8.0)),
+            false => scene[id].set_outline(WHITE, 8.0),
+        }
+        frame(&scene) - frame(&scene)
+    })
 }
 
 /// Memory that a process has used before is far quicker to get again, which would flatter the smaller count.

@@ -13,7 +13,7 @@ pub const YELLOW: u32 = 0xffd400;
 pub const COLOURS: [u32; 8] = [0xff0000, 0xff8000, YELLOW, 0x80ff00, 0x00ffff, 0x8080ff, 0xff00ff, 0xffffff];
 
 /// Averages 8x8 samples of `paint` for each pixel.
-fn draw(size: IVec2, paint: impl Fn(Vec2) -> Option<u32>) -> Image {
+pub fn draw(size: IVec2, paint: impl Fn(Vec2) -> Option<u32>) -> Image {
     let grid = |size: IVec2| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| vec2(x as f32, y as f32)));
     let pixel = |corner: Vec2| {
         let inks: Vec<_> = grid(IVec2::splat(8)).filter_map(|step| paint(corner + (step + 0.5) / 8.0)).collect();
@@ -71,6 +71,14 @@ pub struct Placed {
     pub rotation: f32,
     pub scale: f32,
     pub outline: Option<u32>,
+}
+
+impl Placed {
+    /// As fields of a node.
+    pub fn pose(&self) -> String {
+        let Self { centre: Vec2 { x, y }, rotation, scale, .. } = self;
+        format!("position: ({x}, {y}), rotation: {rotation}, scale: {scale}")
+    }
 }
 
 #[derive(Clone)]
@@ -131,14 +139,13 @@ impl Workload {
     }
 
     fn ron(&self) -> String {
-        let node = |Placed { image, centre: Vec2 { x, y }, rotation, scale, outline }: &Placed| {
-            let ring = match outline {
+        let node = |placed: &Placed| {
+            let ring = match placed.outline {
                 Some(ink) if self.kind == "colours" => format!(r##", outline: (color: "#{ink:06x}")"##),
                 Some(_) => r#", layers: ["OUTLINE"]"#.to_owned(),
                 None => String::new(),
             };
-            let pose = format!("position: ({x}, {y}), rotation: {rotation}, scale: {scale}");
-            format!("({pose}, sprite: (image: {:?}){ring}),\n", self.images[*image].0)
+            format!("({}, sprite: (image: {:?}){ring}),\n", placed.pose(), self.images[placed.image].0)
         };
         let effects = if self.width > 0 {
             format!(r##"Outline(color: "#{YELLOW:06x}", width: {})"##, self.width)
@@ -151,8 +158,7 @@ impl Workload {
         format!("Scene(size: ({}, {}), filter: {filter}, cameras: [{camera}], nodes: [\n{nodes}])\n", SIZE.x, SIZE.y)
     }
 
-    /// The scene file and its images, in memory.
-    pub fn files(&self) -> Vec<(String, Vec<u8>)> {
+    pub fn image_files(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
         let png = |(name, art): &(String, Image)| {
             let mut bytes = std::io::Cursor::new(Vec::new());
             image::write_buffer_with_format(
@@ -166,7 +172,12 @@ impl Workload {
             .unwrap();
             (name.clone(), bytes.into_inner())
         };
-        [(self.name() + ".ron", self.ron().into_bytes())].into_iter().chain(self.images.iter().map(png)).collect()
+        self.images.iter().map(png)
+    }
+
+    /// The scene file and its images, in memory.
+    pub fn files(&self) -> Vec<(String, Vec<u8>)> {
+        self.image_files().chain([(self.name() + ".ron", self.ron().into_bytes())]).collect()
     }
 
     pub fn scene(&self) -> Scene {
@@ -175,18 +186,27 @@ impl Workload {
         Scene::read(self.name() + ".ron", &mut files).unwrap()
     }
 
-    /// Writes [`Self::files`], and the same scene as JSON for peers.
-    pub fn write(&self, folder: &Path) {
+    /// The same scene, for peers.
+    pub fn json(&self) -> serde_json::Value {
         let sprite = |placed: &Placed| {
             let mut sprite = serde_json::json!({ "image": self.images[placed.image].0, "x": placed.centre.x, "y": placed.centre.y, "rotation": placed.rotation, "scale": placed.scale });
             placed.outline.inspect(|ink| sprite["outline"] = format!("#{ink:06x}").into());
             sprite
         };
         let (background, sprites) = (format!("#{BACKGROUND:06x}"), self.sprites.iter().map(sprite).collect::<Vec<_>>());
-        let json = serde_json::json!({ "workload": self.kind, "size": SIZE.to_array(), "background": background, "smooth": self.art == Art::Smooth, "width": self.width, "sprites": sprites });
-        std::fs::create_dir_all(folder).unwrap();
-        for (name, bytes) in self.files().into_iter().chain([(self.name() + ".json", json.to_string().into_bytes())]) {
-            std::fs::write(folder.join(name), bytes).unwrap();
-        }
+        serde_json::json!({ "workload": self.kind, "size": SIZE.to_array(), "background": background, "smooth": self.art == Art::Smooth, "width": self.width, "sprites": sprites })
     }
+
+    /// Writes its files and its JSON.
+    pub fn write(&self, folder: &Path) {
+        write_files(
+            folder,
+            self.files().into_iter().chain([(self.name() + ".json", self.json().to_string().into_bytes())]),
+        );
+    }
+}
+
+pub fn write_files(folder: &Path, files: impl Iterator<Item = (String, Vec<u8>)>) {
+    std::fs::create_dir_all(folder).unwrap();
+    files.for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
 }
