@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use limn2d::macroquad::color::Color;
 use limn2d::macroquad::math::vec2;
-use limn2d::{Art, Camera, Error, Follow, Layers, Node, NodeId, Scene, Tween};
+use limn2d::{Action, Art, Camera, Error, Follow, Layers, Node, NodeId, Scene, Tween};
 
 use crate::project::Project;
 
@@ -305,6 +306,54 @@ fn a_spawned_prefab_takes_its_edits_and_keeps_the_games_changes() {
     }
     running.merge(scene(""));
     assert_eq!(shape(&running, None), "boss(cape sword arrow) foe(cape sword hat) hat");
+}
+
+#[test]
+fn a_spawned_prefabs_drawables_are_merged_field_by_field() {
+    let file = |color: &str| {
+        scene(&format!(
+            r#"prefabs: {{"p": (shape: (rect: (40, 4), color: "{color}"), particles: (tint: "{color}"),
+                                body: (circle: 3))}}"#
+        ))
+    };
+    let mut running = file("red");
+    let id = running.spawn_prefab("p", None, vec2(0.0, 0.0)).unwrap();
+    running[id].shape.as_mut().unwrap().set_size(vec2(10.0, 4.0));
+    running[id].body.as_mut().unwrap().moves = true;
+    let particles = running[id].particles.as_mut().unwrap();
+    (particles.emitting, particles.rate) = (false, Some(5.0));
+
+    running.merge(file("blue"));
+    let (node, blue) = (&running[id], Color::new(0.0, 0.0, 1.0, 1.0));
+    let particles = node.particles.as_ref().unwrap();
+    assert_eq!((node.shape.as_ref().unwrap().color, running.bounds(id).unwrap().w), (blue, 10.0));
+    assert_eq!((particles.tint, particles.emitting, particles.rate), (blue, false, Some(5.0)));
+    assert!(node.body.as_ref().unwrap().moves);
+}
+
+#[test]
+fn a_highlight_stays_over_an_outline_that_is_edited() {
+    let file = |width: u32| scene(&format!(r#"prefabs: {{"p": (outline: (width: {width}))}}, nodes: [(prefab: "p")]"#));
+    let mut running = file(1);
+    running.spawn_prefab("p", None, vec2(0.0, 0.0)).unwrap();
+    for (width, id) in (2..).zip(top_level(&running)) {
+        let mut current = None;
+        running.move_outline(&mut current, Some(id));
+        running.merge(file(width));
+        assert_eq!(running[id].outline.as_ref().unwrap().width, None);
+        running.move_outline(&mut current, None);
+        assert_eq!(running[id].outline.as_ref().unwrap().width, Some(width as f32));
+    }
+}
+
+#[test]
+fn actions_that_the_game_added_stay_and_those_taken_out_of_the_file_go() {
+    let mut running = scene(r#"actions: {"old": [Space]}"#);
+    running.actions.insert("added".to_owned(), Action::default());
+    for _ in 0..2 {
+        running.merge(scene(r#"actions: {"new": [Space]}"#));
+        assert_eq!(["old", "new", "added"].map(|name| running.actions.contains_key(name)), [false, true, true]);
+    }
 }
 
 #[test]

@@ -28,19 +28,26 @@ impl<'a> FreshArt<'a> {
 
     fn add(&mut self, drawable: Drawable<'a>) {
         match drawable {
-            Drawable::Sprite(sprite) => match &sprite.art {
-                Art::Image(image) => self.add_image(image),
-                Art::Sheet(playback) => {
-                    self.atlases.extend(playback.sheet.path().zip(Some(&playback.sheet)));
-                    self.add_image(&playback.sheet.frames()[0].image);
-                }
-                Art::Target(_) => {}
-            },
+            Drawable::Sprite(sprite) => {
+                self.add_art(&sprite.art);
+                sprite.normals.iter().for_each(|map| self.add_art(map));
+            }
             Drawable::Particles(particles) => particles.image.iter().for_each(|image| self.add_image(image)),
             Drawable::Text(text) => self
                 .fonts
                 .extend(text.font.iter().filter_map(|font| Some((font.paths().collect::<Option<_>>()?, font)))),
             Drawable::Shape(_) | Drawable::Tiles(_) | Drawable::Trail(_) => {}
+        }
+    }
+
+    fn add_art(&mut self, art: &'a Art) {
+        match art {
+            Art::Image(image) => self.add_image(image),
+            Art::Sheet(playback) => {
+                self.atlases.extend(playback.sheet.path().zip(Some(&playback.sheet)));
+                self.add_image(&playback.sheet.frames()[0].image);
+            }
+            Art::Target(_) => {}
         }
     }
 
@@ -63,12 +70,17 @@ impl<'a> FreshArt<'a> {
     }
 
     fn renew_sprite(&self, sprite: &mut Sprite) {
-        match &mut sprite.art {
+        self.renew_art(&mut sprite.art);
+        sprite.normals.iter_mut().for_each(|map| self.renew_art(map));
+        sprite.material.iter_mut().for_each(|material| self.renew_material(material));
+    }
+
+    fn renew_art(&self, art: &mut Art) {
+        match art {
             Art::Image(image) => self.renew_image(image),
             Art::Sheet(playback) => **playback = self.playback(playback).unwrap_or_else(|| (**playback).clone()),
             Art::Target(_) => {}
         }
-        sprite.material.iter_mut().for_each(|material| self.renew_material(material));
     }
 
     fn renew_font(&self, font: &mut Font) {

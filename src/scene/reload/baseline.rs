@@ -16,6 +16,9 @@ pub(crate) struct Baseline {
     pub(super) cameras: Vec<Camera>,
     /// How many layers there were.
     pub(super) layers: usize,
+    /// The names of its actions, and of its sounds.
+    pub(super) actions: Vec<String>,
+    pub(super) sounds: Vec<String>,
     pub(super) time: f64,
 }
 
@@ -24,6 +27,8 @@ impl Baseline {
         let mut baseline = Self {
             cameras: scene.cameras.iter().map(|camera| Camera { effects: Vec::new(), ..camera.clone() }).collect(),
             layers: scene.layer_names.len(),
+            actions: scene.actions.keys().cloned().collect(),
+            sounds: scene.sounds.keys().cloned().collect(),
             time: scene.time(),
             ..Self::default()
         };

@@ -3,8 +3,8 @@
 use std::ops::DerefMut;
 
 use super::keep;
-use super::record::{art_key, shape_key};
-use crate::scene::{Art, Particles, Playback, Shape, Sprite, Text, TileLayer};
+use super::record::art_key;
+use crate::scene::{Art, Form, Particles, Playback, Shape, Sprite, Text, TileLayer};
 
 pub(super) trait Merge {
     /// Whether `other` is the same thing, though its settings may differ.
@@ -35,13 +35,27 @@ macro_rules! keep_fields {
     };
 }
 
+/// As `keep_fields`, but it does not compile unless it names every field, to keep or after `except`.
+macro_rules! keep_all_fields {
+    ($fresh:ident, $before:ident, $live:ident: $($field:ident),+ $(; except $($other:ident),+)?) => {
+        let Self { $($field: _,)+ $($($other: _),+)? } = $live;
+        keep_fields!($fresh, $before, $live: $($field),+);
+    };
+}
+
 impl Merge for Sprite {
     fn has_same_source(&self, other: &Self) -> bool {
-        art_key(self) == art_key(other)
+        art_key(&self.art) == art_key(&other.art)
     }
 
     fn merge(&mut self, before: &Self, live: &Self) {
-        keep_fields!(self, before, live: region, anchor, tint, flip_x, flip_y, blend, filter, layout, stroke, material);
+        keep_all_fields!(self, before, live:
+            region, anchor, tint, flip_x, flip_y, blend, filter, layout, stroke, material; except art, normals);
+        let [fresh_map, old_map, live_map] =
+            [&*self, before, live].map(|sprite| sprite.normals.as_deref().map(art_key));
+        if fresh_map == old_map && live_map != old_map {
+            self.normals.clone_from(&live.normals);
+        }
         if let (Art::Sheet(fresh), Art::Sheet(before), Art::Sheet(live)) = (&mut self.art, &before.art, &live.art) {
             merge_playback(fresh, before, live);
         }
@@ -65,26 +79,43 @@ fn merge_playback(fresh: &mut Playback, before: &Playback, live: &Playback) {
 }
 
 impl Merge for Shape {
-    fn has_same_source(&self, other: &Self) -> bool {
-        shape_key(self) == shape_key(other)
-    }
-
     fn merge(&mut self, before: &Self, live: &Self) {
-        keep_fields!(self, before, live: color, anchor, blend);
+        keep_all_fields!(self, before, live: color, anchor, blend; except form);
+        if let (Form::Rect { size, radius }, Form::Rect { size: old_size, radius: old_radius }) =
+            (&mut self.form, &before.form)
+            && let Form::Rect { size: live_size, radius: live_radius } = live.form
+        {
+            keep(size, old_size, live_size);
+            keep(radius, old_radius, live_radius);
+        } else if is_same_form(&self.form, &before.form) {
+            self.form = live.form.clone();
+        }
+    }
+}
+
+fn is_same_form(a: &Form, b: &Form) -> bool {
+    match (a, b) {
+        (Form::Rect { size, radius }, Form::Rect { size: b, radius: b_radius }) => size == b && radius == b_radius,
+        (Form::Polygon { points, .. }, Form::Polygon { points: b, .. }) => points == b,
+        (Form::Line { points, width, .. }, Form::Line { points: b, width: b_width, .. }) => {
+            points == b && width == b_width
+        }
+        _ => false,
     }
 }
 
 impl Merge for Text {
     fn merge(&mut self, before: &Self, live: &Self) {
-        keep_fields!(self, before, live: string, font, size, weight, color, align, wrap, line_height, anchor);
-        keep_fields!(self, before, live: spans, reveal);
+        keep_all_fields!(self, before, live:
+            string, spans, font, size, weight, color, align, wrap, line_height, anchor, reveal; except typeset);
     }
 }
 
 impl Merge for Particles {
     fn merge(&mut self, before: &Self, live: &Self) {
-        keep_fields!(self, before, live: image, count, seed, burst, lifetime, area, speed, angle, gravity, spin);
-        keep_fields!(self, before, live: scale, grow, fade, tint, end_tint, blend);
+        keep_all_fields!(self, before, live:
+            image, count, rate, emitting, space, seed, burst, lifetime, area, speed, angle, gravity, spin, scale, grow,
+            fade, tint, end_tint, blend);
     }
 }
 

@@ -105,6 +105,7 @@ fn merge(tree: &mut Tree, id: NodeId, before: &Template, after: &Template) {
 
 fn merge_notes(mut fresh: Notes, before: &Notes, mut live: Notes) -> Notes {
     keep(&mut fresh.name, &before.name, live.name.take());
+    fresh.spawned_by = live.spawned_by;
     let has_same_data = fresh.data().map(|(text, _)| text) == before.data().map(|(text, _)| text);
     let (extras, live) = (fresh.extras_mut(), std::mem::take(live.extras_mut()));
     keep(&mut extras.tags, &before.tags().to_vec(), live.tags);
@@ -113,7 +114,6 @@ fn merge_notes(mut fresh: Notes, before: &Notes, mut live: Notes) -> Notes {
     if has_same_data {
         extras.data = live.data;
     }
-    extras.highlight = live.highlight;
     if extras.ui.as_deref() == before.ui() {
         extras.ui = live.ui;
     } else if let Some((parts, live)) = extras.ui.as_mut().zip(live.ui) {
@@ -140,7 +140,7 @@ fn merge_node(mut fresh: Node, before: &Node, live: Node) -> Node {
         parallax,
         layers,
         outline,
-        mut body,
+        body,
         trail,
         tiles,
         shape,
@@ -157,11 +157,6 @@ fn merge_node(mut fresh: Node, before: &Node, live: Node) -> Node {
     keep(&mut fresh.parallax, &before.parallax, parallax);
     keep(&mut fresh.layers, &before.layers, layers);
     keep(&mut fresh.outline, &before.outline, outline);
-    if let (Some(live), Some(before)) = (&mut body, &before.body) {
-        // Moving a body sets these, and is no change to it.
-        live.moves = before.moves;
-        live.footing = None;
-    }
     keep(&mut fresh.trail, &before.trail, trail);
     keep(&mut fresh.body, &before.body, body);
     merge_drawable(&mut fresh.tiles, &before.tiles, tiles);

@@ -7,6 +7,7 @@ mod instances;
 mod matching;
 mod record;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use slotmap::SecondaryMap;
@@ -25,7 +26,8 @@ impl Scene {
     /// Becomes `fresh`, a new load of the same file, but keeps what a running game relies on:
     ///
     /// - the id of each node that is still in the file, named or not;
-    /// - the nodes, cameras and layers that the game added, and the clock. Spawned prefabs take the edits to them;
+    /// - the nodes, cameras, layers, actions and sounds that the game added, its highlights, and the clock. Spawned
+    ///   prefabs take the edits to them;
     /// - where the game has moved, faded or hidden a node, and where it has pointed a camera, unless the file has
     ///   changed that same field.
     ///
@@ -44,6 +46,9 @@ impl Scene {
             // Past the limit, the file's layers come first.
             self.add_layer(name).ok();
         }
+        keep_added(&mut self.actions, &old.baseline.actions, std::mem::take(&mut old.actions));
+        keep_added(&mut self.sounds, &old.baseline.sounds, std::mem::take(&mut old.sounds));
+        let highlighted = old.end_highlights();
         let spawned: Vec<_> = old.nodes().filter(|&id| !old.tree.notes[id].loaded).collect();
         self.share_layers_and_art_with(&mut old, &spawned);
 
@@ -56,9 +61,18 @@ impl Scene {
             self.tree.move_under(id, self.tree.links[id].parent);
         }
         instances::update_all(&mut self.tree, &spawned, &old.prefabs, &self.prefabs);
+        highlighted.into_iter().for_each(|id| self.move_outline(&mut None, Some(id)));
         self.merge_cameras(old, &ids);
         self.tree.run_tweens();
         self.lay_out();
+    }
+
+    /// Gives nodes their own outlines back, so that those are what is merged. Lists a node once for each highlight.
+    fn end_highlights(&mut self) -> Vec<NodeId> {
+        let count = |id| self.tree.notes[id].highlight().map_or(0, |highlight| highlight.count);
+        let highlighted: Vec<_> = self.nodes().flat_map(|id| std::iter::repeat_n(id, count(id))).collect();
+        highlighted.iter().for_each(|&id| self.move_outline(&mut Some(id), None));
+        highlighted
     }
 
     /// Gives this scene's layer numbers, art and starting time to what the game added to `old`, and to the prefabs
@@ -157,6 +171,13 @@ impl Tree {
             self.move_under(child, self.links[id].parent);
         }
         self.remove(id);
+    }
+}
+
+/// Keeps the entries of `live` that the game added: those whose names are in neither version of the file.
+fn keep_added<T>(fresh: &mut BTreeMap<String, T>, before: &[String], live: BTreeMap<String, T>) {
+    for (name, value) in live.into_iter().filter(|(name, _)| !before.contains(name)) {
+        fresh.entry(name).or_insert(value);
     }
 }
 

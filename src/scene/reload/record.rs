@@ -9,7 +9,8 @@ use macroquad::math::Vec2;
 use rustc_hash::FxHasher;
 
 use super::keep;
-use crate::scene::{Art, Node, Notes, Shape, Sprite};
+use crate::geometry::bits;
+use crate::scene::{Art, Node, Notes};
 
 /// One node in a list that is in tree order and starts with its root.
 #[derive(Clone, Debug)]
@@ -35,12 +36,12 @@ impl Record {
 
         let mut content = FxHasher::default();
         if let Some(sprite) = &node.sprite {
-            (art_key(sprite), sprite.region).hash(&mut content);
+            (art_key(&sprite.art), sprite.region).hash(&mut content);
             if let Art::Sheet(playback) = &sprite.art {
                 (playback.frame, playback.animation).hash(&mut content);
             }
         }
-        node.shape.as_deref().map(shape_key).hash(&mut content);
+        node.shape.as_ref().map(|shape| shape.bounds().corners().map(bits)).hash(&mut content);
         node.text.as_ref().map(|text| &text.string).hash(&mut content);
         node.tint().map(|tint| tint.to_vec().to_array().map(f32::to_bits)).hash(&mut content);
         (node.z.to_bits(), notes.data().map(|(text, _)| text)).hash(&mut content);
@@ -62,19 +63,13 @@ pub(crate) fn unique_hash(value: impl Hash) -> NonZeroU64 {
     NonZeroU64::MIN | BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
-/// The file or the target that a sprite shows. Unlike its image, this stays the same from one load to the next.
-pub(super) fn art_key(sprite: &Sprite) -> Option<&OsStr> {
-    match &sprite.art {
+/// The file or the target that art comes from. Unlike an image, this stays the same from one load to the next.
+pub(super) fn art_key(art: &Art) -> Option<&OsStr> {
+    match art {
         Art::Image(image) => image.path().map(Path::as_os_str),
         Art::Sheet(playback) => playback.sheet.path().or(playback.sheet.frames()[0].image.path()).map(Path::as_os_str),
         Art::Target(name) => Some(OsStr::new(&**name)),
     }
-}
-
-/// The same for a shape, by its bounds.
-pub(super) fn shape_key(shape: &Shape) -> Option<[u32; 4]> {
-    let bounds = shape.bounds();
-    Some([bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y].map(f32::to_bits))
 }
 
 /// The fields of a node that games change all the time.
