@@ -81,6 +81,28 @@ fn only_what_a_game_loads_is_shipped_and_all_of_it_is_listed() {
 }
 
 #[test]
+fn backups_and_source_code_are_never_taken_by_chance() {
+    let project = game();
+    for path in ["src/main.rs", "assets/dot", "assets/world/backups/1/world.ldtk", "intro.txt", "assets/intro.txt"] {
+        project.write(&format!("game/{path}"), "x");
+    }
+    project.write("program.wasm", "\0asm src/main.rsassets/dot.png./assets/intro.txt");
+    assert!(web(&project, "--with .").unwrap().contains("world.ldtk (a backup)"));
+    assert_eq!(contents(&project, "dist"), ["assets/dot.png", "assets/intro.txt", "scenes/main.ron"]);
+}
+
+#[test]
+fn a_game_that_loads_from_another_folder_must_say_what_to_ship() {
+    let project = game();
+    project.write("game/levels/one.ron", "(nodes: [])");
+    project.write("game/dot.png", "x");
+    project.write("program.wasm", "\0asm assets/dot.pnglevels/one.ron");
+    assert_refused(&project, "", "its code names levels/one.ron");
+    web(&project, "--with levels --with assets").unwrap();
+    assert_eq!(contents(&project, "dist"), ["assets/dot.png", "levels/one.ron"]);
+}
+
+#[test]
 fn no_link_is_followed_out_of_the_project() {
     let project = game();
     project.write("private/photo.png", "x");

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
+use super::program_text::ProgramText;
 use super::scenes::{self, Loaded, relative};
 use super::site::is_site;
 use crate::Result;
@@ -48,16 +49,16 @@ pub struct Content {
     project: PathBuf,
     /// Each file's path in the site, and where it really is.
     shipped: BTreeMap<PathBuf, PathBuf>,
-    /// Likewise, for the files of no kind that a game is known to load.
-    other_kinds: BTreeMap<PathBuf, PathBuf>,
+    /// Likewise, for backups and for files of no kind that a game is known to load. The game's code may yet name one.
+    optional: BTreeMap<PathBuf, PathBuf>,
     /// The links that were not followed, and why.
     skipped_links: Vec<(PathBuf, &'static str)>,
 }
 
 impl Content {
     fn new(root: PathBuf, project: &Path) -> Result<Self> {
-        let (shipped, other_kinds, skipped_links) = Default::default();
-        Ok(Self { project: project.canonicalize()?, root, shipped, other_kinds, skipped_links })
+        let (shipped, optional, skipped_links) = Default::default();
+        Ok(Self { project: project.canonicalize()?, root, shipped, optional, skipped_links })
     }
 
     /// The scene and all that it refers to, laid out as under the deepest folder that holds them all; and the
@@ -116,8 +117,9 @@ impl Content {
         Ok(())
     }
 
-    /// Passes over hidden files, sites from earlier runs, and caches such as Cargo's `target`.
+    /// Passes over hidden files, and what a build has written.
     fn add_folder(&mut self, top: &Path, kinds: &[&str]) -> Result {
+        let takes_backups = is_backup(&self.place_of(top)?);
         let mut walk = WalkDir::new(absolute(top)?).follow_links(true).sort_by_file_name().into_iter();
         while let Some(entry) = walk.next() {
             let entry = match entry {
@@ -130,19 +132,23 @@ impl Content {
             };
             let (path, place) = (entry.path(), self.place_of(entry.path())?);
             let real = path.canonicalize().map_err(|cause| failure("read", path, cause))?;
-            let is_hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+            let is_hidden = entry.depth() > 0 && is_hidden(&entry);
             let leaves_the_project = !real.starts_with(&self.project);
             if leaves_the_project && !is_hidden {
                 self.skipped_links.push((place.clone(), "a link out of the project"));
             }
             let is_unwanted = is_hidden || leaves_the_project;
             if entry.file_type().is_dir() {
-                if is_unwanted || is_site(path) || path.join("CACHEDIR.TAG").is_file() {
+                if is_unwanted || is_output(path) {
                     walk.skip_current_dir();
                 }
             } else if entry.file_type().is_file() && !is_unwanted {
                 let is_known = has_extension(path, kinds) && has_extension(&real, kinds);
-                let list = if is_known { &mut self.shipped } else { &mut self.other_kinds };
+                let list = if is_known && (takes_backups || !is_backup(&place)) {
+                    &mut self.shipped
+                } else {
+                    &mut self.optional
+                };
                 list.insert(place, real);
             }
         }
@@ -168,27 +174,41 @@ impl Content {
         }
     }
 
-    /// Goes by the paths that stand as text in the game's compiled `program`. It takes each such file, whatever its
-    /// kind, and fails if one is spelt in another letter case, which only Windows and macOS forgive.
-    pub fn add_what_is_named_in(&mut self, program: &[u8]) -> Result {
-        let text = String::from_utf8_lossy(program);
-        let lower_case = text.to_lowercase();
-        // A bare name could match by chance.
-        for place in self.shipped.keys().chain(self.other_kinds.keys()).filter(|place| place.iter().count() > 1) {
-            let written = with_slashes(place);
-            if lower_case.contains(&written.to_lowercase()) && !text.contains(&written) {
-                return Err(failure("publish", place, "the game's code names it in another letter case"));
+    /// Takes each file that the game's `code` names, whatever its kind. Fails if one is spelt in another letter case,
+    /// which only Windows and macOS forgive.
+    pub fn add_what_is_named_in(&mut self, code: &ProgramText) -> Result {
+        if let Some(place) = self.shipped.keys().chain(self.optional.keys()).find(|place| code.miscases(place)) {
+            return Err(failure("publish", place, "the game's code names it in another letter case"));
+        }
+        self.shipped.extend(self.optional.extract_if(.., |place, _| code.names(place)));
+        Ok(())
+    }
+
+    /// Fails if the `code` names a file that a game could load, from elsewhere in its folder. Such a file is not simply
+    /// taken, as it may be one that the game writes, such as its author's save.
+    pub fn check_that_it_has_what_is_named_in(&self, code: &ProgramText) -> Result {
+        let walk = WalkDir::new(&self.root).sort_by_file_name().into_iter();
+        let entries = walk.filter_entry(|entry| entry.depth() == 0 || !(is_hidden(entry) || is_output(entry.path())));
+        for entry in entries.flatten().filter(|entry| has_extension(entry.path(), KINDS)) {
+            let place = self.place_of(entry.path())?;
+            if entry.file_type().is_file() && !self.shipped.contains_key(&place) && code.names(&place) {
+                let cause = format!(
+                    "its code names {}, which would not be shipped; give --with for each file or folder to ship",
+                    place.display()
+                );
+                return Err(failure("publish", Path::new("the game"), cause));
             }
         }
-        self.shipped.extend(self.other_kinds.extract_if(.., |place, _| text.contains(&with_slashes(place))));
         Ok(())
     }
 
     /// The paths that were found and are not shipped, each with the reason.
     pub fn left_out(&self) -> impl Iterator<Item = (&PathBuf, &'static str)> {
-        let other_kinds = self.other_kinds.keys().filter(|place| !self.shipped.contains_key(*place));
-        let other_kinds = other_kinds.map(|place| (place, "not a kind that games load; --kind adds one"));
-        other_kinds.chain(self.skipped_links.iter().map(|(place, reason)| (place, *reason)))
+        let reason = |place| if is_backup(place) { "a backup" } else { "not a kind that games load; --kind adds one" };
+        let unused = self.optional.keys().filter(|place| !self.shipped.contains_key(*place));
+        unused
+            .map(move |place| (place, reason(place)))
+            .chain(self.skipped_links.iter().map(|(place, reason)| (place, *reason)))
     }
 
     /// Fails on names that a host could not serve. Two that differ only in letter case are one file on Windows and
@@ -224,6 +244,20 @@ pub fn with_slashes(path: &Path) -> String {
     path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
-fn has_extension(path: &Path, any_of: &[&str]) -> bool {
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
+/// Whether it is a site from an earlier run, or a cache such as Cargo's `target`.
+fn is_output(folder: &Path) -> bool {
+    is_site(folder) || folder.join("CACHEDIR.TAG").is_file()
+}
+
+/// Whether it lies in a folder such as the one in which LDtk keeps a project's earlier versions.
+fn is_backup(place: &Path) -> bool {
+    place.iter().any(|name| name == "backups")
+}
+
+pub fn has_extension(path: &Path, any_of: &[&str]) -> bool {
     path.extension().is_some_and(|its| any_of.iter().any(|extension| its.eq_ignore_ascii_case(extension)))
 }

@@ -2,15 +2,18 @@
 
 mod cargo;
 mod content;
+mod program_text;
 mod scenes;
 mod site;
 
-use indicatif::DecimalBytes;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
+use indicatif::DecimalBytes;
+
 use self::cargo::Package;
 use self::content::{Content, with_slashes};
+use self::program_text::ProgramText;
 use self::site::{LOADER_NAME, Site};
 use crate::project::{Folder, failure};
 use crate::{Result, tell};
@@ -62,7 +65,11 @@ impl Web {
             own_files.push(("scene.txt", with_slashes(&content.place_of(&self.source)?).into_bytes()));
             name = self.source.file_stem().unwrap_or_default().display().to_string();
         } else {
-            content.add_what_is_named_in(&program.wasm)?;
+            let code = ProgramText::of(&program.wasm);
+            content.add_what_is_named_in(&code)?;
+            if self.with.is_empty() {
+                content.check_that_it_has_what_is_named_in(&code)?;
+            }
         }
         own_files.extend([
             ("index.html", page(self.title.as_ref().unwrap_or(&name), program.wasm.len()).into_bytes()),
