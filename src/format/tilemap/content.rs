@@ -7,13 +7,7 @@ use super::expand::{Expander, Style};
 use crate::assets::{Content, Fill, Map, MapNode, solidity};
 use crate::format::schema::NodeDesc;
 use crate::format::syntax::Description;
-use crate::scene::{Art, Drawable, Layout, Node, Playback, Shape, Sprite, Template, Text, TextAlign, TileLayer};
-
-/// Whether the node has a picture of its own, as opposed to nothing or only an effect on other things.
-pub fn has_art(node: &Node) -> bool {
-    use Drawable::{Particles, Shape, Sprite, Text, Tiles};
-    node.drawables().any(|drawable| matches!(drawable, Tiles(_) | Shape(_) | Sprite(_) | Particles(_) | Text(_)))
-}
+use crate::scene::{Art, Layout, Node, Playback, Shape, Sprite, Template, Text, TextAlign, TileLayer};
 
 impl Expander<'_, '_> {
     /// A drawable that the style gives in full replaces the map's. One that it gives in part changes the map's.

@@ -10,7 +10,6 @@ use std::sync::Arc;
 
 use macroquad::math::Vec2;
 
-use super::content::has_art;
 use super::properties;
 use super::solidity::Solidity;
 use crate::assets::{Map, MapNode};
@@ -19,7 +18,7 @@ use crate::format::schema::NodeDesc;
 use crate::format::source::SourcePos;
 use crate::format::syntax::{Description, Word};
 use crate::limits;
-use crate::scene::{Origin, Siblings, Template};
+use crate::scene::{Drawable, Origin, Siblings, Template};
 
 pub(super) struct Expander<'a, 'b> {
     pub loader: &'a mut Loader<'b>,
@@ -116,9 +115,7 @@ impl<'a, 'b> Expander<'a, 'b> {
         }
         let prefab = instance.prefab.as_ref().map(|name| self.loader.prefab(name));
         let replaces_content = match prefab {
-            Some(prefab) => {
-                prefab.map(|prefab| has_art(&prefab.template.node) || prefab.template.extent().nodes > 1)?
-            }
+            Some(prefab) => has_its_own_look(&prefab?.template),
             None => false,
         };
         let (_, template) = self.loader.whole(&instance, true)?;
@@ -193,4 +190,9 @@ impl<'a, 'b> Expander<'a, 'b> {
         let message = format_args!("its objects' prefabs pass the limit of {} MiB", limits::CONTENT_BYTES >> 20);
         self.loader.report.refuse(self.file.pos(), message)
     }
+}
+
+/// Whether a prefab replaces what a map's object shows. A trail does not, as it only follows the object.
+fn has_its_own_look(prefab: &Template) -> bool {
+    prefab.extent().nodes > 1 || prefab.node.drawables().any(|drawable| !matches!(drawable, Drawable::Trail(_)))
 }
