@@ -7,7 +7,7 @@ use std::sync::Arc;
 use macroquad::math::Vec2;
 
 use super::{Assets, Files, Image, Region};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Traced};
 
 /// A list of frames, and the animations that run through them. Clones share it.
 #[derive(Clone, Debug)]
@@ -157,10 +157,11 @@ impl Sheet {
     }
 
     /// The index of the frame with this name. Slices count on from the last frame.
+    #[track_caller]
     pub fn find_frame(&self, name: &str) -> Result<usize> {
         let names = (0..).map_while(|index| self.still(index)).map(|frame| &frame.name);
         let unknown = || Error::unknown("frame", name, names.clone().filter(|name| !name.is_empty()));
-        names.clone().position(|known| known == name).ok_or_else(unknown)
+        names.clone().position(|known| known == name).ok_or_else(unknown).traced()
     }
 
     pub(crate) fn find_animation(&self, name: &str) -> Result<usize> {

@@ -31,11 +31,9 @@ impl Scene {
     #[track_caller]
     pub fn data<T: DeserializeOwned>(&self, id: NodeId) -> Result<T> {
         let Some((text, origin)) = self.tree.notes.get(id).ok_or(Error::StaleNode).traced()?.data() else {
-            let place = self.source(id).map(|place| format!(" at {place}")).unwrap_or_default();
-            return options()
-                .from_str("None")
-                .map_err(|_| Error::Argument(format!("the node{place} has no `data`")))
-                .traced();
+            let place = || self.source(id).map(|place| format!(" at {place}")).unwrap_or_default();
+            let missing = |_| Error::Argument(format!("the node{} has no `data`", place()));
+            return options().from_str("None").map_err(missing).traced();
         };
         read(text)
             .map_err(|error| match origin {
@@ -48,7 +46,7 @@ impl Scene {
     /// Replaces the node's `data`. It is saved with the scene.
     #[track_caller]
     pub fn set_data(&mut self, id: NodeId, value: &impl Serialize) -> Result<()> {
-        let text = options().to_string(value).map_err(|error| Error::Argument(error.to_string()))?;
+        let text = options().to_string(value).map_err(|error| Error::Argument(error.to_string())).traced()?;
         self.notes_mut(id)?.extras_mut().data = Some((text.into(), None));
         Ok(())
     }

@@ -7,7 +7,7 @@ use macroquad::math::{Vec2, vec2};
 
 use super::tween::Mix;
 use super::{Camera, Effect, Layers, Lighting, Outline, Tween};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Traced};
 
 /// Blurs a camera's picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -145,9 +145,10 @@ impl Camera {
     ///
     /// It replaces any running tween of that effect, and runs while the scene is paused. Fails if the camera has no
     /// such effect, or if it is a shader.
+    #[track_caller]
     pub fn tween_effect(&mut self, to: Effect, timing: Tween) -> Result<()> {
         self.tweens.retain(|tween| !tween.to.is_like(&to));
-        self.add_tween(EffectTween { from: None, to, timing })
+        self.add_tween(EffectTween { from: None, to, timing }).traced()
     }
 
     pub(crate) fn add_tween(&mut self, tween: EffectTween) -> Result<()> {

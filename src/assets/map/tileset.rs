@@ -9,7 +9,7 @@ use macroquad::math::{Vec2, vec2};
 
 use super::{Grid, Properties, Tile, solidity};
 use crate::assets::{Assets, Files, Frame, Sheet};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Traced};
 use crate::geometry::{Bounds, Corners};
 
 /// All the tilesets of one map as one, with the grid that they are laid on. Clones share it until one is changed.
@@ -80,18 +80,23 @@ impl Tileset {
     }
 
     /// The tile that Tiled shows with this ID in the tileset of this name.
+    #[track_caller]
     pub fn tile(&self, tileset: &str, id: u32) -> Result<Tile> {
         let names = self.0.subsets.iter().map(|subset| &subset.name);
         let subset = self.0.subsets.iter().find(|subset| subset.name == tileset);
-        let ids = &subset.ok_or_else(|| Error::unknown("tileset", tileset, names))?.ids;
+        let ids = &subset.ok_or_else(|| Error::unknown("tileset", tileset, names)).traced()?.ids;
         let tile = ids.clone().nth(id as usize).map(Tile::new).filter(|&tile| self.has(tile));
-        tile.ok_or_else(|| Error::Argument(format!("tileset {tileset:?} has no tile {id}")))
+        tile.ok_or_else(|| Error::Argument(format!("tileset {tileset:?} has no tile {id}"))).traced()
     }
 
     /// The first tile of this class.
+    #[track_caller]
     pub fn find(&self, class: &str) -> Result<Tile> {
         let classes = self.tiles().map(|tile| self.class(tile)).filter(|class| !class.is_empty());
-        self.tiles().find(|&tile| self.class(tile) == class).ok_or_else(|| Error::unknown("tile class", class, classes))
+        self.tiles()
+            .find(|&tile| self.class(tile) == class)
+            .ok_or_else(|| Error::unknown("tile class", class, classes))
+            .traced()
     }
 
     /// Every tile, in order of id.
@@ -117,9 +122,10 @@ impl Tileset {
     }
 
     /// The tile's custom properties, to change. Other layers of the map keep theirs.
+    #[track_caller]
     pub fn properties_mut(&mut self, tile: Tile) -> Result<&mut Properties> {
         let kind = Arc::make_mut(&mut self.0).kinds.get_mut(tile.id() as usize).and_then(Option::as_mut);
-        Ok(&mut Arc::make_mut(kind.ok_or_else(|| Self::lacks(tile))?).properties)
+        Ok(&mut Arc::make_mut(kind.ok_or_else(|| Self::lacks(tile)).traced()?).properties)
     }
 
     /// What the tile's `solid` property says, else whether it has collision shapes.

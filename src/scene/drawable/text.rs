@@ -141,6 +141,7 @@ impl Scene {
     /// Hides the node's text and reveals it again, a character at a time. It stops the node's other tweens.
     ///
     /// [`Self::is_tweening`] tells whether it is still typing.
+    #[track_caller]
     pub fn type_text(&mut self, id: NodeId, characters_per_second: f32) -> Result<()> {
         let text = self.tree.slot(id)?.node.text.as_ref();
         let characters = text.map_or(0, |text| text.typeset(&self.font).characters);

@@ -90,6 +90,7 @@ impl Scene {
     }
 
     /// The node's panel, to change. A node without one gets the default.
+    #[track_caller]
     pub fn panel_mut(&mut self, id: NodeId) -> Result<&mut Panel> {
         Ok(self.edit_ui(id)?.panel.get_or_insert_default())
     }
@@ -100,6 +101,7 @@ impl Scene {
     }
 
     /// The node's widget, to change: `scene.widget_mut(health)?.value = 0.5`. A node without one becomes a button.
+    #[track_caller]
     pub fn widget_mut(&mut self, id: NodeId) -> Result<&mut Widget> {
         Ok(self.edit_ui(id)?.widget.get_or_insert_default())
     }
@@ -110,6 +112,7 @@ impl Scene {
     }
 
     /// The node's looks, to change. A node without any gets ones that change nothing.
+    #[track_caller]
     pub fn looks_mut(&mut self, id: NodeId) -> Result<&mut Looks> {
         let parts = self.edit_ui(id)?;
         parts.shown = None;
@@ -138,6 +141,7 @@ impl Scene {
         }
     }
 
+    #[track_caller]
     fn edit_ui(&mut self, id: NodeId) -> Result<&mut UiParts> {
         self.tree.slot(id)?;
         self.tree.ui.edited.insert(id);

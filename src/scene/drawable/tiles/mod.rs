@@ -64,6 +64,7 @@ impl TileLayer {
     }
 
     /// Sets a property of a tile, wherever it lies in this layer.
+    #[track_caller]
     pub fn set_property(&mut self, tile: Tile, name: &str, value: Property) -> Result<()> {
         self.tileset.properties_mut(tile)?.insert(name.to_owned(), value);
         Ok(())
