@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use macroquad::color::{Color, WHITE};
+use macroquad::color::{BLACK, Color, WHITE};
 use macroquad::math::IVec2;
 
 use super::context::Context;
@@ -11,7 +11,7 @@ use crate::frame::draw_list::{Batch, DrawList};
 use crate::frame::plan::{Blending, DrawState, Scratch, Surface, TextureId};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::{Quad, bytes, premultiplied};
-use crate::frame::scope::ScopeKind;
+use crate::frame::scope::{Scope, ScopeKind};
 use crate::geometry::{Area, Bounds};
 use crate::scene::{Blend, Layers};
 
@@ -41,6 +41,22 @@ impl Canvas {
     pub fn pixels(&self) -> Area {
         self.area.moved(self.shift)
     }
+
+    fn texture(&self) -> TextureId {
+        match self.surface {
+            Surface::Texture(texture) => texture,
+            Surface::Output => unreachable!("only offscreen canvases are read"),
+        }
+    }
+
+    /// Blends it onto the same pixels of the view in another canvas, and leaves that begun.
+    fn show_on(&self, context: &mut Context, other: &Self, blending: Blending, tint: Color) {
+        let quad =
+            Quad { color: bytes(premultiplied(tint)), ..Quad::copy(self.pixels(), self.area.moved(other.shift)) };
+        let state = DrawState::new(BuiltIn::Sprite { tinted: true }, blending, other.pixels(), &[self.texture()]);
+        context.plan.begin(other.surface);
+        context.plan.draw(&state, None, [quad.polygon()]);
+    }
 }
 
 /// What to draw of the batches, which are always those that the camera draws.
@@ -51,6 +67,8 @@ pub(super) enum Ink<'a> {
     Only(Layers),
     /// Those on these layers, and the others in black.
     Glowing(Layers),
+    /// Only those that multiply. On white, that gives the factor by which they darken what lies beneath.
+    Factor,
 }
 
 /// Draws `batches`, which all lie in the same scopes down to `depth`, on a canvas that has been begun.
@@ -78,29 +96,71 @@ pub(super) fn compose(context: &mut Context, canvas: &Canvas, batches: Range<usi
 
 fn compose_scope(context: &mut Context, canvas: &Canvas, batches: Range<usize>, scope: u32, ink: &mut Ink) {
     let list = context.list;
-    let (depth, kind) = (list.scopes().0[scope as usize].depth, &list.scopes().0[scope as usize].kind);
-    let shadow_reach = if matches!(ink, Ink::Picture(..)) { context.view.effect_reach(Layers::ALL) } else { 0.0 };
+    let scope = &list.scopes().0[scope as usize];
+    let is_picture = matches!(ink, Ink::Picture(..));
+    let shadow_reach = if is_picture { context.view.effect_reach(Layers::ALL) } else { 0.0 };
     let area = bounds(list, &list.batches[batches.clone()]).grown(shadow_reach).pixels().intersection(canvas.area);
     if area.is_empty() {
         return;
     }
-    let layer = Canvas::blank(context, Scratch::Layer(depth), area);
-    compose(context, &layer, batches, depth + 1, ink);
-    let opacity = match kind {
+    let has_shade = multiplies(context, batches.clone());
+    if matches!(ink, Ink::Factor) {
+        if has_shade {
+            darken(context, canvas, batches, scope, area, None);
+        }
+        return;
+    }
+    let layer = Canvas::blank(context, Scratch::Layer(scope.depth), area);
+    compose(context, &layer, batches.clone(), scope.depth + 1, ink);
+    if is_picture && has_shade {
+        // That takes out what the layer covers too, so its colour is only added, and then its alpha.
+        darken(context, canvas, batches, scope, area, Some(&layer));
+        let opacity = cut(context, &layer, scope);
+        layer.show_on(context, canvas, Blending::Add, WHITE.with_alpha(opacity));
+        layer.show_on(context, canvas, Blending::Under, BLACK.with_alpha(opacity));
+    } else {
+        let opacity = cut(context, &layer, scope);
+        layer.show_on(context, canvas, Blending::Over, WHITE.with_alpha(opacity));
+    }
+}
+
+/// Whether the camera draws any of these batches with [`Blend::Multiply`].
+pub(super) fn multiplies(context: &Context, batches: Range<usize>) -> bool {
+    let (view, list) = (context.view, context.list);
+    list.batches[batches].iter().any(|batch| batch.key.blend == Blend::Multiply && view.draws(list.group(batch).layers))
+}
+
+/// Multiplies the canvas by what gets through a scope's `Multiply` art and, if it is given, through its `layer`.
+fn darken(
+    context: &mut Context,
+    canvas: &Canvas,
+    batches: Range<usize>,
+    scope: &Scope,
+    area: Area,
+    layer: Option<&Canvas>,
+) {
+    // The textures of deeper levels are free until the scopes there are drawn, and again afterwards.
+    let factor = Canvas::filled(context, Scratch::Layer(scope.depth + 1), area, -area.min, WHITE);
+    compose(context, &factor, batches, scope.depth + 1, &mut Ink::Factor);
+    if let Some(layer) = layer {
+        layer.show_on(context, &factor, Blending::Erase, WHITE);
+    }
+    let shade = Canvas::blank(context, Scratch::Layer(scope.depth + 2), area);
+    let state = DrawState::new(BuiltIn::Shade, Blending::Replace, shade.pixels(), &[factor.texture()]);
+    context.plan.draw(&state, None, [Quad::copy(factor.pixels(), shade.pixels()).polygon()]);
+    let opacity = cut(context, &shade, scope);
+    shade.show_on(context, canvas, Blending::Multiply, WHITE.with_alpha(opacity));
+}
+
+/// Applies a scope's mask to one of its layers, if it has one. Gives the opacity at which to show the layer.
+fn cut(context: &mut Context, layer: &Canvas, scope: &Scope) -> f32 {
+    match &scope.kind {
         ScopeKind::Flatten { opacity, .. } => *opacity,
         ScopeKind::Clip { mask, .. } => {
-            multiply_by_mask(context, &layer, mask.clone());
+            multiply_by_mask(context, layer, mask.clone());
             1.0
         }
-    };
-    let quad = Quad {
-        color: bytes(premultiplied(WHITE.with_alpha(opacity))),
-        ..Quad::copy(layer.pixels(), area.moved(canvas.shift))
-    };
-    let texture = TextureId::Scratch(Scratch::Layer(depth));
-    let state = DrawState::new(BuiltIn::Sprite { tinted: true }, Blending::Over, canvas.pixels(), &[texture]);
-    context.plan.begin(canvas.surface);
-    context.plan.draw(&state, None, [quad.polygon()]);
+    }
 }
 
 /// Keeps what is on a canvas only as far as these of the draw list's mask quads have alpha. Leaves it begun.
@@ -125,6 +185,7 @@ fn draw_batch(context: &mut Context, canvas: &Canvas, batch: &Batch, ink: &Ink) 
     }
     match *ink {
         Ink::Only(layers) if !layers.intersects(group.layers) => {}
+        Ink::Factor if batch.key.blend != Blend::Multiply => {}
         Ink::Glowing(layers) if !layers.intersects(group.layers) => {
             let state = DrawState::new(BuiltIn::Silhouette, Blending::Over, scissor, &[batch.key.texture]);
             let covering = list.quads_of(batch).iter().filter(|_| batch.key.blend == Blend::Normal);

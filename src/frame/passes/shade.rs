@@ -6,25 +6,22 @@
 use macroquad::color::WHITE;
 use macroquad::math::IVec2;
 
+use super::compose::{Canvas, Ink, compose, multiplies};
 use super::context::Context;
 use super::shader;
-use crate::frame::draw_list::{Batch, DrawList};
 use crate::frame::plan::{Blending, DrawState, Surface, TextureId};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::Quad;
 use crate::frame::targets::TargetCopy;
-use crate::frame::view::View;
 use crate::geometry::Area;
-use crate::scene::{Blend, Effect};
-
-fn multiplied<'a>(view: &'a View, list: &'a DrawList) -> impl Iterator<Item = &'a Batch> {
-    list.batches.iter().filter(|batch| batch.key.blend == Blend::Multiply && view.draws(list.group(batch).layers))
-}
+use crate::scene::Effect;
 
 /// Draws the camera's shade, and puts it through the camera's shaders. `None` if it multiplies nothing.
 pub(in crate::frame) fn plan(context: &mut Context) -> Option<TextureId> {
-    let (view, list) = (context.view, context.list);
-    multiplied(view, list).next()?;
+    let (view, batches) = (context.view, 0..context.list.batches.len());
+    if !multiplies(context, batches.clone()) {
+        return None;
+    }
     let whole = Area::of(view.area.size());
     let shaders = Vec::from_iter(
         view.camera
@@ -39,13 +36,9 @@ pub(in crate::frame) fn plan(context: &mut Context) -> Option<TextureId> {
     };
 
     let factor = canvas(shaders.len() + 1);
-    context.plan.begin_blank(factor, whole.size());
+    let surface = context.plan.begin_blank(factor, whole.size());
     context.plan.clear(whole, WHITE);
-    for batch in multiplied(view, list) {
-        let Some(state) = context.state_of(batch, whole) else { continue };
-        let pieces = list.drawn_quads(batch).iter().map(|quad| quad.polygon().moved(-view.area.min.as_vec2()));
-        context.paint(batch, &state, pieces);
-    }
+    compose(context, &Canvas { surface, area: view.area, shift: -view.area.min }, batches, 0, &mut Ink::Factor);
     context.plan.begin_blank(canvas(shaders.len()), whole.size());
     let state = DrawState::new(BuiltIn::Shade, Blending::Replace, whole, &[factor]);
     context.plan.draw(&state, None, [Quad::copy(whole, whole).polygon()]);

@@ -107,6 +107,21 @@ fn a_scene_draws_the_same_through_a_shader_or_a_target() {
 }
 
 #[test]
+fn a_scene_draws_the_same_when_it_is_flattened_or_clipped_by_more_than_the_view() {
+    let gl = &mut Headless::new().unwrap();
+    for (seed, head, nodes) in scenes() {
+        let mut draw = |outer: &str, inner: &str| {
+            let nodes = format!("({outer} children: [({inner} children: [{nodes}])])");
+            render(gl, &load(&format!("{head}, cameras: [{CAMERA}], nodes: [{nodes}]")))
+        };
+        let (expected, clip) = (draw("", ""), r#"clip: true, shape: (circle: 200, color: "transparent"),"#);
+        for (outer, inner) in [("flatten: true,", ""), (clip, ""), (clip, "flatten: true,")] {
+            assert_same(&format!("scoped {seed}"), &draw(outer, inner), &expected, 4);
+        }
+    }
+}
+
+#[test]
 fn the_spatial_index_hides_nothing_with_odd_values() {
     let (gl, random) = (&mut Headless::new().unwrap(), &mut Rng::with_seed(1));
     for round in 0..8 {

@@ -39,6 +39,31 @@ fn light_and_shade_survive_shaders_and_targets() {
 }
 
 #[test]
+fn shade_is_clipped_and_fades_with_its_group() {
+    let gl = &mut Headless::new().unwrap();
+    let shade = r#"(shape: (rect: (99, 99), color: "gray", blend: Multiply))"#;
+    for effects in ["", r#"Shader("same")"#] {
+        let mut draw = |node: &str| {
+            let cameras = format!(r##"(layers: ["UI"], clear: "#80c040"), (effects: [{effects}])"##);
+            render(gl, &load(&format!("{MATERIALS}, cameras: [{cameras}], nodes: [(position: (24, 16), {node})]")))
+        };
+        for form in ["rect: (20, 20)", "circle: 10"] {
+            let clipped = draw(&format!(r#"clip: true, shape: ({form}, color: "transparent"), children: [{shade}]"#));
+            assert_matches("clipped shade", &clipped, 1, 0, |p| match (p.x - 24).abs() + (p.y - 16).abs() {
+                0..8 => Some([64, 96, 32, 255]),
+                8..22 => None,
+                _ => Some([128, 192, 64, 255]),
+            });
+        }
+        let body = r#"(shape: (rect: (99, 99), anchor: (1, 0.5), color: "black"))"#;
+        let faded = draw(&format!("flatten: true, opacity: 0.5, children: [{shade}, {body}]"));
+        // The body hides the shade under it. A shader is given the shade apart from the picture, and so less exactly.
+        let expected = |x: i32| if x < 24 { [64, 96, 32, 255] } else { [96, 144, 48, 255] };
+        assert_matches("faded shade", &faded, 2, 0, |p| (effects.is_empty() || p.x >= 24).then(|| expected(p.x)));
+    }
+}
+
+#[test]
 fn a_transparent_picture_keeps_its_shade() {
     let gl = &mut Headless::new().unwrap();
     let shadow = r#"nodes: [(position: (20, 16), shape: (circle: 10, color: "gray", blend: Multiply))]"#;
