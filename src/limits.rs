@@ -22,10 +22,12 @@ pub const CAMERAS: usize = 256;
 pub const SIDE: u32 = 16_384;
 /// Pixels in one image or rendered picture.
 pub const PIXELS: u64 = 1 << 26;
-/// An outline's or stroke's `width`, `gap` or `softness`, in its own units.
+/// An outline's or stroke's `width`, `gap` or `softness`, in its own units, and the radius of a blur.
 pub const OUTLINE_WIDTH: f32 = 1024.0;
-/// Output pixels that a ring reaches from its body, once the camera has zoomed. Its gap may take half of them.
+/// Output pixels that a ring reaches from its body, once the camera has zoomed.
 pub const OUTLINE_REACH_PX: f32 = 1900.0;
+/// Levels of `flatten`, and of `clip` by anything but an upright rectangle, within each other.
+pub const COMPOSITING_DEPTH: u32 = 16;
 /// Pixels that the different shapes and glyphs of one frame take, each at the size that it is seen.
 pub const RASTER_PIXELS: usize = 1 << 28;
 /// Particles in one emitter.

@@ -4,6 +4,7 @@
 //! [`draw_list`] batches those, and [`passes`] turn the list into commands. No stage knows of a later one.
 
 mod atlas;
+mod check;
 mod coverage;
 mod distance;
 mod draw_list;
@@ -86,6 +87,7 @@ impl Planner {
 
     /// Each plan must be carried out, as it uploads art that later ones rely on. Fails if the frame is past a limit.
     pub fn plan(&mut self, scene: &Scene, output: Output) -> Result<&Plan> {
+        check::check_values(scene)?;
         self.resources.atlas.start_frame();
         // What shows a target is planned before it is. So when one first has a shade, the frame is planned again.
         loop {
@@ -195,6 +197,9 @@ impl Planner {
             if readers_left > 0 { begin(plan, readers_left) } else { (final_view, destination) };
         let mut listed_area = view.area;
         list.build(&view, resources);
+        if let Err(error) = list.scopes().check_depth() {
+            resources.refusal = Some(error);
+        }
         let context = &mut Context { view: &view, list, surface, resources, scratch, plan };
         let (is_on_canvas, is_target) = (surface != destination, view.own_target().is_some());
         let can_have_shade = clear.is_none_or(|color| color.a < 1.0) && (is_on_canvas || is_target || is_see_through);

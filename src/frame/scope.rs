@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use macroquad::math::{Affine2, IVec2};
 
+use crate::error::{Error, Result};
 use crate::geometry::{Area, Bounds, is_upright, snap, stretch};
+use crate::limits;
 use crate::scene::{Drawable, Form, Node, NodeId, Scene, Shape};
-
-/// Each level of nesting takes a texture. Past this many, `flatten` is ignored and `clip` goes by the art's bounds.
-const DEEPEST: u32 = 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Scope {
@@ -55,11 +54,21 @@ pub(crate) struct Scopes(pub Vec<Scope>);
 impl Scopes {
     fn add(&mut self, parent: Option<u32>, kind: ScopeKind) -> Option<u32> {
         let depth = parent.map_or(0, |parent| self.0[parent as usize].depth + 1);
-        if depth == DEEPEST {
+        // The first level past the limit is kept, for `check_depth` to find.
+        if depth > limits::COMPOSITING_DEPTH {
             return None;
         }
         self.0.push(Scope { parent, depth, kind });
         Some(self.0.len() as u32 - 1)
+    }
+
+    /// Fails if they nest past their limit, since each level takes a texture.
+    pub fn check_depth(&self) -> Result<()> {
+        let most = limits::COMPOSITING_DEPTH;
+        if self.0.iter().any(|scope| scope.depth >= most) {
+            return Err(Error::Argument(format!("`clip` and `flatten` are nested past the limit of {most} levels")));
+        }
+        Ok(())
     }
 
     /// For a flattened node and its subtree. `None` if it lies too deep.

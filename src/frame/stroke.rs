@@ -9,11 +9,12 @@ use super::plan::TextureId;
 use super::quad::{Parameters, Polygon, Quad, WidePolygon};
 use super::tessellate::{LayoutPlace, PartOf, Patch, Slices, Source};
 use crate::geometry::{Bounds, coarsened, from_unit_square, stretch};
-use crate::limits;
 use crate::scene::{Align, Corners, Filter, Stroke, StrokeUnits};
 
 /// The most texels a side that a field has for the sprite itself, unless the art has more.
 const LARGEST_FIELD: f32 = 2048.0;
+/// The most texels of its field that a stroke can reach. The deepest field has a few to spare.
+const DEEPEST_REACH: f32 = 1028.0;
 /// The end of the ramp on a side that has no stroke.
 const NO_LINE: f32 = -1e6;
 /// Where the ends of the two ramps are in the second vector of parameters.
@@ -82,7 +83,7 @@ impl StrokedPatch {
         };
         let layout = match part_of {
             PartOf::Sprite(_, Some(place)) => {
-                let reach = (stroke.width + stroke.softness).clamp(0.0, limits::OUTLINE_WIDTH) * texels_per_unit;
+                let reach = (stroke.width + stroke.softness).max(0.0) * texels_per_unit;
                 Shortened::new(place, part, region.size() * repeats.as_vec2(), reach)
             }
             _ => Shortened { whole: region.size(), place: part, slices: None },
@@ -99,9 +100,12 @@ impl StrokedPatch {
             StrokeUnits::Texels => (density.x, 1.0),
             StrokeUnits::Screen => (on.window_scale, (seen / density).element_product().sqrt()),
         };
-        let in_ramp = |length: f32| (length.max(0.0) * ramp_unit).min(limits::OUTLINE_WIDTH * per_field_texel);
+        let in_ramp = |length: f32| length.max(0.0) * ramp_unit;
         let share = if stroke.align == Align::Center { 0.5 } else { 1.0 };
         let ramp = Ramp::new(in_ramp(stroke.width) * share, in_ramp(stroke.softness), stroke.corners);
+        // A field is only so many texels deep, so a wider stroke takes larger ones.
+        let coarseness = (ramp.end / per_field_texel / DEEPEST_REACH).max(1.0).log2().ceil().exp2();
+        let (density, per_field_texel) = (density / coarseness, per_field_texel * coarseness);
         let reach = ramp.end / per_field_texel;
         if !(ramp.strength > 0.0 && density.is_finite() && density.min_element() > 0.0) {
             return None;

@@ -55,9 +55,9 @@ impl Framing {
     }
 }
 
-/// How far a blur of this standard deviation visibly spreads, in pixels, up to a limit that bounds its textures.
+/// How far a blur of this standard deviation visibly spreads, in pixels.
 pub(crate) fn blur_reach(sigma: f32) -> f32 {
-    (3.0 * sigma).min(1024.0) + 1.0
+    3.0 * sigma + 1.0
 }
 
 /// One camera's mapping from the world to the pixels of a surface.
@@ -115,7 +115,7 @@ impl<'a> View<'a> {
 
     /// The standard deviation in pixels of a blur with this `radius`.
     pub fn sigma(&self, radius: f32) -> f32 {
-        if radius > 0.0 { radius.min(limits::OUTLINE_WIDTH) * self.framing.scale } else { 0.0 }
+        if radius > 0.0 { radius * self.framing.scale } else { 0.0 }
     }
 
     /// How far shadows and bloom spread the art on these layers, in pixels.

@@ -84,7 +84,8 @@ impl Stage {
 
     /// Draws the scene on the window, over what macroquad has drawn so far.
     ///
-    /// A material that does not compile is left out, logged once, and given by [`Self::fault`].
+    /// A material that does not compile is left out, logged once, and given by [`Self::fault`]. So is a frame that is
+    /// past one of the [`limits`](crate::limits), and the window shows the error in its place.
     pub fn draw(&mut self) -> Stats {
         let stats = self.draw_scene();
         self.curtain = self.curtain.and_then(Curtain::draw);
@@ -104,6 +105,9 @@ impl Stage {
                 macroquad::logging::error!("{}", fault);
             }
             self.fault = fault.cloned();
+        }
+        if let Some(fault) = fault.filter(|_| stats.passes == 0) {
+            notice::draw(&fault.to_string());
         }
         stats
     }

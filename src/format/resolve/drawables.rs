@@ -50,6 +50,10 @@ impl Loader<'_> {
 
     pub(super) fn particles(&mut self, desc: &ParticlesDesc) -> Particles {
         let image = desc.image.as_ref().and_then(|image| self.asset(image, Assets::image));
-        desc.apply(Particles { image, ..Particles::default() })
+        let particles = desc.apply(Particles { image, ..Particles::default() });
+        if let Some(excess) = particles.excess() {
+            self.report.refuse::<()>(desc.head.pos, excess);
+        }
+        particles
     }
 }

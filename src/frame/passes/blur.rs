@@ -79,7 +79,10 @@ impl Context<'_> {
     pub(super) fn blur_area(&self, art: Bounds, seen: Bounds, sigma: f32) -> Area {
         let spare = (self.resources.device.largest_texture as f32 - seen.size().max_element()) / 2.0 - 2.0;
         let reach = blur_reach(sigma);
-        art.grown(reach).intersection(seen.grown(reach.min(spare))).pixels()
+        let (sources, results) = (art.intersection(seen.grown(reach)), seen.intersection(art.grown(reach)));
+        // The blur repeats its edge, so one clear pixel round the art stands for all the room beyond it.
+        let needed = sources.grown(1.0).union(results).intersection(seen.grown(spare));
+        if sources.size().min_element() > 0.0 { needed.pixels() } else { Area::of(IVec2::ZERO) }
     }
 }
 

@@ -13,6 +13,8 @@ use crate::scene::{Filter, Trail};
 const SHADES: f32 = 64.0;
 /// Points nearer together than this give no steady direction.
 const SHORTEST_LEG_PX: f32 = 1.0;
+/// A ribbon needs its figures whole, and larger ones come in tiles. A wider ribbon stretches these.
+const LARGEST_RADIUS: f32 = 512.0;
 
 /// A point on the middle of the ribbon.
 #[derive(Clone, Copy)]
@@ -52,7 +54,7 @@ pub(super) fn tessellate(window: &Window, placed: Placed, trail: &Trail, mut emi
     }
 
     let [square, disc] = &scene.corner_figures;
-    let scale = raster_scale(disc, Vec2::splat(radius.max(1.0).ceil()), &Affine2::IDENTITY);
+    let scale = raster_scale(disc, Vec2::splat(radius.clamp(1.0, LARGEST_RADIUS).ceil()), &Affine2::IDENTITY);
     // With one clear texel on each side, for a smooth edge.
     let (rim, reach) = (scale.y + 1.0, radius * (scale.y + 1.0) / scale.y);
     let side = |index: usize| half_width(&joints, index) * reach * joints[index].strength;

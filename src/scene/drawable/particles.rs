@@ -115,9 +115,19 @@ impl Particles {
         })
     }
 
+    /// Why there are too many of them, if there are.
+    pub(crate) fn excess(&self) -> Option<String> {
+        let (count, most) = (self.wanted(), limits::PARTICLES);
+        (count > most).then(|| format!("{count} particles would be alive at once; the limit is {most}"))
+    }
+
     pub(crate) fn most_alive(&self) -> u32 {
+        self.wanted().min(limits::PARTICLES)
+    }
+
+    fn wanted(&self) -> u32 {
         let steady = self.rate.filter(|_| !self.burst);
-        steady.map_or(self.count, |rate| (rate * self.longest_life()).ceil() as u32).min(limits::PARTICLES)
+        steady.map_or(self.count, |rate| (rate * self.longest_life()).ceil() as u32)
     }
 
     pub(crate) fn longest_life(&self) -> f32 {

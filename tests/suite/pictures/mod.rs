@@ -3,6 +3,7 @@
 
 mod figures;
 mod invariants;
+mod limits;
 mod pixel_art;
 mod shading;
 mod tiles;
