@@ -17,9 +17,28 @@ highp vec4 limn_sample(highp float is_straight, sampler2D source, highp vec2 at)
 highp vec4 limn_sample(highp float is_straight, sampler2D source, highp vec2 at, highp float bias) {
     return limn_sample(is_straight, source, at);
 }
+#if limn_BLENDS_BY_ALPHA
+uniform highp vec4 limn_TextureSize;  // xy: in texels.
+
+// A sampler would blend in the colours of clear texels, and make fringes. Here they count only among themselves.
+highp vec4 limn_sample(sampler2D source, highp vec2 at) {
+    highp vec2 size = limn_TextureSize.xy;
+    // As in a sampler, a position has 8 bits of fraction. A texel's centre thus reads that texel alone.
+    highp vec2 position = floor((clamp(at, limn_Clamp.xy, limn_Clamp.zw) * size - 0.5) * 256.0 + 0.5) / 256.0;
+    highp vec4 centres = (floor(position).xyxy + vec4(0.5, 0.5, 1.5, 1.5)) / size.xyxy;
+    highp mat4 texels = mat4(texture2D(source, centres.xy), texture2D(source, centres.zy),
+                             texture2D(source, centres.xw), texture2D(source, centres.zw));
+    highp vec4 sides = vec4(1.0 - fract(position), fract(position));
+    highp vec4 weights = sides.xzxz * sides.yyww;
+    highp vec4 alphas = vec4(texels[0].a, texels[1].a, texels[2].a, texels[3].a);
+    highp vec4 shares = weights * (alphas + 0.00001);
+    return vec4((texels * shares).rgb / dot(shares, vec4(1.0)), dot(weights, alphas));
+}
+#else
 highp vec4 limn_sample(sampler2D source, highp vec2 at) {
     return limn_sample(limn_Straight0.x, source, clamp(at, limn_Clamp.xy, limn_Clamp.zw));
 }
+#endif
 highp vec4 limn_sample(sampler2D source, highp vec2 at, highp float bias) {
     return limn_sample(source, at);
 }

@@ -42,15 +42,35 @@ impl Pixels {
 
     /// Halves each axis as many times as `halvings` says, by averaging.
     pub fn shrunk(self, halvings: IVec2) -> Self {
+        let mean = |four: [[u8; 4]; 4]| {
+            std::array::from_fn(|channel| ((four.iter().map(|t| u16::from(t[channel])).sum::<u16>() + 2) / 4) as u8)
+        };
+        self.shrunk_by(halvings, mean)
+    }
+
+    /// The same for straight alpha. A colour counts by its alpha, and among clear texels all count alike.
+    pub fn shrunk_straight(self, halvings: IVec2) -> Self {
+        let mean = |four: [[u8; 4]; 4]| {
+            let by_alpha = four.map(|texel| 1024 * u32::from(texel[3]) + 1);
+            std::array::from_fn(|channel| {
+                let weights = if channel == 3 { [1; 4] } else { by_alpha };
+                let sum: u32 = four.iter().zip(weights).map(|(texel, weight)| u32::from(texel[channel]) * weight).sum();
+                let total: u32 = weights.iter().sum();
+                ((sum + total / 2) / total) as u8
+            })
+        };
+        self.shrunk_by(halvings, mean)
+    }
+
+    fn shrunk_by(self, halvings: IVec2, mean: impl Fn([[u8; 4]; 4]) -> [u8; 4]) -> Self {
         if halvings == IVec2::ZERO {
             return self;
         }
         let step = halvings.min(IVec2::ONE);
         let halved = Self::from_fn((self.size + step) >> step, |at| {
-            let four = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|k| self.clamped((at << step) + k * step));
-            std::array::from_fn(|channel| ((four.iter().map(|t| u16::from(t[channel])).sum::<u16>() + 2) / 4) as u8)
+            mean([IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|k| self.clamped((at << step) + k * step)))
         });
-        halved.shrunk(halvings - step)
+        halved.shrunk_by(halvings - step, mean)
     }
 
     /// Repeats the outer texels once more all round, so that filtering never reaches a neighbour in the atlas.

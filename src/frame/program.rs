@@ -7,7 +7,11 @@ use crate::scene::{Corners, Filter, Material};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Program {
     BuiltIn(BuiltIn),
-    Material(Material),
+    Material {
+        material: Material,
+        /// Whether `Texture` is smooth and holds straight alpha, so that the shader must blend its texels itself.
+        blends_by_alpha: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

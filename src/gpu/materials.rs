@@ -16,13 +16,14 @@ pub(super) struct Wrapped {
 }
 
 impl Wrapped {
-    pub fn new(shader: &Shader) -> Self {
+    pub fn new(shader: &Shader, blends_by_alpha: bool) -> Self {
         let code = with_alpha_modes(shader);
         let header_lines = header_lines(&code);
         let split = code.split_inclusive('\n').take(header_lines).map(str::len).sum();
         let added_version = !code.lines().any(|line| directive(line) == Some("version"));
         let version = if added_version { VERSION } else { "" };
-        Self { code: [version, &code[..split], PRELUDE, &code[split..]].concat(), header_lines, added_version }
+        let switch = format!("#define limn_BLENDS_BY_ALPHA {}\n", u8::from(blends_by_alpha));
+        Self { code: [version, &code[..split], &switch, PRELUDE, &code[split..]].concat(), header_lines, added_version }
     }
 
     pub fn explain(&self, shader: &Shader, error: ShaderError) -> Error {
@@ -53,7 +54,8 @@ impl Wrapped {
 
     fn users_line(&self, line: usize, shader: &Shader) -> usize {
         let line = line.saturating_sub(self.added_version.into());
-        let line = if line > self.header_lines { line.saturating_sub(PRELUDE.lines().count()) } else { line };
+        let prelude_with_switch = PRELUDE.lines().count() + 1;
+        let line = if line > self.header_lines { line.saturating_sub(prelude_with_switch) } else { line };
         line.min(shader.source.lines().count()).max(1)
     }
 }

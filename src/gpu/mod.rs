@@ -134,7 +134,7 @@ impl Gpu {
             texels: std::array::from_fn(texel),
             time: plan.time,
             named: &plan.uniforms[state.uniforms.clone()],
-            material: if let Program::Material(material) = &state.program { &material.0.values } else { &[] },
+            material: if let Program::Material { material, .. } = &state.program { &material.0.values } else { &[] },
         };
         program.pack_uniforms(&supplied, &mut self.uniforms);
 
@@ -149,7 +149,11 @@ impl Gpu {
 
     /// Compiles a material ahead of its first use.
     pub fn check(&mut self, gl: Gl, material: &Material) -> Result<()> {
-        self.programs.compile(gl, &Program::Material(material.clone()), Stream::Polygons)
+        self.programs.compile(
+            gl,
+            &Program::Material { material: material.clone(), blends_by_alpha: false },
+            Stream::Polygons,
+        )
     }
 
     /// What the last plan drew on a texture, with straight alpha.

@@ -1,7 +1,7 @@
 //! Compiles shaders when they are first needed, and packs their uniforms.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use macroquad::math::{Vec2, Vec4};
 use macroquad::miniquad::{
@@ -41,15 +41,17 @@ const PLAIN: (Program, Stream) = (Program::BuiltIn(BuiltIn::Flat), Stream::Polyg
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
     BuiltIn(BuiltIn),
-    /// The address of a user's shader, which its entry keeps alive.
-    Material(usize),
+    /// The address of a user's shader, which its entry keeps from reuse, and whether it blends by alpha.
+    Material(usize, bool),
 }
 
 impl Key {
     fn of(program: &Program) -> Self {
         match program {
             Program::BuiltIn(built_in) => Self::BuiltIn(*built_in),
-            Program::Material(material) => Self::Material(Arc::as_ptr(&material.0.shader).addr()),
+            Program::Material { material, blends_by_alpha } => {
+                Self::Material(Arc::as_ptr(&material.0.shader).addr(), *blends_by_alpha)
+            }
         }
     }
 }
@@ -86,13 +88,13 @@ pub(super) struct Compiled {
 }
 
 #[derive(Default)]
-pub(super) struct Programs(FxHashMap<(Key, Stream), (Arc<Shader>, Result<Compiled>)>);
+pub(super) struct Programs(FxHashMap<(Key, Stream), (Weak<Shader>, Result<Compiled>)>);
 
 impl Programs {
     /// Compiles what `commands` need, and deletes the programs of materials that are gone. Gives the first error.
     pub fn update<'a>(&mut self, gl: Gl, commands: impl Iterator<Item = &'a Command>) -> Result<()> {
-        let abandoned = |(key, _): &(Key, Stream), (shader, _): &mut (Arc<Shader>, _)| {
-            matches!(key, Key::Material(_)) && Arc::strong_count(shader) == 1
+        let abandoned = |(key, _): &(Key, Stream), (shader, _): &mut (Weak<Shader>, _)| {
+            matches!(key, Key::Material(..)) && shader.strong_count() == 0
         };
         self.0.extract_if(abandoned).for_each(|(_, (_, compiled))| delete(gl, compiled));
         let mut outcome = self.compile(gl, &PLAIN.0, PLAIN.1);
@@ -111,12 +113,13 @@ impl Programs {
                     .expect("our shaders declare only usable uniforms");
                 let refused = |error| Error::Gl(format!("this GL cannot compile the {built_in:?} shader: {error}"));
                 let compiled = link(gl, &shader, &shader.code(), stream, true).map_err(refused);
-                (Arc::new(shader), compiled)
+                (Weak::new(), compiled)
             }
-            Program::Material(material) => {
-                let (shader, wrapped) = (&material.0.shader, materials::Wrapped::new(&material.0.shader));
+            Program::Material { material, blends_by_alpha } => {
+                let (shader, wrapped) =
+                    (&material.0.shader, materials::Wrapped::new(&material.0.shader, *blends_by_alpha));
                 (
-                    Arc::clone(shader),
+                    Arc::downgrade(shader),
                     link(gl, shader, &wrapped.code, stream, false).map_err(|error| wrapped.explain(shader, error)),
                 )
             }
@@ -161,7 +164,7 @@ fn link(gl: Gl, shader: &Shader, fragment: &str, stream: Stream, built_in: bool)
     let mut uniforms =
         Vec::from(supplied.map(|(name, parts, value)| (name.to_owned(), UniformKind::Float(parts), value)));
     if !built_in {
-        let of_the_art = ["FrameRect", "limn_Clamp", "limn_Straight0", "limn_Straight1"];
+        let of_the_art = ["FrameRect", "limn_Clamp", "limn_TextureSize", "limn_Straight0", "limn_Straight1"];
         uniforms.extend(of_the_art.map(|name| (name.to_owned(), UniformKind::Float(4), Value::Named)));
     }
     for (index, (name, kind)) in shader.uniforms.iter().enumerate() {

@@ -144,21 +144,25 @@ impl AtlasSource for ImagePart<'_> {
 
 /// A whole image as its file has it, for a material. Premultiplying would lose its colours where alpha is low.
 #[derive(Clone, Copy)]
-pub(crate) struct StraightImage<'a>(pub &'a Image);
+pub(crate) struct StraightImage<'a> {
+    pub image: &'a Image,
+    pub mip_levels: IVec2,
+}
 
 impl AtlasSource for StraightImage<'_> {
     fn key(&self) -> Key {
         // No part of an image has these settings.
-        Key { owner: self.0.identity(), settings: [u64::MAX; 2] }
+        Key { owner: self.image.identity(), settings: [u64::MAX, bytemuck::cast(self.mip_levels.to_array())] }
     }
 
     fn owner(&self) -> Owner {
-        Owner::Image(self.0.downgrade())
+        Owner::Image(self.image.downgrade())
     }
 
     fn bake(&self) -> Baked {
-        let pixels = Pixels { size: self.0.whole().extent(), texels: self.0.rgba().as_chunks().0.to_vec() };
-        Baked { pixels, origin: Vec2::ZERO, scale: Vec2::ONE }
+        let size = self.image.whole().extent();
+        let pixels = Pixels { size, texels: self.image.rgba().as_chunks().0.to_vec() }.shrunk_straight(self.mip_levels);
+        Baked { scale: pixels.size.as_vec2() / size.as_vec2(), pixels, origin: Vec2::ZERO }
     }
 
     fn stands_alone(&self) -> bool {

@@ -22,9 +22,10 @@ pub(super) fn find_art(
     let smooth = patch.filter == Filter::Linear && (for_material || !is_texel_for_pixel(patch));
     let art = match patch.source {
         Source::Image { image, region, .. } if for_material => {
-            let whole = match material.is_some_and(|material| reads_straight(material, patch)) {
-                true => atlas.region(StraightImage(image)),
-                false => atlas.region(ImagePart::alone(image, patch_mip_levels(patch, smooth))),
+            let mip_levels = patch_mip_levels(patch, smooth);
+            let whole = match material.is_some_and(reads_straight) {
+                true => atlas.region(StraightImage { image, mip_levels }),
+                false => atlas.region(ImagePart::alone(image, mip_levels)),
             };
             AtlasRegion { origin: region.corner().as_vec2() * whole.scale, ..whole }
         }
@@ -45,7 +46,8 @@ pub(super) fn find_art(
 pub(super) fn material_art(view: &View, material: &Material, patch: &Patch, art: AtlasRegion) -> MaterialArt {
     match patch.source {
         Source::Image { image, region, .. } => MaterialArt {
-            is_straight: reads_straight(material, patch),
+            is_straight: reads_straight(material),
+            is_smooth: patch.filter == Filter::Linear,
             ..MaterialArt::part(
                 image.whole().size(),
                 Bounds::sized(region.corner().as_vec2(), region.size()),
@@ -57,9 +59,9 @@ pub(super) fn material_art(view: &View, material: &Material, patch: &Patch, art:
     }
 }
 
-/// Whether a material is given the patch's image as its file has it. Blending such texels would make fringes.
-fn reads_straight(material: &Material, patch: &Patch) -> bool {
-    patch.filter == Filter::Nearest && material.0.shader.reads.is_some()
+/// Whether a material is given images as their files have them. Its shader must tell those from targets.
+fn reads_straight(material: &Material) -> bool {
+    material.0.shader.reads.is_some()
 }
 
 fn target_size(view: &View, camera: u32) -> IVec2 {

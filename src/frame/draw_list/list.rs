@@ -64,16 +64,20 @@ pub(crate) enum Shading {
 pub(crate) struct MaterialArt {
     /// Its size before any shrinking.
     pub texels: Vec2,
+    /// Its size after that.
+    pub texture_size: Vec2,
     /// The part that is being drawn, in `uv`.
     pub frame: Bounds,
     /// Where a sample takes in nothing from outside that.
     pub readable: Bounds,
     pub is_straight: bool,
+    pub is_smooth: bool,
 }
 
 impl MaterialArt {
     pub fn whole(texels: Vec2) -> Self {
-        Self { texels, frame: Bounds::UNIT, readable: Bounds::UNIT, is_straight: false }
+        let (frame, readable) = (Bounds::UNIT, Bounds::UNIT);
+        Self { texels, texture_size: texels, frame, readable, is_straight: false, is_smooth: false }
     }
 
     /// The texels `part` of a picture whose texture is `scale` times its size.
@@ -82,7 +86,12 @@ impl MaterialArt {
         let middle = held.at(Vec2::splat(0.5));
         let centres = Bounds::new((held.min - 1e-2).ceil() + 0.5, (held.max + 1e-2).floor() - 0.5);
         let readable = centres.union(Bounds::new(middle, middle)).scaled((texels * scale).recip());
-        Self { texels, frame: part.scaled(texels.recip()), readable, is_straight: false }
+        Self {
+            texture_size: (texels * scale).round(),
+            frame: part.scaled(texels.recip()),
+            readable,
+            ..Self::whole(texels)
+        }
     }
 }
 

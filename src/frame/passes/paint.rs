@@ -68,7 +68,7 @@ impl Context<'_> {
             *sampler = match input {
                 Some(Input::Image(image)) if tells_apart => {
                     *straight = 1.0;
-                    self.resources.atlas.region(StraightImage(image)).texture
+                    self.resources.atlas.region(StraightImage { image, mip_levels: IVec2::ZERO }).texture
                 }
                 Some(Input::Image(image)) => self.resources.atlas.region(ImagePart::alone(image, IVec2::ZERO)).texture,
                 Some(Input::Target(name)) => {
@@ -82,9 +82,11 @@ impl Context<'_> {
             ("TexelSize", Vec4::from((art.texels.recip(), Vec2::ZERO))),
             ("FrameRect", corners(art.frame)),
             ("limn_Clamp", corners(if tells_apart { art.readable } else { Bounds::UNIT })),
+            ("limn_TextureSize", Vec4::from((art.texture_size, Vec2::ZERO))),
             ("limn_Straight0", Vec4::from_slice(&straight[..4])),
             ("limn_Straight1", Vec4::from_slice(&straight[4..])),
         ]);
-        DrawState { program: Program::Material(material.clone()), ..state }
+        let blends_by_alpha = art.is_straight && art.is_smooth;
+        DrawState { program: Program::Material { material: material.clone(), blends_by_alpha }, ..state }
     }
 }

@@ -30,6 +30,7 @@ fn files() -> Files {
     add("halves.png", ivec2(512, 2), |p| if p.x < 256 { WHITE } else { BLACK });
     add("sheet.png", ivec2(48, 16), |p| if p.x / 16 == 1 { [0, 0, 255, 255] } else { [255, 0, 0, 255] });
     add("data.png", ivec2(8, 8), |p| [200, 100, 50, p.x as u8]);
+    add("cut_out.png", ivec2(16, 16), |p| if p.x % 3 == 1 && p.y > 4 { [0, 0, 255, 255] } else { [255, 0, 0, 0] });
     add("dots.png", ivec2(9, 6), |p| [p.x as u8 * 28, p.y as u8 * 50, 90, if p.x % 4 == 3 { 128 } else { 255 }]);
     for (name, declarations, color) in [
         ("same.frag", "", "texture2D(Texture, uv) * color"),

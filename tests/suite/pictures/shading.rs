@@ -98,13 +98,30 @@ fn a_material_sees_only_its_frame_of_a_sheet() {
 #[test]
 fn a_texture_keeps_its_colour_under_any_alpha() {
     let gl = &mut Headless::new().unwrap();
-    let sprite = r#"image: "data.png", filter: Nearest, material: "opaque""#;
+    let sprite = |filter: &str, scale: f32| {
+        let sprite = format!(r#"image: "data.png", filter: {filter}, material: "opaque", tiled: (400, 400)"#);
+        format!("nodes: [(position: (24, 16), scale: {scale}, sprite: ({sprite}))]")
+    };
     for (fields, expected) in [
         (r#"cameras: [(effects: [Shader("data")])]"#.to_owned(), [200, 100, 50, 255]),
-        (format!("nodes: [(position: (24, 16), scale: 6, sprite: ({sprite}))]"), [200, 100, 50, 255]),
+        (sprite("Nearest", 6.0), [200, 100, 50, 255]),
+        (sprite("Linear", 6.0), [200, 100, 50, 255]),
+        (sprite("Linear", 0.4), [200, 100, 50, 255]),
         (r#"cameras: [(effects: [Shader("helper")])]"#.to_owned(), [255; 4]),
     ] {
         assert_matches("data", &render(gl, &load(&format!("{MATERIALS}, {fields}"))), 0, 0, |_| Some(expected));
+    }
+}
+
+#[test]
+fn a_material_that_changes_nothing_gives_no_fringe() {
+    let gl = &mut Headless::new().unwrap();
+    for placing in ["scale: 1", "scale: 2.7, rotation: 20", "scale: 0.45"] {
+        let mut draw = |material: &str| {
+            let node = format!(r#"(position: (24, 16), {placing}, sprite: (image: "cut_out.png", {material}))"#);
+            render(gl, &load(&format!("{MATERIALS}, nodes: [{node}]")))
+        };
+        assert_same(placing, &draw(r#"material: "same""#), &draw(""), 2);
     }
 }
 
