@@ -96,12 +96,13 @@ fn what_ends_a_game_stays_in_its_window_with_the_games_line() {
             "unknown node" => scene.node_mut("score")?.set_text("1"),
             "No such file" => drop(std::fs::read("absent")?),
             "despawned" => scene.set_name(gone, "ghost")?,
+            "another scene" => scene.widget_mut(gone)?.value = 1.0,
             _ => scene[gone].z = 1.0,
         }
         Ok(())
     });
     let display = Display::start();
-    let cases = [("unknown node", 1), ("No such file", 1), ("despawned", 1), ("panicked", 101)];
+    let cases = [("unknown node", 1), ("No such file", 1), ("despawned", 1), ("another scene", 1), ("panicked", 101)];
     for ((cause, status), line) in cases.into_iter().zip(first_line..) {
         let mut game = display.start_game(&[(CASE, cause)]);
         let message = game.next_line();
@@ -110,6 +111,21 @@ fn what_ends_a_game_stays_in_its_window_with_the_games_line() {
         display.run("xdotool", &["mousemove", "50", "50", "key", "Escape"]);
         assert_eq!(game.finish().0, Some(status));
     }
+}
+
+#[test]
+fn a_frame_that_is_past_a_limit_shows_why() {
+    play(async {
+        let mut stage = Stage::new(Scene::new(limn2d::macroquad::math::vec2(20_000.0, 100.0)));
+        loop {
+            stage.draw();
+            next_frame().await;
+        }
+    });
+    let display = Display::start();
+    let mut game = display.start_game(&[]);
+    assert!(game.next_line().contains("the limit is 16384"));
+    assert!(display.wait_for_error_text() > 200);
 }
 
 #[test]

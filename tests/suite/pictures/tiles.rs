@@ -45,4 +45,7 @@ fn a_map_seen_from_afar_shows_the_mean_of_its_tiles_in_few_quads() {
     let ground = scene.tiles_mut(scene.find("ground").unwrap()).unwrap();
     pixels(ivec2(4, 4)).for_each(|cell| ground.set(cell + 8, None).unwrap());
     assert_matches("changed", &render(gl, &scene), 1, 0, |p| Some(if p == ivec2(2, 2) { BLACK } else { mean(p.x) }));
+
+    scene.node_mut("ground").unwrap().set_tint(limn2d::macroquad::color::Color::new(1.0, 0.0, 0.0, 1.0));
+    assert_eq!(render(gl, &scene).pixel(9, 9), [255, 0, 0, 255]);
 }
