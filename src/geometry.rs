@@ -34,9 +34,6 @@ impl Bounds {
 
     #[inline]
     pub fn around(&[a, b, c, d]: &Corners) -> Self {
-        // `min` and `max` would take five instructions each, to pass over a NaN. Every quad of a frame comes this way.
-        let lesser = |a: Vec2, b: Vec2| Vec2::select(a.cmplt(b), a, b);
-        let greater = |a: Vec2, b: Vec2| Vec2::select(a.cmpgt(b), a, b);
         Self::new(lesser(lesser(a, b), lesser(c, d)), greater(greater(a, b), greater(c, d)))
     }
 
@@ -68,6 +65,12 @@ impl Bounds {
 
     pub fn union(self, other: Self) -> Self {
         Self::new(self.min.min(other.min), self.max.max(other.max))
+    }
+
+    /// Grown to hold a point.
+    #[inline]
+    pub fn including(self, point: Vec2) -> Self {
+        Self::new(lesser(point, self.min), greater(point, self.max))
     }
 
     pub fn intersection(self, other: Self) -> Self {
@@ -121,12 +124,6 @@ impl Bounds {
     /// The whole pixels that the box touches, within a reach that leaves room for arithmetic on them.
     #[inline]
     pub fn pixels(self) -> Area {
-        const REACH: IVec2 = IVec2::splat(1 << 29);
-        // `floor` would be a function call on most processors.
-        let floor = |point: Vec2| {
-            let whole = point.as_ivec2().clamp(-REACH, REACH);
-            whole - IVec2::from(whole.as_vec2().cmpgt(point))
-        };
         Area { min: floor(self.min), max: -floor(-self.max) }
     }
 }
@@ -171,6 +168,10 @@ impl Area {
         self.max.cmple(self.min).any()
     }
 
+    pub fn contains(self, point: IVec2) -> bool {
+        self.min.cmple(point).all() && point.cmplt(self.max).all()
+    }
+
     pub fn moved(self, by: IVec2) -> Self {
         Self { min: self.min + by, max: self.max + by }
     }
@@ -209,6 +210,26 @@ impl Area {
     pub fn bounds(self) -> Bounds {
         Bounds::new(self.min.as_vec2(), self.max.as_vec2())
     }
+}
+
+/// `a.min(b)` in one instruction for each part, where that takes five to pass over a NaN. Given one, this gives `b`.
+#[inline]
+pub(crate) fn lesser(a: Vec2, b: Vec2) -> Vec2 {
+    Vec2::select(a.cmplt(b), a, b)
+}
+
+/// Likewise for `a.max(b)`.
+#[inline]
+pub(crate) fn greater(a: Vec2, b: Vec2) -> Vec2 {
+    Vec2::select(a.cmpgt(b), a, b)
+}
+
+/// Rounds down, within a reach that leaves room for arithmetic. `floor` would be a function call on most processors.
+#[inline]
+fn floor(point: Vec2) -> IVec2 {
+    const REACH: IVec2 = IVec2::splat(1 << 29);
+    let whole = point.as_ivec2().clamp(-REACH, REACH);
+    whole - IVec2::from(whole.as_vec2().cmpgt(point))
 }
 
 /// The transform that takes the unit square to a parallelogram.
@@ -287,6 +308,14 @@ pub(crate) fn coarsened(pair: Vec2, digits: u32) -> Vec2 {
         pair.to_array()
             .map(|part| f32::from_bits(part.to_bits().wrapping_add(1 << (dropped - 1)) >> dropped << dropped)),
     )
+}
+
+/// The nearest whole numbers, within about four million. It takes a quarter of the time of a cast.
+#[inline]
+pub(crate) fn rounded(pair: Vec2) -> IVec2 {
+    const REACH: Vec2 = Vec2::splat(4e6);
+    let sum = greater(lesser(pair, REACH), -REACH) + NO_FRACTION;
+    ivec2(sum.x.to_bits() as i32, sum.y.to_bits() as i32) - NO_FRACTION.to_bits() as i32
 }
 
 #[cfg(test)]

@@ -39,13 +39,12 @@ const ROWS: &[Row] = &[
         })
     }),
     ("collision: path across 256x256, past long walls", |times| {
-        let mut scene = level(times, 0.0);
-        let (walls, side) = (scene.find("walls").unwrap(), side(times));
-        for (wall, along) in (1..4).flat_map(|wall| (0..side - 8).map(move |along| (wall, along))) {
-            let cell = ivec2(wall * side / 4, along + wall % 2 * 8);
-            scene.tiles_mut(walls).unwrap().set(cell, Tile::new(0)).unwrap();
-        }
+        let scene = long_walls(times);
         median(|_| cross(&scene, times))
+    }),
+    ("collision: path across 256x256, past long walls, first", |times| {
+        let scene = long_walls(times);
+        median(|_| cross(&scene.clone(), times))
     }),
 ];
 
@@ -79,6 +78,17 @@ fn level(times: usize, share: f32) -> Scene {
     files.insert("map.tmx", map.into_bytes());
     files.insert("scene.ron", br#"(nodes: [(tilemap: "map.tmx")])"#);
     Scene::read("scene.ron", &mut files).unwrap()
+}
+
+/// An empty level that has to be crossed four times from end to end.
+fn long_walls(times: usize) -> Scene {
+    let mut scene = level(times, 0.0);
+    let (walls, side) = (scene.find("walls").unwrap(), side(times));
+    for (wall, along) in (1..4).flat_map(|wall| (0..side - 8).map(move |along| (wall, along))) {
+        let cell = ivec2(wall * side / 4, along + wall % 2 * 8);
+        scene.tiles_mut(walls).unwrap().set(cell, Tile::new(0)).unwrap();
+    }
+    scene
 }
 
 fn free_point(scene: &Scene, times: usize, random: &mut Rng) -> Vec2 {

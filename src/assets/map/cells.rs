@@ -1,6 +1,5 @@
 //! The tiles of one layer. Empty cells take neither memory nor time.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -15,8 +14,8 @@ type Row = Vec<(i32, Tile)>;
 
 #[derive(Clone)]
 pub(crate) struct Cells {
-    /// Clones share the list of rows, and each row, until it is changed.
-    rows: Arc<BTreeMap<i32, Arc<Row>>>,
+    /// With their numbers, from the top. Clones share the list, and each row, until it is changed.
+    rows: Arc<Vec<(i32, Arc<Row>)>>,
     /// The bounds of the feet of all the cells that have held a tile. A cell's foot is its bottom left.
     feet: Bounds,
     /// How far any tile that it has held extends from its cell's foot.
@@ -53,8 +52,9 @@ impl Cells {
             for (column, _) in [tiles[0], tiles[tiles.len() - 1]] {
                 cells.include(tileset.grid(), Place { row, column });
             }
-            Arc::make_mut(&mut cells.rows).insert(row, Arc::new(tiles));
+            Arc::make_mut(&mut cells.rows).push((row, Arc::new(tiles)));
         }
+        Arc::make_mut(&mut cells.rows).sort_unstable_by_key(|(row, _)| *row);
         cells
     }
 
@@ -64,13 +64,22 @@ impl Cells {
     }
 
     pub fn get(&self, place: Place) -> Option<Tile> {
-        let row = self.rows.get(&place.row)?;
+        let row = self.row(place.row);
         Some(row[search(row, place.column).ok()?].1)
+    }
+
+    fn row(&self, row: i32) -> &[(i32, Tile)] {
+        search(&self.rows, row).map_or(&[], |index| &self.rows[index].1)
     }
 
     /// `tileset` must have the tile.
     pub fn set(&mut self, tileset: &Tileset, place: Place, tile: Option<Tile>) {
-        let row = Arc::make_mut(Arc::make_mut(&mut self.rows).entry(place.row).or_default());
+        let rows = Arc::make_mut(&mut self.rows);
+        let index = search(rows, place.row).unwrap_or_else(|index| {
+            rows.insert(index, (place.row, Arc::default()));
+            index
+        });
+        let row = Arc::make_mut(&mut rows[index].1);
         match (search(row, place.column), tile) {
             (Ok(index), Some(tile)) => row[index].1 = tile,
             (Err(index), Some(tile)) => row.insert(index, (place.column, tile)),
@@ -92,11 +101,9 @@ impl Cells {
         self.feet
     }
 
-    /// Those of these rows that have held a tile, each with its tiles and their columns.
-    #[inline]
-    pub fn rows(&self, rows: RangeInclusive<i32>) -> impl DoubleEndedIterator<Item = (i32, &[(i32, Tile)])> {
-        let rows = if rows.is_empty() { self.rows.range(0..0) } else { self.rows.range(rows) };
-        rows.map(|(&row, tiles)| (row, &tiles[..]))
+    /// The rows that have held a tile, with their numbers, from the top.
+    pub fn rows(&self) -> &[(i32, Arc<Row>)] {
+        &self.rows
     }
 
     pub fn reach(&self) -> Bounds {
@@ -106,13 +113,13 @@ impl Cells {
     pub fn iter(&self) -> impl Iterator<Item = (Place, Tile)> {
         self.rows
             .iter()
-            .flat_map(|(&row, tiles)| tiles.iter().map(move |&(column, tile)| (Place { row, column }, tile)))
+            .flat_map(|&(row, ref tiles)| tiles.iter().map(move |&(column, tile)| (Place { row, column }, tile)))
     }
 
     /// What has been set since it was cloned from `original`.
     pub fn changes_from<'a>(&'a self, original: &'a Self) -> impl Iterator<Item = (Place, Option<Tile>)> {
-        self.rows.iter().flat_map(move |(&row, tiles)| {
-            let before = original.rows.get(&row).map_or(&[][..], |tiles| tiles);
+        self.rows.iter().flat_map(move |&(row, ref tiles)| {
+            let before = original.row(row);
             let (tiles, before) =
                 if std::ptr::eq(&tiles[..], before) { Default::default() } else { (&tiles[..], before) };
             let set =
@@ -132,21 +139,25 @@ impl Cells {
             Pattern::Orthogonal { leftwards, upwards } => (leftwards, upwards),
             _ => (false, false),
         };
-        for (row, tiles) in in_order(self.rows(grid.rows(feet)), upwards) {
-            let columns = grid.columns(row, feet);
-            let tiles = &tiles[tiles.partition_point(|(column, _)| column < columns.start())..];
-            let tiles = &tiles[..tiles.partition_point(|(column, _)| column <= columns.end())];
-            for &(column, tile) in in_order(tiles.iter(), leftwards) {
+        for &(row, ref tiles) in in_order(within(&self.rows, grid.rows(feet)), upwards) {
+            for &(column, tile) in in_order(within(tiles, grid.columns(row, feet)), leftwards) {
                 each(Place { row, column }, tile);
             }
         }
     }
 }
 
-fn search(row: &[(i32, Tile)], column: i32) -> Result<usize, usize> {
-    row.binary_search_by_key(&column, |(column, _)| *column)
+fn search<T>(numbered: &[(i32, T)], number: i32) -> Result<usize, usize> {
+    numbered.binary_search_by_key(&number, |(own, _)| *own)
 }
 
-pub(crate) fn in_order<T>(mut items: impl DoubleEndedIterator<Item = T>, backwards: bool) -> impl Iterator<Item = T> {
+fn within<T>(numbered: &[(i32, T)], numbers: RangeInclusive<i32>) -> &[(i32, T)] {
+    let numbered = &numbered[numbered.partition_point(|(own, _)| own < numbers.start())..];
+    &numbered[..numbered.partition_point(|(own, _)| own <= numbers.end())]
+}
+
+#[inline]
+pub(crate) fn in_order<T>(items: &[T], backwards: bool) -> impl Iterator<Item = &T> {
+    let mut items = items.iter();
     std::iter::from_fn(move || if backwards { items.next_back() } else { items.next() })
 }

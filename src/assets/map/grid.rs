@@ -89,6 +89,7 @@ impl Grid {
     }
 
     /// The inverse of [`Self::place`].
+    #[inline]
     pub fn cell(&self, Place { row, column }: Place) -> IVec2 {
         match self.pattern {
             Pattern::Isometric => ivec2(column, row - column),
@@ -107,14 +108,28 @@ impl Grid {
 
     #[inline]
     fn bottom_left(&self, Place { row, column }: Place) -> Vec2 {
+        self.origin + self.step * vec2(column as f32 + self.indent(row), row as f32) + self.size * Vec2::Y
+    }
+
+    /// How far a row is moved to the right, in columns.
+    #[inline]
+    pub fn indent(&self, row: i32) -> f32 {
         let half_steps = match self.pattern {
             Pattern::Orthogonal { .. } => 0,
             Pattern::Isometric => -row,
             Pattern::Staggered { even, .. } => row & 1 ^ i32::from(even),
         };
-        self.origin + self.step * vec2(column as f32 + half_steps as f32 / 2.0, row as f32) + self.size * Vec2::Y
+        half_steps as f32 / 2.0
     }
 
+    /// Takes a cell's foot, before it is rounded, to its column plus its [indent](Self::indent), and its row.
+    #[cfg(feature = "bodies")]
+    pub fn feet_to_places(&self) -> macroquad::math::Affine2 {
+        let first = self.origin + self.size * Vec2::Y;
+        macroquad::math::Affine2::from_scale_angle_translation(self.step.recip(), 0.0, -first / self.step)
+    }
+
+    #[inline]
     pub fn center(&self, place: Place) -> Vec2 {
         self.bottom_left(place) + self.size * vec2(0.5, -0.5)
     }

@@ -73,20 +73,32 @@ pub(super) fn polygon(points: &[Vec2]) -> Parts {
 /// Each side of a polygon, from one point to the next.
 #[inline]
 pub(super) fn edges(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
-    (0..points.len()).map(|index| (points[index.checked_sub(1).unwrap_or(points.len() - 1)], points[index]))
+    let mut before = points.last().copied().unwrap_or_default();
+    points.iter().map(move |&point| (std::mem::replace(&mut before, point), point))
 }
 
+#[inline]
 pub(super) fn bounds(parts: &[Convex]) -> Bounds {
-    parts.iter().map(Convex::bounds).fold(Bounds::EMPTY, Bounds::union)
+    parts.iter().map(Convex::bounds).reduce(Bounds::union).unwrap_or(Bounds::EMPTY)
 }
 
 pub(super) fn transformed(parts: &[Convex], transform: &Affine2) -> Parts {
-    parts.iter().map(|part| part.transformed(transform)).collect()
+    map(parts, |part| part.transformed(transform))
+}
+
+/// Most shapes have one part, and for them `collect` would take longer than all else.
+#[inline]
+pub(super) fn map(parts: &[Convex], change: impl Fn(&Convex) -> Convex) -> Parts {
+    match parts {
+        [only] => Parts::from_buf([change(only)]),
+        _ => parts.iter().map(change).collect(),
+    }
 }
 
 impl Convex {
+    #[inline]
     pub fn disc(centre: Vec2, radius: f32) -> Self {
-        Self { points: smallvec![centre], radius }
+        Self { points: SmallVec::from_buf_and_len([centre; 4], 1), radius }
     }
 
     pub fn rect(bounds: Bounds) -> Self {
@@ -99,19 +111,31 @@ impl Convex {
 
     #[inline]
     pub fn bounds(&self) -> Bounds {
-        self.points.iter().fold(Bounds::EMPTY, |all, &point| all.union(Bounds::new(point, point))).grown(self.radius)
+        self.points.iter().fold(Bounds::EMPTY, |all, &point| all.including(point)).grown(self.radius)
+    }
+
+    /// The same shape with each point put elsewhere.
+    #[inline]
+    pub fn map(&self, place: impl Fn(Vec2) -> Vec2) -> Self {
+        let points = match *self.points {
+            [a] => SmallVec::from_buf_and_len([place(a); 4], 1),
+            [a, b, c, d] => SmallVec::from_buf([place(a), place(b), place(c), place(d)]),
+            _ => self.points.iter().copied().map(place).collect(),
+        };
+        Self { points, radius: self.radius }
     }
 
     /// A rounded edge stays round, and takes the larger of two scales.
-    #[inline]
+    #[inline(always)]
     pub fn transformed(&self, transform: &Affine2) -> Self {
-        let mut points = SmallVec::from_slice(&self.points);
-        points.iter_mut().for_each(|point: &mut Vec2| *point = transform.transform_point2(*point));
+        let mut moved = self.map(|point| transform.transform_point2(point));
         if transform.matrix2.determinant() < 0.0 {
-            points.reverse();
+            moved.points.reverse();
         }
-        let radius = if self.radius > 0.0 { self.radius * stretch(transform).max_element() } else { 0.0 };
-        Self { points, radius }
+        if self.radius > 0.0 {
+            moved.radius *= stretch(transform).max_element();
+        }
+        moved
     }
 
     /// How to take this shape out of `other`, if they overlap by more than `tolerance`.

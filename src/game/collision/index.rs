@@ -6,10 +6,10 @@ use macroquad::math::{Affine2, IVec2, Vec2};
 use slotmap::Key;
 
 use super::convex::{self, Convex, Overlap, Parts};
-use super::lattice::Lattices;
+use super::paths::Lattices;
 use super::sweep::{Contact, Sweep, skin};
 use super::tiles::SolidLayer;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, greater, lesser};
 use crate::scene::{Body, BodyShape, LooseGrid, NodeId, Scene};
 
 /// The length of the first stretch of a long motion that is searched for bodies. Each is a quarter longer than the last.
@@ -78,24 +78,37 @@ impl Course {
     /// Round the box on the way from one distance to another.
     #[inline]
     pub fn between(&self, from: f32, to: f32) -> Bounds {
-        self.start.moved(self.direction * from).union(self.start.moved(self.direction * to))
+        let (first, last) = (self.direction * from, self.direction * to);
+        Bounds::new(self.start.min + lesser(first, last), self.start.max + greater(first, last))
     }
+}
 
-    /// The first and last distances at which the box is level with a range along one axis.
+/// Tells how far a moving box has gone when its sides cross a line: `(line - side) * pace`, on either axis.
+#[derive(Clone, Copy)]
+pub(super) struct Crossings {
+    /// The corner that leads, and the one that trails.
+    pub front: Vec2,
+    pub back: Vec2,
+    /// The distance gone for each unit along an axis. It is huge, but finite, on an axis along which nothing moves.
+    pub pace: Vec2,
+}
+
+impl Crossings {
     #[inline]
-    pub fn level_with(&self, axis: usize, low: f32, high: f32) -> (f32, f32) {
-        let (near, far, speed) = (low - self.start.max[axis], high - self.start.min[axis], self.direction[axis]);
-        match speed {
-            0.0 if near <= 0.0 && 0.0 <= far => (0.0, f32::INFINITY),
-            0.0 => (f32::INFINITY, 0.0),
-            _ if speed > 0.0 => (near / speed, far / speed),
-            _ => (far / speed, near / speed),
-        }
+    pub fn new(start: Bounds, direction: Vec2) -> Self {
+        let pace = greater(lesser(direction.recip(), Vec2::MAX), Vec2::MIN);
+        let backwards = pace.cmplt(Vec2::ZERO);
+        let front = Vec2::select(backwards, start.min, start.max);
+        Self { front, back: Vec2::select(backwards, start.max, start.min), pace }
     }
 
-    fn touches(&self, other: Bounds) -> bool {
-        let [x, y] = [0, 1].map(|axis| self.level_with(axis, other.min[axis], other.max[axis]));
-        x.0.max(y.0).max(0.0) <= x.1.min(y.1).min(self.length)
+    /// Whether the box touches another before it has gone farther than `length`.
+    #[inline]
+    fn touches(&self, other: Bounds, length: f32) -> bool {
+        let backwards = self.pace.cmplt(Vec2::ZERO);
+        let enters = (Vec2::select(backwards, other.max, other.min) - self.front) * self.pace;
+        let leaves = (Vec2::select(backwards, other.min, other.max) - self.back) * self.pace;
+        enters.max_element().max(0.0) <= leaves.min_element().min(length)
     }
 }
 
@@ -164,7 +177,9 @@ impl Index {
             Body { moves: true, .. } => Kind::Moving,
             _ => Kind::Still,
         };
-        if self.body(node).is_some_and(|old| old.shape != body.shape || old.kind != kind) {
+        let mut swept = Vec::new();
+        if let Some(old) = self.body_mut(node).filter(|old| old.shape != body.shape || old.kind != kind) {
+            swept = std::mem::take(&mut old.swept);
             self.remove_body(node);
         }
         if self.bodies.len() <= slot(node) {
@@ -172,7 +187,7 @@ impl Index {
         }
         let collider = self.bodies[slot(node)].get_or_insert_with(|| {
             self.sensors.extend((kind == Kind::Sensor).then_some(node));
-            let (shape, parts, swept) = (body.shape.clone(), convex::parts(&body.shape), Vec::new());
+            let (shape, parts) = (body.shape.clone(), convex::parts(&body.shape));
             let (transform, bounds) = (Affine2::ZERO, Bounds::EMPTY);
             Box::new(Collider { node, shape, parts, transform, bounds, kind, one_way: false, swept })
         });
@@ -235,10 +250,13 @@ impl Index {
         for (&node, layer) in &self.layers {
             layer.along(node, &mut course, &mut visit);
         }
+        let crossings = Crossings::new(course.start, course.direction);
         let (mut from, mut stretch) = (0.0, FIRST_STRETCH);
         while from <= course.length && !self.bodies.is_empty() {
             self.grid.near(course.between(from, course.length.min(from + stretch)), |slot| {
-                if let Some(body) = self.bodies[slot].as_ref().filter(|body| course.touches(body.bounds)) {
+                if let Some(body) =
+                    self.bodies[slot].as_ref().filter(|body| crossings.touches(body.bounds, course.length))
+                {
                     visit(&body.solid(), &mut course.length);
                 }
             });
@@ -274,5 +292,14 @@ impl Index {
                 parts.iter().filter_map(|own| own.overlap(&theirs, skin)).for_each(|overlap| found(solid, overlap));
             }
         });
+    }
+
+    /// The deepest of those [overlaps](Self::overlaps).
+    pub fn deepest_overlap(&self, parts: &[Convex], counts: impl Fn(&Solid) -> bool) -> Option<Overlap> {
+        let mut deepest: Option<Overlap> = None;
+        self.overlaps(parts, counts, |_, overlap| {
+            deepest = deepest.filter(|deepest| deepest.depth >= overlap.depth).or(Some(overlap));
+        });
+        deepest
     }
 }

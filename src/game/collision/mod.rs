@@ -6,7 +6,7 @@
 mod casts;
 mod convex;
 mod index;
-mod lattice;
+mod occupancy;
 mod paths;
 mod sensors;
 mod slide;

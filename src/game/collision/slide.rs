@@ -139,9 +139,7 @@ impl<'a> Mover<'a> {
     }
 
     fn here(&self) -> Parts {
-        let mut parts = self.parts.clone();
-        parts.iter_mut().flat_map(|part| &mut part.points).for_each(|point| *point += self.state.slide.by);
-        parts
+        convex::map(&self.parts, |part| part.map(|point| point + self.state.slide.by))
     }
 
     fn is_stopped_by(&self, solid: &Solid) -> bool {
@@ -197,12 +195,8 @@ impl<'a> Mover<'a> {
     /// Leaves the solids that overlap it, the deepest first, without being pushed through any other.
     fn get_clear(&mut self) {
         for _ in 0..MOST_PUSHES {
-            let mut deepest: Option<Overlap> = None;
             let blocks = |solid: &Solid| !solid.one_way && self.is_stopped_by(solid);
-            self.index.overlaps(&self.here(), blocks, |_, overlap| {
-                deepest = deepest.filter(|deepest| deepest.depth >= overlap.depth).or(Some(overlap));
-            });
-            let Some(Overlap { normal, depth }) = deepest else { return };
+            let Some(Overlap { normal, depth }) = self.index.deepest_overlap(&self.here(), blocks) else { return };
             if let Some(hit) = self.advance(normal * depth) {
                 self.advance((normal * (depth - hit.distance)).reject_from_normalized(hit.normal));
             }

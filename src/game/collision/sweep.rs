@@ -8,10 +8,10 @@ use macroquad::math::{Affine2, Mat2, Vec2, vec2};
 use super::Hit;
 use super::convex::{self, Convex, Parts, edges};
 use super::index::{Course, Solid};
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, greater};
 
 /// A shape that is up to this many skins deep in a solid only touches it.
-const DEEPEST_CONTACT: f32 = 4.0;
+pub(super) const DEEPEST_CONTACT: f32 = 4.0;
 /// One that is deeper than this share of its own size was put there, and can leave any way. Less deep, it can go no deeper.
 const DEEPEST_HOLD: f32 = 0.25;
 /// A motion that leans into a surface by less than this is sliding along it.
@@ -20,8 +20,9 @@ const PARALLEL: f32 = 2e-6;
 const ONE_WAY_NORMAL: f32 = 0.3;
 
 /// The depth up to which an overlap within `bounds` is a rounding error, and counts as touching.
+#[inline]
 pub(super) fn skin(bounds: Bounds) -> f32 {
-    (bounds.min.abs().max(bounds.max.abs()).max_element() * 4.0 * f32::EPSILON).max(1e-3)
+    (greater(-bounds.min, bounds.max).max_element() * 4.0 * f32::EPSILON).max(1e-3)
 }
 
 pub(super) struct Sweep {
@@ -54,6 +55,7 @@ struct Meeting {
 
 impl Sweep {
     /// `parts` are in the world. `None` if they or the motion are nothing, or are not finite.
+    #[inline(always)]
     pub fn new(parts: &[Convex], motion: Vec2) -> Option<Self> {
         // The square of a long motion would overflow an `f32`.
         let length = motion.as_dvec2().length() as f32;
@@ -63,8 +65,7 @@ impl Sweep {
         }
         let (origin, skin) = (parts[0].points[0], skin(bounds));
         let turn = Mat2::from_cols(direction, direction.perp()).transpose();
-        let mut parts = Parts::from(parts);
-        parts.iter_mut().flat_map(|part| &mut part.points).for_each(|point| *point = turn * (*point - origin));
+        let parts = convex::map(parts, |part| part.map(|point| turn * (point - origin)));
         let course = Course { start: bounds.grown(skin), direction, length };
         Some(Self { course, origin, turn, parts, size: bounds.size().min_element(), skin })
     }
@@ -103,7 +104,7 @@ impl Sweep {
             return None;
         }
         let touching = DEEPEST_CONTACT * self.skin;
-        let mut meeting = first_meeting(moving, fixed, slack)?;
+        let mut meeting = first_meeting((moving, own), (fixed, theirs), slack)?;
         let mut depth = meeting.distance.min(0.0) * meeting.normal.x;
         if depth > touching {
             // The line of motion enters far behind, but the shape may yet be only a little way under another side.
@@ -128,8 +129,8 @@ impl Sweep {
     }
 }
 
-/// Where `moving` first touches `fixed` if it comes from far away along +x.
-fn first_meeting(moving: &Convex, fixed: &Convex, slack: f32) -> Option<Meeting> {
+/// Where `moving` first touches `fixed` if it comes from far away along +x. Each comes with its bounds.
+fn first_meeting((moving, own): (&Convex, Bounds), (fixed, theirs): (&Convex, Bounds), slack: f32) -> Option<Meeting> {
     let radius = moving.radius + fixed.radius;
     let mut first = Meeting { distance: f32::INFINITY, normal: Vec2::ZERO, point: Vec2::ZERO };
     let mut keep = |meeting: Meeting| {
@@ -137,7 +138,11 @@ fn first_meeting(moving: &Convex, fixed: &Convex, slack: f32) -> Option<Meeting>
             first = meeting;
         }
     };
-    for (bottom, top) in edges(&fixed.points).filter(|(from, to)| to.y < from.y) {
+    // Whether an edge goes down from `top`, and is level with some part of a box.
+    let faces = |top: Vec2, bottom: Vec2, other: Bounds, margin: f32| {
+        (top.y < bottom.y) & (top.y - margin <= other.max.y) & (other.min.y <= bottom.y + margin)
+    };
+    for (bottom, top) in edges(&fixed.points).filter(|&(from, to)| faces(to, from, own, fixed.radius + slack)) {
         let normal = (bottom - top).perp().normalize();
         for corner in foremost(&moving.points, -normal, slack).filter(|_| normal.x < -PARALLEL) {
             if let Some(distance) = crossing(corner - normal * radius, top, bottom, slack) {
@@ -145,7 +150,7 @@ fn first_meeting(moving: &Convex, fixed: &Convex, slack: f32) -> Option<Meeting>
             }
         }
     }
-    for (top, bottom) in edges(&moving.points).filter(|(from, to)| from.y < to.y) {
+    for (top, bottom) in edges(&moving.points).filter(|&(from, to)| faces(from, to, theirs, moving.radius + slack)) {
         let normal = (bottom - top).perp().normalize();
         for corner in foremost(&fixed.points, normal, slack).filter(|_| normal.x < -PARALLEL) {
             if let Some(behind) = crossing(corner + normal * radius, top, bottom, slack) {

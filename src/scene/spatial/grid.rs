@@ -3,7 +3,7 @@
 use macroquad::math::{IVec2, Vec2, ivec2};
 use rustc_hash::FxHashMap;
 
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, greater, rounded};
 
 /// A bucket's side is this many times the reach of the largest square in it.
 const REACHES_A_SIDE: f32 = 8.0;
@@ -32,8 +32,9 @@ fn most_reach(level: u32) -> f32 {
     f32::from_bits((127 + 2 * level) << 23)
 }
 
+#[inline]
 fn cell_of(point: Vec2, level: u32) -> IVec2 {
-    (point / (most_reach(level) * REACHES_A_SIDE)).floor().as_ivec2()
+    rounded(point / (most_reach(level) * REACHES_A_SIDE))
 }
 
 impl LooseGrid {
@@ -77,24 +78,32 @@ impl LooseGrid {
 
     /// Gives the number of each square that touches `area`, in no order and perhaps more than once.
     pub fn near(&self, area: Bounds, mut each: impl FnMut(usize)) {
-        let mut look_in = |squares: &Vec<Square>| {
-            let is_far = |Square { centre, reach, .. }: &&Square| {
-                (area.min - *centre).max(*centre - area.max).cmpgt(Vec2::splat(*reach)).any()
-            };
-            squares.iter().filter(|square| !is_far(square)).for_each(|square| each(square.number as usize));
-        };
-        for level in (self.levels.trailing_zeros()..u64::BITS - self.levels.leading_zeros())
-            .filter(|level| self.levels >> level & 1 == 1)
-        {
-            let area = area.grown(most_reach(level));
-            let (min, max) = (cell_of(area.min, level), cell_of(area.max, level));
-            if !area.size().is_finite()
-                || (max.as_dvec2() - min.as_dvec2() + 1.0).element_product() > self.buckets.len() as f64
+        let mut levels = self.levels;
+        while levels != 0 {
+            let level = levels.trailing_zeros();
+            levels ^= 1 << level;
+            let centres = area.grown(most_reach(level));
+            let (min, max) = (cell_of(centres.min, level), cell_of(centres.max, level));
+            if !centres.size().is_finite() || (max - min + 1).as_i64vec2().element_product() > self.buckets.len() as i64
             {
-                return self.buckets.values().for_each(look_in);
+                return self.buckets.values().for_each(|squares| look_in(squares, area, &mut each));
             }
-            let cells = (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| ivec2(x, y)));
-            cells.filter_map(|cell| self.buckets.get(&(level, cell))).for_each(&mut look_in);
+            for y in min.y..max.y + 1 {
+                for x in min.x..max.x + 1 {
+                    if let Some(squares) = self.buckets.get(&(level, ivec2(x, y))) {
+                        look_in(squares, area, &mut each);
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn look_in(squares: &[Square], area: Bounds, each: &mut impl FnMut(usize)) {
+    for &Square { number, centre, reach } in squares {
+        if !greater(area.min - centre, centre - area.max).cmpgt(Vec2::splat(reach)).any() {
+            each(number as usize);
         }
     }
 }

@@ -233,6 +233,16 @@ fn a_sensor_tells_each_entry_and_exit_once_at_any_speed() {
 }
 
 #[test]
+fn a_bodys_first_move_through_a_sensor_is_told() {
+    let mut scene = Scene::default();
+    let sensor = scene.spawn(Node::new(Body::circle(5.0)).at(50.0, 0.0));
+    scene[sensor].body.as_mut().unwrap().sensor = true;
+    let body = scene.spawn(Node::new(Body::circle(5.0)));
+    scene.move_and_slide(body, vec2(100.0, 0.0)).unwrap();
+    assert_eq!(scene.sense(), [true, false].map(|entered| Crossing { sensor, body, entered }));
+}
+
+#[test]
 fn bodies_are_saved_and_reloaded() {
     let text = r#"(nodes: [(name: "a", body: (capsule: (4, 9), offset: (1, 2), one_way: true, slope: 30, step: 2, ignores: ["x"])),
         (body: (line: [(0, 0), (1, 1)], moves: true)), (body: (polygon: [(0, 0), (1, 1), (1, 0)], sensor: true))])"#;

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use limn2d::macroquad::prelude::*;
 use limn2d::{BodyShape, Scene};
 
-use super::level::{Level, Oracle, between, drawn, random_shape};
+use super::level::{Level, Oracle, WALL, between, drawn, random_shape};
 
 #[test]
 fn a_ray_stops_where_marching_by_distance_does() {
@@ -58,6 +58,21 @@ fn a_ray_finds_no_crack_between_tiles() {
         assert!(scene.raycast(corner - 70.0, corner + 9.0).unwrap().point.distance(corner) < 0.01);
         let hit = scene.raycast(vec2(along, 70.0), vec2(along, 200.0)).unwrap();
         assert_eq!((hit.point, hit.normal, hit.cell.unwrap().y), (vec2(along, 80.0), Vec2::NEG_Y, 5));
+    }
+}
+
+#[test]
+fn a_ray_meets_tiles_as_they_are_set_and_cleared_however_far_apart() {
+    let mut scene = drawn(&["#"]);
+    let walls = scene.find("walls").unwrap();
+    for cell in [ivec2(70, 0), ivec2(-3, -200), ivec2(4096, 4096), ivec2(-9000, 5)] {
+        let middle = (cell.as_vec2() + 0.5) * 16.0;
+        for tile in [Some(WALL), None] {
+            scene.tiles_mut(walls).unwrap().set(cell, tile).unwrap();
+            for away in [vec2(-90.0, 0.0), vec2(3000.0, 0.0), vec2(0.0, 90.0), vec2(50.0, -80.0)] {
+                assert_eq!(scene.raycast(middle + away, middle).and_then(|hit| hit.cell), tile.map(|_| cell));
+            }
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use limn2d::macroquad::prelude::*;
 use limn2d::{Body, Node, Scene};
 
-use super::level::{Level, WALL, drawn};
+use super::level::{Level, TILE, WALL, drawn, random_rows};
 
 fn length(path: &[Vec2]) -> f32 {
     path.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
@@ -56,6 +56,88 @@ fn a_path_is_free_and_short_and_found_whenever_there_is_one() {
         }
     }
     assert!(found > 30 && refused > 5, "{found} and {refused}");
+}
+
+/// The length of the shortest way from a cell to each other, by steps to the eight neighbours that cut no corner.
+fn tile_ways(rows: &[String], from: IVec2) -> HashMap<IVec2, f32> {
+    let is_free = |cell: IVec2| rows[cell.y as usize].as_bytes()[cell.x as usize] == b' ';
+    let (mut ways, mut open) = (HashMap::from([(from, 0.0)]), VecDeque::from([from]));
+    while let Some(cell) = open.pop_front() {
+        for step in (0..9).map(|index| ivec2(index % 3, index / 3) - 1) {
+            let way = ways[&cell] + step.as_vec2().length() * TILE;
+            let is_open = [step, step * IVec2::X, step * IVec2::Y].iter().all(|&step| is_free(cell + step));
+            if is_open && ways.get(&(cell + step)).is_none_or(|&known| way < known - 0.01) {
+                ways.insert(cell + step, way);
+                open.push_back(cell + step);
+            }
+        }
+    }
+    ways
+}
+
+#[test]
+fn a_long_path_is_free_and_nearly_the_shortest_and_found_just_when_there_is_one() {
+    let (mut found, mut refused) = (0, 0);
+    for (seed, signs) in (0..).zip(["    #", "  #", "   ##"]) {
+        let random = &mut Rng::with_seed(seed);
+        let mut rows = random_rows(random, 70, signs);
+        rows[35].replace_range(..55, &"#".repeat(55));
+        let scene = drawn(&Vec::from_iter(rows.iter().map(String::as_str)));
+        let is_wall = |point: Vec2| rows[(point.y / TILE) as usize].as_bytes()[(point.x / TILE) as usize] == b'#';
+        let middle = |cell: IVec2| (cell.as_vec2() + 0.5) * TILE;
+        let cells = std::iter::repeat_with(|| ivec2(random.i32(1..69), random.i32(1..69)));
+        let cells = Vec::from_iter(cells.filter(|&cell| !is_wall(middle(cell))).take(20));
+        let (from, ways) =
+            cells[..3].iter().map(|&cell| (cell, tile_ways(&rows, cell))).max_by_key(|(_, ways)| ways.len()).unwrap();
+        for to in cells {
+            let path = scene.path(middle(from), middle(to), 6.0);
+            assert_eq!(path.is_some(), ways.contains_key(&to), "seed {seed}: from {from} to {to}");
+            let Some(path) = path else {
+                refused += 1;
+                continue;
+            };
+            found += 1;
+            assert!(length(&path) <= ways[&to] * 1.15, "seed {seed}: {} beats {} to {to}", ways[&to], length(&path));
+            for leg in path.windows(2) {
+                let aside = (leg[1] - leg[0]).normalize_or_zero().perp() * 5.9;
+                let mut points = (0..=200).map(|part| leg[0].lerp(leg[1], part as f32 / 200.0));
+                assert!(!points.any(|point| is_wall(point + aside) || is_wall(point - aside)), "seed {seed}: {leg:?}");
+            }
+        }
+    }
+    assert!(found > 30 && refused > 3, "{found} and {refused}");
+}
+
+#[test]
+fn a_path_goes_up_through_a_one_way_ledge_and_never_down() {
+    let rows = ["#####", "#   #", "#---#", "#   #", "#####"];
+    let (scene, above) = (drawn(&rows), vec2(24.0, 24.0));
+    assert!(scene.path(vec2(56.0, 56.0), above, 4.0).is_some());
+    for below in [vec2(56.0, 56.0), vec2(40.0, 33.0)] {
+        assert_eq!(scene.path(above, below, 4.0), None);
+    }
+    // A small room under a large one is searched from the goal.
+    let mut rows = vec![" ".repeat(50); 50];
+    rows.extend(["#--#", "#  #", "####"].map(str::to_owned));
+    rows[0] = "#".repeat(50);
+    let scene = drawn(&Vec::from_iter(rows.iter().map(String::as_str)));
+    assert_eq!(scene.path(vec2(400.0, 400.0), vec2(32.0, 824.0), 4.0), None);
+}
+
+#[test]
+fn a_path_finds_the_narrow_door_of_a_small_room_in_a_large_world() {
+    let scene = Scene::from_ron(
+        r#"(nodes: [(position: (2000, 2000), body: (circle: 4)),
+            (body: (line: [(13, 0), (60, 0), (60, 60), (0, 60), (0, 0), (3, 0)]))])"#,
+    )
+    .unwrap();
+    let (outside, inside) = (vec2(900.0, 1000.0), vec2(30.0, 30.0));
+    for (from, to) in [(outside, inside), (inside, outside)] {
+        let path = scene.path(from, to, 4.0).unwrap();
+        assert_eq!((path[0], path[path.len() - 1]), (from, to));
+        assert!(path.windows(2).all(|leg| scene.raycast(leg[0], leg[1]).is_none()), "{path:?}");
+        assert_eq!(scene.path(from, to, 5.5), None);
+    }
 }
 
 #[test]
