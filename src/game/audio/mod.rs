@@ -10,12 +10,16 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use kira::backend::{Backend, Renderer};
+use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, Easing, Tween};
 
 use self::output::Output;
 use self::voice::Voice;
 use crate::error::Result;
 use crate::scene::{Cue, Scene};
+
+/// More effects than this are dropped. The mixer has as much room again, so that music is never crowded out.
+const MOST_EFFECTS: usize = 128;
 
 /// Plays a scene's [`sounds`](Scene::sounds).
 ///
@@ -73,7 +77,11 @@ impl Audio {
 
     /// Plays on no device, so that a test can read the samples from [`Self::mix`].
     pub fn offline(sample_rate: u32) -> Self {
-        let settings = AudioManagerSettings { backend_settings: sample_rate.max(1), ..Default::default() };
+        let settings = AudioManagerSettings {
+            backend_settings: sample_rate.max(1),
+            main_track_builder: MainTrackBuilder::new().sound_capacity(2 * MOST_EFFECTS),
+            ..Default::default()
+        };
         let Ok(manager) = AudioManager::new(settings);
         let random = fastrand::Rng::with_seed(0);
         Self { master_volume: 1.0, volumes: BTreeMap::new(), manager, output: None, voices: Vec::new(), random }
@@ -94,7 +102,9 @@ impl Audio {
         let cues = scene.take_cues();
         // A browser is silent until the first click. What is asked for meanwhile must not all sound then.
         let is_live = self.output.as_ref().is_none_or(Output::is_live);
-        for cue in cues {
+        self.voices.retain(Voice::is_playing);
+        let room = MOST_EFFECTS.saturating_sub(self.voices.iter().filter(|voice| !voice.is_music).count());
+        for cue in cues.into_iter().take(room) {
             if is_live || scene.sound(&cue.sound).is_ok_and(|sound| sound.repeat) {
                 self.start(scene, cue, None);
             }
@@ -143,7 +153,7 @@ impl Audio {
         self.start(scene, cue, Some(fade(seconds, Easing::OutPowi(FADE_POWER))));
     }
 
-    /// Only music fades in. A sound is dropped if kira is playing all that it can.
+    /// Only music fades in.
     fn start(&mut self, scene: &Scene, cue: Cue, fade_in: Option<Tween>) {
         let Ok(sound) = scene.sound(&cue.sound) else { return };
         let is_music = fade_in.is_some();

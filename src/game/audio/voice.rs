@@ -28,7 +28,11 @@ impl Voice {
         scene.sounds.get(&self.cue.sound).is_some_and(|now| now.clip.path() == clip.path() && now.clip != *clip)
     }
 
-    /// Brings its level up to date. Returns whether it still plays.
+    pub fn is_playing(&self) -> bool {
+        self.handle.state() != PlaybackState::Stopped
+    }
+
+    /// Brings its level up to date. Returns false if it has ended with its node.
     pub fn follow(&mut self, scene: &Scene, volumes: &BTreeMap<String, f32>, master: f32) -> bool {
         // Another scene may use the same name for another sound.
         let current = scene.sounds.get(&self.cue.sound).filter(|now| now.clip.path() == self.sound.clip.path());
@@ -47,7 +51,7 @@ impl Voice {
             self.handle.set_volume(level.0, Tween::default());
             self.handle.set_panning(level.1, Tween::default());
         }
-        self.handle.state() != PlaybackState::Stopped
+        true
     }
 }
 

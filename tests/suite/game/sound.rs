@@ -124,6 +124,17 @@ fn music_loops_with_no_seam_and_cross_fades_with_no_dip() {
 }
 
 #[test]
+fn music_starts_however_many_effects_are_playing() {
+    let (mut scene, mut audio) = start(r#""hush": (file: "low.wav", volume: 0), "theme": "HIGH.WAV""#);
+    for _ in 0..300 {
+        scene.play("hush").unwrap();
+        audio.update(&mut scene);
+    }
+    audio.play_music(&scene, "theme", 0.0).unwrap();
+    assert_heard(&listen(&mut scene, &mut audio), 1000.0, [0.5, 0.5]);
+}
+
+#[test]
 fn music_takes_up_its_reloaded_file() {
     let (mut scene, mut audio) = start(r#""day": "low.wav""#);
     audio.play_music(&scene, "day", 0.0).unwrap();
