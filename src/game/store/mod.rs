@@ -1,14 +1,14 @@
 //! Takes a game's own typed values; keeps them as RON, in files or in the browser's storage.
 
-#[cfg_attr(target_arch = "wasm32", path = "shelf_web.rs")]
-mod shelf;
+#[cfg_attr(target_arch = "wasm32", path = "storage_web.rs")]
+mod storage;
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use self::shelf::Shelf;
+use self::storage::Writer;
 use crate::assets::Files;
 use crate::error::{Error, Result};
 use crate::format::read_value;
@@ -29,7 +29,7 @@ pub struct Store {
 impl Store {
     /// The store of the game with this name, in the user's data folder or in the browser's `localStorage`.
     pub fn open(game: &str) -> Result<Self> {
-        Ok(Self::at(shelf::home()?.join(checked(game)?)))
+        Ok(Self::at(storage::home()?.join(checked(game)?)))
     }
 
     /// A store in any folder, which is made at the first save. In a browser, the path is only the start of each key.
@@ -40,7 +40,7 @@ impl Store {
     /// The value that was saved under `key`, if any. One that is damaged, or is no `T`, is an error and is left as it is.
     pub fn load<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
         let path = self.path(key)?;
-        shelf::read(&path)?.map(|bytes| parse(&path, &bytes)).transpose()
+        storage::read(&path)?.map(|bytes| parse(&path, &bytes)).transpose()
     }
 
     /// Replaces the value under `key`, whole or not at all.
@@ -52,20 +52,20 @@ impl Store {
         let text = text.map_err(|cause| Error::Argument(cause.to_string()))?;
         read_value::<T>(&path, &text)
             .map_err(|cause| Error::Argument(format!("this would not load again: {cause}")))?;
-        let shelf = Shelf::lock(&self.folder)?;
-        if let Some(old) = shelf::read(&path)?.filter(|old| parse::<T>(&path, old).is_err()) {
+        let writer = Writer::lock(&self.folder)?;
+        if let Some(old) = storage::read(&path)?.filter(|old| parse::<T>(&path, old).is_err()) {
             let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.ron")));
-            let kept = names.find(|name| !matches!(shelf::read(name), Ok(Some(_)))).expect("the numbers have no end");
-            shelf.write(&kept, &old)?;
+            let kept = names.find(|name| !matches!(storage::read(name), Ok(Some(_)))).expect("the numbers have no end");
+            writer.write(&kept, &old)?;
             macroquad::logging::warn!("{} was damaged, and is kept as {}", path.display(), kept.display());
         }
-        shelf.write(&path, text.as_bytes())
+        writer.write(&path, text.as_bytes())
     }
 
     /// Deletes the value under `key`, if there is one.
     pub fn remove(&self, key: &str) -> Result<()> {
         let path = self.path(key)?;
-        Shelf::lock(&self.folder)?.remove(&path)
+        Writer::lock(&self.folder)?.remove(&path)
     }
 
     fn path(&self, key: &str) -> Result<PathBuf> {

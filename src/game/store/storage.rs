@@ -16,11 +16,11 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
 }
 
 /// The right to write in a folder. Two copies of a game take turns, since they would share a draft.
-pub struct Shelf {
+pub struct Writer {
     _lock: File,
 }
 
-impl Shelf {
+impl Writer {
     pub fn lock(folder: &Path) -> Result<Self> {
         let lock = || {
             fs::create_dir_all(folder)?;

@@ -32,9 +32,9 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
 }
 
 /// The right to write. It needs no lock, since the browser replaces an item whole.
-pub struct Shelf;
+pub struct Writer;
 
-impl Shelf {
+impl Writer {
     pub fn lock(_: &Path) -> Result<Self> {
         Ok(Self)
     }
