@@ -1,13 +1,12 @@
 //! The rules. They need no window.
 
 use limn2d::macroquad::prelude::*;
-use limn2d::{Controls, Ease, NodeId, Result, Scene, Screen, Tween};
+use limn2d::{Controls, Ease, NodeId, Result, Scene, Tween};
 use serde::Deserialize;
 
 pub const CANDLE_SECONDS: f32 = 120.0;
 const SLOT_PITCH: f32 = 72.0;
 const ICON_SIZE: f32 = 52.0;
-const CURSOR_SPEED: f32 = 420.0;
 
 /// The `data` of a node tagged "thing".
 #[derive(Deserialize)]
@@ -26,43 +25,24 @@ pub enum Outcome {
 pub struct Game {
     pub outcome: Option<Outcome>,
     start: Scene,
-    /// Where the mouse was last, on the screen.
-    mouse: Vec2,
-    /// Where the player points, in the room, and whether a stick put it there.
-    cursor: Vec2,
-    steered: bool,
-    over: Option<NodeId>,
     hovered: Option<NodeId>,
     /// The item in hand, and the copy of it that follows the pointer.
     held: Option<(NodeId, NodeId)>,
     /// The seconds that the candle has left, once it is lit.
     candle: Option<f32>,
-    wound: bool,
     pub sung: bool,
 }
 
 impl Game {
     pub fn new(scene: &Scene) -> Self {
-        Self { start: scene.clone(), cursor: scene.size / 2.0, ..Self::default() }
+        Self { start: scene.clone(), ..Self::default() }
     }
 
-    /// Moves the cursor by the mouse, a finger or a stick, and finds what is under it.
-    pub fn point(&mut self, screen: Screen, controls: &Controls, seconds: f32) -> Result<()> {
-        let steer = controls.vector("point")? * CURSOR_SPEED * seconds;
-        self.steered |= steer != Vec2::ZERO;
-        if std::mem::replace(&mut self.mouse, controls.pointer()) != self.mouse {
-            (self.cursor, self.steered) = (screen.screen_to_world("hud", self.mouse)?, false);
-        }
-        self.cursor = (self.cursor + steer).clamp(Vec2::ZERO, self.start.size);
-        self.over = screen.pick_tagged(screen.world_to_screen("hud", self.cursor)?, "thing");
-        Ok(())
-    }
-
-    pub fn update(&mut self, scene: &mut Scene, controls: &Controls, seconds: f32) -> Result<()> {
+    pub fn update(&mut self, scene: &mut Scene, controls: &Controls, window: Vec2, seconds: f32) -> Result<()> {
         let (clicked, held) = (controls.pressed("use")?, self.held.map(|(item, _)| item));
-        let cursor = scene.node_mut("cursor")?;
-        (cursor.position, cursor.visible) = (self.cursor, self.steered);
-        self.hover(scene, self.over.filter(|_| self.outcome.is_none()), self.cursor)?;
+        let (screen, point) = (scene.on_screen(window), controls.pointer());
+        let (cursor, over) = (screen.screen_to_world("hud", point)?, screen.pick_tagged(point, "thing"));
+        self.hover(scene, over.filter(|_| self.outcome.is_none()), cursor)?;
         if self.outcome.is_some() {
             if clicked && !scene.is_tweening(scene.find("ending")?) {
                 *scene = self.start.clone();
@@ -70,7 +50,7 @@ impl Game {
             }
             return Ok(());
         }
-        match self.over {
+        match over {
             Some(thing) if clicked && Some(thing) != held => {
                 self.put_back(scene);
                 let remark = self.click(scene, thing, held)?;
@@ -84,7 +64,7 @@ impl Game {
             _ => {}
         }
         if let Some((_, copy)) = self.held {
-            scene[copy].position = self.cursor + vec2(26.0, 26.0);
+            scene[copy].position = cursor + vec2(26.0, 26.0);
         }
         self.burn(scene, seconds)
     }
@@ -99,16 +79,14 @@ impl Game {
     /// Outlines the thing under the pointer, and names it.
     fn hover(&mut self, scene: &mut Scene, over: Option<NodeId>, at: Vec2) -> Result<()> {
         scene.move_outline(&mut self.hovered, over);
-        let (label, title) = (scene.find("label")?, scene.find("title")?);
+        let label = scene.find("label")?;
         scene[label].visible = over.is_some();
         let Some(thing) = over else { return Ok(()) };
         let name = if self.can_see(scene, thing)? { scene.data::<Thing>(thing)?.title } else { "?".to_owned() };
-        scene[title].set_text(name);
-        let size = vec2(scene.bounds(title).unwrap_or_default().w + 24.0, 28.0);
-        scene[label].position = (at - vec2(0.0, 30.0)).clamp(size / 2.0, scene.size - size / 2.0);
-        if let Some(plate) = &mut scene[label].shape {
-            plate.set_size(size);
-        }
+        scene[label].set_text(name);
+        scene.lay_out();
+        let half = scene.bounds(label).unwrap_or_default().size().min(scene.size) / 2.0;
+        scene[label].position = (at - vec2(0.0, 30.0)).clamp(half, scene.size - half);
         Ok(())
     }
 
@@ -124,6 +102,8 @@ impl Game {
         let look = scene.data::<Thing>(thing)?.look;
         let name = |id| scene.name(id).unwrap_or_default().to_owned();
         let (held, target) = (held.map(name), name(thing));
+        // An item is hidden until it is found, and leaves the scene when it is used up.
+        let is_hidden = |item| scene.find(item).is_ok_and(|id| !scene[id].visible);
         let remark = match (held.as_deref(), target.as_str()) {
             (_, "ladder") => {
                 go(scene, "study", "attic")?;
@@ -133,29 +113,28 @@ impl Game {
                 go(scene, "attic", "study")?;
                 "Grandmother's study."
             }
-            (None, "painting") if is_hidden(scene, "matches") => {
+            (None, "painting") if is_hidden("matches") => {
                 scene.tween(thing, Tween::over(1.5).rotation(0.0).ease(Ease::ElasticOut))?;
                 drop_out(scene, "matches", vec2(540.0, 314.0))?;
                 "As I straighten it, something falls out from behind."
             }
-            (None, "plant") if is_hidden(scene, "winder") => {
+            (None, "plant") if is_hidden("winder") => {
                 drop_out(scene, "winder", vec2(836.0, 470.0))?;
                 "Something small slips from the leaves."
             }
             (Some("matches"), "candle") => {
                 self.candle = Some(CANDLE_SECONDS);
                 use_up(scene, "matches")?;
-                replace(scene, thing, "flame")?;
+                replace(scene, "candle", "flame")?;
                 scene.play_at("light", thing)?;
                 scene.tween(scene.find("dark")?, Tween::over(1.2).tint(Color::from_hex(0xffe6d0)))?;
                 "That's better. It won't burn for long, though."
             }
             (Some("winder"), "music box") | (Some("music box"), "winder") => {
-                self.wound = true;
                 use_up(scene, "winder")?;
                 "The music box is wound and ready to play. Now for an audience."
             }
-            (Some("music box"), "cage" | "cat") if !self.wound => "Not a note. It needs winding.",
+            (Some("music box"), "cage" | "cat") if scene.find("winder").is_ok() => "Not a note. It needs winding.",
             (Some("music box"), "cat") => "A lullaby. He sleeps all the deeper.",
             (Some("music box"), "cage") => {
                 self.sung = true;
@@ -170,7 +149,7 @@ impl Game {
             (None, "cage") if self.sung => "She knows all the verses.",
             (Some("key"), "chest") => {
                 use_up(scene, "key")?;
-                replace(scene, thing, "treasure")?;
+                replace(scene, "chest", "treasure")?;
                 self.end(scene, Outcome::Won, "Pirate gold!")?;
                 "So the stories were true."
             }
@@ -196,7 +175,7 @@ impl Game {
         self.candle = self.candle.map(|left| (left - seconds).max(0.0));
         scene.node_mut("wax")?.scale.x = self.candle.unwrap_or_default() / CANDLE_SECONDS;
         if self.candle == Some(0.0) && self.outcome.is_none() {
-            replace(scene, scene.find("flame")?, "candle")?;
+            replace(scene, "flame", "candle")?;
             scene.tween(scene.find("curtain")?, Tween::over(1.0).opacity(0.75))?;
             self.end(scene, Outcome::Lost, "The candle has gone out")?;
             say(scene, "The chest will keep its secret for another night.")?;
@@ -221,15 +200,9 @@ fn say(scene: &mut Scene, remark: &str) -> Result<()> {
 }
 
 fn go(scene: &mut Scene, from: &str, to: &str) -> Result<()> {
-    scene.node_mut(from)?.visible = false;
-    scene.node_mut(to)?.visible = true;
+    replace(scene, from, to)?;
     scene.node_mut("curtain")?.opacity = 1.0;
     scene.tween(scene.find("curtain")?, Tween::over(0.5).opacity(0.0))
-}
-
-/// Whether an item has yet to be found. One that is used up is no longer in the scene.
-fn is_hidden(scene: &Scene, item: &str) -> bool {
-    scene.find(item).is_ok_and(|id| !scene[id].visible)
 }
 
 fn drop_out(scene: &mut Scene, item: &str, to: Vec2) -> Result<()> {
@@ -237,8 +210,8 @@ fn drop_out(scene: &mut Scene, item: &str, to: Vec2) -> Result<()> {
     scene.tween(scene.find(item)?, Tween::over(0.9).position(to).ease(Ease::BounceOut))
 }
 
-fn replace(scene: &mut Scene, old: NodeId, new: &str) -> Result<()> {
-    scene[old].visible = false;
+fn replace(scene: &mut Scene, old: &str, new: &str) -> Result<()> {
+    scene.node_mut(old)?.visible = false;
     scene.node_mut(new)?.visible = true;
     Ok(())
 }

@@ -25,12 +25,12 @@ async fn play() -> Result<()> {
     loop {
         let seconds = get_frame_time().min(0.1);
         controls.poll(&stage.scene);
-        game.point(stage.screen(), &controls, seconds)?;
-        game.update(&mut stage.scene, &controls, seconds)?;
+        game.update(&mut stage.scene, &controls, vec2(screen_width(), screen_height()), seconds)?;
         stage.update(seconds);
         audio.play_music(&stage.scene, if game.sung { "bluebird" } else { "theme" }, 2.0)?;
         audio.update(&mut stage.scene);
         stage.draw();
+        controls.draw();
         next_frame().await;
     }
 }

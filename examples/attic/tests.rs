@@ -22,8 +22,7 @@ impl Player {
 
     fn frame(&mut self, seconds: f32) {
         self.controls.update(&self.scene, seconds);
-        self.game.point(self.scene.on_screen(WINDOW), &self.controls, seconds).unwrap();
-        self.game.update(&mut self.scene, &self.controls, seconds).unwrap();
+        self.game.update(&mut self.scene, &self.controls, WINDOW, seconds).unwrap();
         self.scene.update(seconds);
     }
 
@@ -95,6 +94,7 @@ fn the_music_box_is_taken_by_its_middle_and_stays_in_hand_after_a_miss() {
 #[test]
 fn a_gamepad_points_and_clicks() {
     let mut player = Player::new();
+    player.controls.feed(InputEvent::Pointer(WINDOW / 2.0));
     player.controls.set(Control::DPadUp, true);
     player.frame(0.4);
     player.controls.set(Control::DPadUp, false);

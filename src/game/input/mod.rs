@@ -4,15 +4,18 @@ mod buttons;
 #[cfg_attr(target_arch = "wasm32", path = "pads_web.rs")]
 #[cfg(any(target_arch = "wasm32", feature = "gamepads"))]
 mod pads;
+mod pointer;
 mod touch;
 mod window;
 
 use std::collections::BTreeMap;
 
+use macroquad::color::BLANK;
 use macroquad::input::TouchPhase;
 use macroquad::math::{IVec2, Vec2, ivec2, vec2};
 
 use self::buttons::Buttons;
+use self::pointer::Pointer;
 use self::touch::TouchControls;
 use self::window::Window;
 use crate::error::{Error, Result, Traced};
@@ -65,7 +68,7 @@ pub struct ActionState {
 
 /// The players' controls, read through a scene's [`actions`](Scene::actions).
 ///
-/// `"menu move"`, `"menu accept"`, `"menu back"` and `"click"` exist unless the scene declares its own.
+/// `"menu move"`, `"menu accept"`, `"menu back"`, `"click"` and `"pointer move"` exist unless the scene declares its own.
 ///
 /// ```
 /// use limn2d::{Control, Controls, Scene};
@@ -87,7 +90,7 @@ pub struct Controls {
     buttons: Buttons,
     /// A device that is not here belongs to player 0.
     owners: BTreeMap<Device, usize>,
-    pointer: Vec2,
+    pointer: Pointer,
     last_device: Option<Device>,
     touch: TouchControls,
     window: Option<Window>,
@@ -134,6 +137,7 @@ impl Controls {
         for event in std::mem::take(&mut self.events) {
             self.take(event);
         }
+        self.pointer.steer(self.vector("pointer move").unwrap_or_default(), seconds, screen);
     }
 
     fn take(&mut self, event: InputEvent) {
@@ -143,7 +147,7 @@ impl Controls {
                     self.last_device = Some(device);
                 }
             }
-            InputEvent::Pointer(point) => self.pointer = point,
+            InputEvent::Pointer(point) => self.pointer.place(point),
             InputEvent::Touch(finger, phase, point) => {
                 self.last_device = Some(Device::Touch);
                 self.touch.translate(finger, phase, point).into_iter().for_each(|event| self.take(event));
@@ -231,8 +235,9 @@ impl Controls {
     }
 
     /// Where the mouse is, or the last finger that was on no on-screen control. Such a finger is also `MouseLeft`.
+    /// The action `"pointer move"` steers it too.
     pub fn pointer(&self) -> Vec2 {
-        self.pointer
+        self.pointer.position()
     }
 
     /// The device that was last pressed, by which a game can choose its prompts.
@@ -274,23 +279,31 @@ impl Controls {
         Ok(self.rebound.entry(action.to_owned()).or_insert(current))
     }
 
-    /// Draws the on-screen stick and buttons over the window, while the player is using the touch screen.
+    /// Draws over the window the on-screen stick and buttons, while the player is using the touch screen, and a cursor,
+    /// while `"pointer move"` has the pointer.
     pub fn draw(&mut self) {
-        if self.last_device() == Device::Touch
-            && let Some(window) = &mut self.window
-        {
-            window.draw_over(self.touch.picture());
+        let (is_touched, cursor) = (self.last_device() == Device::Touch, self.pointer.cursor());
+        let Some(window) = self.window.as_mut().filter(|_| is_touched || cursor.is_some()) else { return };
+        let mut overlay = Scene::new(Window::size());
+        overlay.cameras[0].clear = Some(BLANK);
+        if is_touched {
+            self.touch.show(&mut overlay);
         }
+        for disc in cursor.into_iter().flatten() {
+            overlay.spawn(disc);
+        }
+        window.draw_over(overlay);
     }
 }
 
-fn built_in() -> [(String, Action); 4] {
+fn built_in() -> [(String, Action); 5] {
     use Control::*;
     let actions = [
         ("menu move", Action::on([Arrows, DPad, LeftStick])),
         ("menu accept", Action::on([Enter, KpEnter, Space, PadSouth])),
         ("menu back", Action::on([Escape, PadEast])),
         ("click", Action::on([MouseLeft])),
+        ("pointer move", Action::default()),
     ];
     actions.map(|(name, action)| (name.to_owned(), action))
 }

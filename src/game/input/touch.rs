@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use macroquad::color::{BLANK, Color, WHITE};
+use macroquad::color::{Color, WHITE};
 use macroquad::input::TouchPhase;
 use macroquad::math::{Vec2, vec2};
 
@@ -24,7 +24,6 @@ const REACH: f32 = 1.25;
 
 #[derive(Default)]
 pub(super) struct TouchControls {
-    screen: Vec2,
     /// Those that some action is bound to.
     widgets: Vec<Widget>,
     /// The control that each finger landed on, and where it is now. `MouseLeft` stands for the rest of the screen.
@@ -47,7 +46,6 @@ impl TouchControls {
             }
         }
         let unit = (screen.min_element() * 0.15).min(72.0);
-        self.screen = screen;
         self.widgets.clear();
         if Control::TouchStick.directions().iter().flatten().any(|direction| labels.contains_key(direction)) {
             let centre = vec2(STICK_PLACE.x * unit, screen.y - STICK_PLACE.y * unit);
@@ -98,12 +96,10 @@ impl TouchControls {
         held.map_or(Vec2::ZERO, |(stick, point)| ((point - stick.centre) / stick.radius).clamp_length_max(1.0))
     }
 
-    /// The controls, as a scene to draw over the game's.
-    pub fn picture(&self) -> Scene {
+    /// Adds the controls to a scene the size of the screen.
+    pub fn show(&self, scene: &mut Scene) {
         const RIM: Color = Color::new(1.0, 1.0, 1.0, 0.25);
         const PLATE: Color = Color::new(0.05, 0.05, 0.1, 0.45);
-        let mut scene = Scene::new(self.screen);
-        scene.cameras[0].clear = Some(BLANK);
         for Widget { control, centre, radius, label } in &self.widgets {
             let mut add = |position, node: Node| scene.spawn(Node { position, ..node });
             let is_held = self.finger_on(*control).is_some();
@@ -120,6 +116,5 @@ impl TouchControls {
                 add(*centre, Text::new(label, size, WHITE).into());
             }
         }
-        scene
     }
 }

@@ -97,6 +97,21 @@ fn fingers_work_the_stick_the_buttons_and_the_pointer_at_once() {
 }
 
 #[test]
+fn a_stick_steers_the_pointer_within_the_screen_until_the_mouse_moves() {
+    let scene = Scene::from_ron(r#"(size: (400, 200), actions: {"pointer move": [DPad]})"#).unwrap();
+    let mut controls = Controls::default();
+    controls.set(DPadRight, true);
+    for x in [340.0, 400.0] {
+        controls.update(&scene, 1.0);
+        assert!(controls.pointer().distance(vec2(x, 100.0)) < 0.001, "{}", controls.pointer());
+    }
+    controls.set(DPadRight, false);
+    controls.feed(InputEvent::Pointer(vec2(5.0, 6.0)));
+    controls.update(&scene, 1.0);
+    assert_eq!(controls.pointer(), vec2(5.0, 6.0));
+}
+
+#[test]
 fn a_held_direction_repeats_in_menus() {
     let mut player = Player::new();
     assert_eq!(player.send(&[pad(0, DPadUp, 1.0)]).get("menu move").unwrap().step, ivec2(0, -1));
