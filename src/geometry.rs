@@ -68,6 +68,7 @@ impl Bounds {
     }
 
     /// Grown to hold a point.
+    #[cfg(feature = "bodies")]
     #[inline]
     pub fn including(self, point: Vec2) -> Self {
         Self::new(lesser(point, self.min), greater(point, self.max))
@@ -168,6 +169,7 @@ impl Area {
         self.max.cmple(self.min).any()
     }
 
+    #[cfg(feature = "bodies")]
     pub fn contains(self, point: IVec2) -> bool {
         self.min.cmple(point).all() && point.cmplt(self.max).all()
     }

@@ -102,6 +102,7 @@ impl Cells {
     }
 
     /// The rows that have held a tile, with their numbers, from the top.
+    #[cfg(feature = "bodies")]
     pub fn rows(&self) -> &[(i32, Arc<Row>)] {
         &self.rows
     }

@@ -1,6 +1,8 @@
 //! What a game needs to play. None of it needs a window.
 
 mod actions;
+#[cfg(all(feature = "cli", feature = "sound"))]
+mod attic;
 #[cfg(feature = "tiled")]
 mod bodies;
 #[cfg(feature = "tiled")]
