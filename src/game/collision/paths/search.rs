@@ -145,7 +145,7 @@ impl<'a> Search<'a> {
     /// The points from `first` to one that `has_arrived`, which lies in `target`.
     fn leg(&mut self, first: IVec2, target: Bounds, has_arrived: impl Fn(IVec2) -> bool) -> Vec<IVec2> {
         let (spacing, is_last) = (self.spacing, has_arrived(GOAL));
-        let cost_to = |point, position| cost(&spacing, spacing.position(point) - position) as u32;
+        let cost_to = |point, position| cost(&spacing, spacing.position(point) - position) as u64;
         let step_costs = STEPS.map(|step| cost_to(step, spacing.origin));
         let successors = |&point: &IVec2| {
             let mut next = SmallVec::<[_; 9]>::new();
@@ -166,7 +166,7 @@ impl<'a> Search<'a> {
         let estimate = |&point: &IVec2| {
             let position = spacing.position(point);
             let away = (target.min - position).max(position - target.max).max(Vec2::ZERO);
-            if point == GOAL { 0 } else { (cost(&spacing, away) * GREED) as u32 }
+            if point == GOAL { 0 } else { (cost(&spacing, away) * GREED) as u64 }
         };
         astar(&first, successors, estimate, |&point| has_arrived(point)).expect("the route shows that there is a way").0
     }
