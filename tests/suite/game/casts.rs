@@ -4,7 +4,7 @@ use fastrand::Rng;
 use limn2d::macroquad::prelude::*;
 use limn2d::{BodyShape, Scene};
 
-use super::level::{Level, Oracle, WALL, between, drawn, random_shape};
+use super::level::{Level, Oracle, WALL, between, drawn, random_shape, with_map};
 
 #[test]
 fn a_ray_stops_where_marching_by_distance_does() {
@@ -71,6 +71,43 @@ fn a_ray_meets_tiles_as_they_are_set_and_cleared_however_far_apart() {
             scene.tiles_mut(walls).unwrap().set(cell, tile).unwrap();
             for away in [vec2(-90.0, 0.0), vec2(3000.0, 0.0), vec2(0.0, 90.0), vec2(50.0, -80.0)] {
                 assert_eq!(scene.raycast(middle + away, middle).and_then(|hit| hit.cell), tile.map(|_| cell));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_ray_stops_at_the_first_tile_on_any_grid_however_it_is_turned() {
+    let random = &mut Rng::with_seed(1);
+    for grid in [
+        r#""orthogonal""#,
+        r#""isometric""#,
+        r#""staggered" staggeraxis="x" staggerindex="odd""#,
+        r#""hexagonal" hexsidelength="6" staggeraxis="y" staggerindex="even""#,
+    ] {
+        let mut scene = with_map(&format!(
+            r#"<map orientation={grid} width="1" height="1" tilewidth="20" tileheight="12">
+            <tileset firstgid="1" name="t" tilewidth="16" tileheight="16"><image source="assets/duel/sky.png"/></tileset>
+            <layer name="walls" width="1" height="1"><properties><property name="solid" value="true"/></properties>
+            <data encoding="csv">0</data></layer></map>"#
+        ));
+        let walls = scene.find("walls").unwrap();
+        for _ in 0..150 {
+            scene.tiles_mut(walls).unwrap().set(between(random, -20.0, 20.0).as_ivec2(), WALL).unwrap();
+        }
+        for (rotation, scale) in [(0.0, Vec2::ONE), (130.0, vec2(-1.5, 0.8))] {
+            (scene[walls].rotation, scene[walls].scale) = (rotation, scale);
+            let (tiles, from_world) = (scene.tiles(walls).unwrap(), scene.world_transform(walls).unwrap().inverse());
+            let is_solid = |point| tiles.get(tiles.cell_at(from_world.transform_point2(point))).is_some();
+            for _ in 0..60 {
+                let (from, direction) = (between(random, -150.0, 150.0), Vec2::from_angle(random.f32() * 7.0));
+                if is_solid(from) {
+                    continue;
+                }
+                let hit = scene.raycast(from, from + direction * 200.0);
+                let reach = hit.map_or(200.0, |hit| hit.distance) as u32;
+                assert!(!(0..reach).any(|gone| is_solid(from + direction * gone as f32)), "{grid}: from {from}");
+                assert!(hit.is_none_or(|hit| is_solid(hit.point - hit.normal * 0.005)), "{grid}: {hit:?}");
             }
         }
     }
