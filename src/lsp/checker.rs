@@ -9,12 +9,12 @@ use lsp_types::{PublishDiagnosticsParams, Uri};
 use super::diagnostics::convert;
 use super::documents::{Document, Documents};
 use super::text::Text;
-use super::tree;
+use super::tree::{self, Detail};
 use super::typed::Slot;
 use crate::assets::{Caches, tidy};
 use crate::error::{Diagnostic, Result};
 use crate::format::tooling::check;
-use crate::scene::Scene;
+use crate::scene::{NodeId, Scene};
 
 pub struct Job {
     pub documents: Documents,
@@ -91,7 +91,8 @@ impl<'a> Checker<'a> {
         let mut files = documents.as_files();
         let (scene, found) = check(path, &mut files, &mut self.caches, compile_if_changed);
         if scene.nodes().next().is_some() {
-            let names = scene.nodes().filter_map(|id| scene.name(id));
+            let is_from_elsewhere = |&id: &NodeId| scene.source(id).is_none_or(|place| place.file != path);
+            let names = scene.nodes().filter(is_from_elsewhere).filter_map(|id| scene.name(id));
             documents.set_loaded_names(path, names.map(str::to_owned).collect());
         }
         Load { files: files.requested().map(tidy).collect(), found }
@@ -119,6 +120,6 @@ impl<'a> Checker<'a> {
 }
 
 fn is_scene(text: &Text) -> bool {
-    let top_level = tree::parse_near(text.as_str(), Some(0));
+    let top_level = tree::parse(text.as_str(), Detail::Cursor(0));
     top_level.is_some_and(|document| Slot::root(&document).is_some_and(|root| !root.is_node()))
 }

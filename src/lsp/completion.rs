@@ -9,7 +9,7 @@ use lsp_types::{CompletionItem, CompletionItemKind, CompletionList, Documentatio
 use super::documents::Documents;
 use super::manual::{self, Row};
 use super::names::{File, Namespace};
-use super::tree::{self, Entry, Form, Value};
+use super::tree::{self, Detail, Entry, Form, Value};
 use super::typed::{Cursor, Slot};
 use crate::assets::{Assets, MapNode, beside};
 use crate::format::tooling::{Kind, Record};
@@ -168,7 +168,7 @@ impl<'a> Completer<'a, '_> {
         });
         match namespace {
             Namespace::Layer => names.extend(Layers::BUILT_IN.map(str::to_owned)),
-            // Those that come from maps and prefabs are known from the last check.
+            // Those that come from maps and prefab files are known from the last check.
             Namespace::Node => names.extend(self.documents.loaded_names(self.file.path)),
             _ => {}
         }
@@ -224,7 +224,8 @@ impl<'a> Completer<'a, '_> {
             let declared = self.file.search(self.documents, |scene| {
                 Some(look(scene.root.value?.field("prefabs")?.field(&name)?, scene.path))
             });
-            found = declared.unwrap_or_else(|| look(&tree::parse(self.documents.text_of(&file)?.as_str())?, &file))?;
+            found = declared
+                .unwrap_or_else(|| look(&tree::parse(self.documents.text_of(&file)?.as_str(), Detail::All)?, &file))?;
         }
         None
     }

@@ -8,7 +8,7 @@ use lsp_types::{Position, TextDocumentPositionParams, Uri};
 
 use super::names::File;
 use super::text::{Text, path_of};
-use super::tree;
+use super::tree::{self, Detail};
 use super::typed::Slot;
 use crate::assets::{Files, tidy};
 
@@ -24,7 +24,7 @@ pub struct Document {
 pub struct Documents {
     /// By [`path_of`] their URIs.
     pub open: BTreeMap<PathBuf, Document>,
-    /// For each scene, the names of the nodes that its last load made. All clones share these.
+    /// For each scene, the names of the nodes that its last load took from other files. All clones share these.
     loaded_names: Arc<Mutex<BTreeMap<PathBuf, BTreeSet<String>>>>,
 }
 
@@ -68,7 +68,8 @@ impl Documents {
 
     fn parsed_near<T>(&self, uri: &Uri, cursor: Option<Position>, work: impl FnOnce(&File) -> T) -> Option<T> {
         let (path, document) = self.open.get_key_value(&path_of(uri))?;
-        let tree = tree::parse_near(document.text.as_str(), cursor.map(|cursor| document.text.offset(cursor)))?;
+        let detail = cursor.map_or(Detail::All, |cursor| Detail::Cursor(document.text.offset(cursor)));
+        let tree = tree::parse(document.text.as_str(), detail)?;
         Some(work(&File { path, text: &document.text, root: Slot::root(&tree)? }))
     }
 }

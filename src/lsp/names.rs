@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::documents::Documents;
 use super::text::Text;
-use super::tree::{self, Value};
+use super::tree::{self, Detail, Value};
 use super::typed::Slot;
 use crate::assets::{beside, tidy};
 use crate::limits;
@@ -47,7 +47,7 @@ impl Namespace {
                 field("cameras").flat_map(Value::items).filter_map(|camera| camera.field("target")).collect()
             }
             Self::Node => {
-                let (mut pending, mut names) = (Vec::from_iter(field("nodes")), Vec::new());
+                let (mut pending, mut names) = (Vec::from_iter(field("prefabs").chain(field("nodes"))), Vec::new());
                 while let Some(list) = pending.pop() {
                     names.extend(list.items().filter_map(|node| node.field("name")));
                     pending.extend(list.items().filter_map(|node| node.field("children")));
@@ -68,8 +68,9 @@ pub struct File<'t> {
 impl File<'_> {
     /// Each name that it declares, and where.
     pub fn declared(&self, namespace: Namespace) -> Vec<(String, Range<usize>)> {
-        // Most nodes were skipped if the file was parsed for a cursor.
-        let whole = (namespace == Namespace::Node).then(|| tree::parse(self.text.as_str())).flatten();
+        // Most nodes were skipped when the file was parsed, since most requests are not about them.
+        let whole =
+            (namespace == Namespace::Node).then(|| tree::parse(self.text.as_str(), Detail::NodeNames)).flatten();
         let names = namespace.declarations(whole.as_ref().map_or(self.root, Slot::scene));
         names.into_iter().filter_map(|name| Some((name.string()?, name.range.clone()))).collect()
     }
@@ -90,7 +91,7 @@ impl File<'_> {
         let (mut pending, mut seen) = (self.included(), BTreeSet::from([tidy(self.path)]));
         while let Some(path) = pending.pop().filter(|_| seen.len() <= limits::INCLUDES) {
             let Some(text) = seen.insert(path.clone()).then(|| documents.text_of(&path)).flatten() else { continue };
-            let document = tree::parse(text.as_str());
+            let document = tree::parse(text.as_str(), Detail::Cursor(0));
             let Some(root) = document.as_ref().map(Slot::scene) else { continue };
             let file = File { path: &path, text: &text, root };
             if let Some(found) = visit(&file) {

@@ -100,13 +100,18 @@ impl<'a> Entry<'a> {
     }
 }
 
-pub fn parse(text: &str) -> Option<Value<'_>> {
-    parse_near(text, None)
+/// How much of a scene's `nodes` is parsed. The rest are left as empty groups, which is far quicker in a long file.
+#[derive(Clone, Copy)]
+pub enum Detail {
+    All,
+    /// The nodes that a cursor at this offset is in.
+    Cursor(usize),
+    /// Every node, but not the structs in its fields.
+    NodeNames,
 }
 
-/// Given a `cursor`, leaves empty those of a scene's `nodes` that it is not in. That is far quicker in a long file.
-pub fn parse_near(text: &str, cursor: Option<usize>) -> Option<Value<'_>> {
-    let mut parser = Parser { text, at: 0, open: Vec::new(), cursor, is_in_nodes: false };
+pub fn parse(text: &str, detail: Detail) -> Option<Value<'_>> {
+    let mut parser = Parser { text, at: 0, open: Vec::new(), detail, is_in_nodes: false };
     // Attributes such as `#![enable(..)]` may come first.
     while parser.peek() == Some('#') {
         parser.at += parser.rest().find(']').map_or(parser.rest().len(), |end| end + 1);
@@ -126,18 +131,40 @@ fn unclosed_length(body: &str, cursor: Option<usize>) -> usize {
     line[typed..].find([')', ']', ',']).map_or(line.len(), |rest| typed + rest)
 }
 
+/// Where the `(` that `bytes` start with is closed. `None` if it takes the parser to tell: at a comment, a raw string,
+/// an escape or a string of several lines.
+fn closing_bracket(bytes: &[u8]) -> Option<usize> {
+    let (mut rest, mut depth) = (bytes.iter(), 0);
+    loop {
+        match rest.next()? {
+            b'"' if rest.find(|byte| matches!(byte, b'"' | b'\\' | b'\n'))? != &b'"' => return None,
+            b'/' | b'#' => return None,
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' if depth == 1 => return Some(bytes.len() - rest.len() - 1),
+            b']' | b'}' if depth == 1 => return None,
+            b')' | b']' | b'}' => depth -= 1,
+            _ => {}
+        }
+    }
+}
+
 struct Parser<'a> {
     text: &'a str,
     at: usize,
     /// The closing bracket of each group that is open.
     open: Vec<char>,
-    cursor: Option<usize>,
+    detail: Detail,
     is_in_nodes: bool,
 }
 
 impl<'a> Parser<'a> {
     fn rest(&self) -> &'a str {
         &self.text[self.at..]
+    }
+
+    /// How far the cursor is past `start`, if there is one there.
+    fn cursor_after(&self, start: usize) -> Option<usize> {
+        if let Detail::Cursor(cursor) = self.detail { cursor.checked_sub(start) } else { None }
     }
 
     /// Skips to the next token, and gives its first character.
@@ -195,7 +222,7 @@ impl<'a> Parser<'a> {
         let start = self.text.len() - body.len();
         let (length, closer) = match end.filter(is_closed) {
             Some(end) => (end, closer.len()),
-            None => (unclosed_length(body, self.cursor.and_then(|cursor| cursor.checked_sub(start))), 0),
+            None => (unclosed_length(body, self.cursor_after(start)), 0),
         };
         self.at = start + length + closer;
         Some(Form::Text { content: &body[..length], start })
@@ -207,7 +234,7 @@ impl<'a> Parser<'a> {
             return None;
         }
         let bracket = self.rest().chars().next()?;
-        if let Some(end) = self.end_of_distant_node() {
+        if let Some(end) = self.end_of_skipped_group() {
             let start = std::mem::replace(&mut self.at, end + 1);
             return Some(Group { name, bracket, inside: start + 1..end, entries: Vec::new() });
         }
@@ -229,22 +256,15 @@ impl<'a> Parser<'a> {
         Some(Group { name, bracket, inside, entries })
     }
 
-    /// Where the group that starts here closes, if it can be skipped: it is plainly written, and away from the cursor.
-    fn end_of_distant_node(&self) -> Option<usize> {
-        let cursor = self.cursor.filter(|_| self.is_in_nodes && self.open.last() == Some(&']'))?;
-        let bytes = &self.text.as_bytes()[..if self.at < cursor { cursor - 1 } else { self.text.len() }];
-        let (mut depth, mut is_quoted) = (0, false);
-        let length = bytes[self.at..].iter().position(|&byte| {
-            match (byte, is_quoted) {
-                (b'"', _) => is_quoted = !is_quoted,
-                (b'\\' | b'\n', true) | (b'/' | b'#', false) => return true,
-                (b'(' | b'[' | b'{', false) => depth += 1,
-                (b')' | b']' | b'}', false) => depth -= 1,
-                _ => {}
-            }
-            depth == 0
-        })?;
-        (bytes[self.at + length] == b')').then_some(self.at + length)
+    /// Where the group that starts here closes, if it is not wanted and can be skipped.
+    fn end_of_skipped_group(&self) -> Option<usize> {
+        let within = self.open.last().filter(|_| self.is_in_nodes && self.rest().starts_with('('))?;
+        let limit = match (self.detail, within) {
+            (Detail::Cursor(cursor), ']') if self.at < cursor => cursor - 1,
+            (Detail::Cursor(_), ']') | (Detail::NodeNames, ')') => self.text.len(),
+            _ => return None,
+        };
+        Some(self.at + closing_bracket(&self.text.as_bytes()[self.at..limit])?)
     }
 
     fn entry(&mut self, first: Value<'a>) -> Entry<'a> {

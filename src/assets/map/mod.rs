@@ -47,7 +47,7 @@ impl Map {
         let (mut passed, mut line, mut column) = (0, 1, 1);
         for (offset, location) in nodes {
             let between = &text[std::mem::replace(&mut passed, offset)..offset];
-            line += between.bytes().filter(|&byte| byte == b'\n').count();
+            line += between.matches('\n').count();
             column = match between.rsplit_once('\n') {
                 Some((_, last_line)) => 1 + last_line.chars().count(),
                 None => column + between.chars().count(),

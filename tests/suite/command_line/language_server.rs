@@ -265,6 +265,23 @@ fn names_and_paths_are_completed() {
 }
 
 #[test]
+fn nodes_from_prefabs_and_maps_can_be_followed() {
+    let mut editor = Editor::new();
+    editor.project.write("bat.ron", r#"(children: [(name: "wing")])"#);
+    let map =
+        r#"<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8"><group name="fog"/></map>"#;
+    editor.project.write("a.tmx", map);
+    let position = editor.open(
+        r#"(cameras: [(follow: "|fog")], prefabs: {"ship": (children: [(name: "pilot")])}, nodes: [(tilemap: "a.tmx"),
+            (prefab: "ship"), (prefab: "bat.ron"), (data: (name: ")"), position: (1, 2), name: "last")])"#,
+    );
+    assert_eq!(editor.diagnostics(), [Value::Null; 0]);
+    let list = editor.ask("completion", json!({"position": position}));
+    let labels: Vec<_> = list["items"].as_array().unwrap().iter().map(|item| &item["label"]).collect();
+    assert_eq!(labels, ["fog", "last", "pilot", "wing"]);
+}
+
+#[test]
 fn hover_gives_the_manuals_meaning_and_default() {
     let mut editor = Editor::new();
     for text in ["(nodes: [(sprite: (stroke: (wi|dth: 3)))])", "(nodes: [(sprite: (stroke: (width: |3)))])"] {

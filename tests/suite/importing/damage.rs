@@ -1,4 +1,6 @@
-//! However a file is damaged, loading it gives a scene or an error. `DAMAGE_ROUNDS` sets how many copies are tried.
+//! However a file is damaged, loading it gives a scene or an error.
+//!
+//! For a longer run, `DAMAGE_ROUNDS` sets how many copies are tried, and `DAMAGE_SEED` chooses others.
 
 use base64::Engine;
 use fastrand::Rng;
@@ -14,10 +16,11 @@ fn survives(name: &str, original: &[u8], node: &str) {
 
 /// `folder` has the files that lead to the damaged one.
 fn survives_in(folder: &Folder, name: &str, original: &[u8], node: &str) {
-    let (mut random, mut headless) = (Rng::with_seed(5), Headless::new().unwrap());
+    let setting = |name, default: u64| std::env::var(name).map_or(default, |number| number.parse().unwrap());
+    let (mut random, mut headless) = (Rng::with_seed(setting("DAMAGE_SEED", 5)), Headless::new().unwrap());
     let load = |bytes: Vec<u8>| folder.clone().with(name, bytes).scene(&format!("(size: (32, 32), nodes: [{node}])"));
     load(original.to_vec()).unwrap();
-    let rounds = std::env::var("DAMAGE_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap());
+    let rounds = setting("DAMAGE_ROUNDS", 1500);
     let mut loaded = 0;
     for _ in 0..rounds {
         let once = damaged(original, &mut random);
@@ -107,8 +110,8 @@ fn json_maps() {
     survives("a.tmj", super::tiled_json::EVERYTHING.as_bytes(), r#"(tilemap: "a.tmj")"#);
 }
 
-#[test]
-fn json_tilesets_and_templates() {
+/// Damages `name`, which is the tileset `a.tsj` or the template `a.tj` of a map.
+fn survives_in_a_map(name: &str) {
     let tileset = r##"{"type": "tileset", "image": "sheet.png", "tilewidth": 8, "tileheight": 8, "margin": 1, "spacing": 1,
         "transparentcolor": "#0a0a63", "tileoffset": {"x": 1, "y": 2}, "tileproperties": {"2": {"solid": true}},
         "tiles": [{"id": 1, "animation": [{"tileid": 2, "duration": 5}],
@@ -118,9 +121,18 @@ fn json_tilesets_and_templates() {
     let layers = csv_layer(2, &[1, 2, 3, 4]) + r#"<objectgroup><object template="a.tj" x="20" y="8"/></objectgroup>"#;
     let map = format!(r#"<map {SQUARES}><tileset firstgid="1" source="a.tsj"/>{layers}</map>"#);
     let folder = Folder::new().with("a.tmx", map).with("a.tsj", tileset).with("a.tj", template);
-    for (name, text) in [("a.tsj", tileset), ("a.tj", template)] {
-        survives_in(&folder, name, text.as_bytes(), r#"(tilemap: "a.tmx")"#);
-    }
+    let original = folder.clone().0.read(name.as_ref()).unwrap();
+    survives_in(&folder, name, &original, r#"(tilemap: "a.tmx")"#);
+}
+
+#[test]
+fn json_tilesets() {
+    survives_in_a_map("a.tsj");
+}
+
+#[test]
+fn json_templates() {
+    survives_in_a_map("a.tj");
 }
 
 #[test]
