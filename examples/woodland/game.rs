@@ -11,7 +11,7 @@ const SPEED: f32 = 165.0;
 pub const REACH: f32 = 46.0;
 /// How far from a lit lantern a shade can live.
 const LANTERN_LIGHT: f32 = 170.0;
-const SUNSET: Color = Color::from_hex(0xc8a4a8);
+const SUNSET: Color = Color::from_hex(0x9c84a0);
 const NIGHT: Color = Color::from_hex(0x29306b);
 const GLOWCAP_BLUE: Color = Color::from_hex(0x70f0ff);
 

@@ -4,13 +4,14 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from . import attic, duel, forest, lighting, sounds, woodland
+from . import attic, duel, dungeon, forest, lighting, sounds, woodland
 
 ASSETS = Path(__file__).resolve().parents[2]
 SETS: dict[str, Callable[[Path], None]] = {
     "forest": forest.build,
     "woodland": woodland.build,
     "duel": duel.build,
+    "dungeon": dungeon.build,
     "attic": attic.build,
     "lighting": lighting.build,
     "sounds": sounds.build,
