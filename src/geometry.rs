@@ -116,8 +116,8 @@ impl Bounds {
 
     #[inline]
     pub fn transformed(self, transform: &Affine2) -> Corners {
-        let [left, right] = [self.min.x, self.max.x].map(|x| transform.matrix2.x_axis * x);
-        let [top, bottom] = [self.min.y, self.max.y].map(|y| transform.matrix2.y_axis * y);
+        let (left, right) = (transform.matrix2.x_axis * self.min.x, transform.matrix2.x_axis * self.max.x);
+        let (top, bottom) = (transform.matrix2.y_axis * self.min.y, transform.matrix2.y_axis * self.max.y);
         let shift = transform.translation;
         [left + top + shift, right + top + shift, right + bottom + shift, left + bottom + shift]
     }

@@ -1,4 +1,4 @@
-// Adds one light to the light buffer. It may have a CONE and an IMAGE, and fall on NORMALS. It reads TAPS rows of its
+// Adds one light to the light buffer. It may have a CONE and an IMAGE, and fall on NORMALS. It reads TAPS cells of its
 // shadow map. src/frame/passes/lighting/lights.rs does the same for single points.
 
 uniform highp sampler2D Texture;
@@ -12,14 +12,14 @@ varying vec2 pixel;
 varying vec4 color;        // rg: whether the light's own pixel is in an odd column, and in an odd row.
 varying vec4 parameters0;  // From the light to here: xy in pixels, zw in its own space, where its radius is 1.
 varying vec4 parameters1;  // rgb: its colour, in the buffer's units. a: its phase in the dither.
-varying vec4 parameters2;  // Its shadow map. xy: the top left. z: the width. w: from a texel to 1 over a distance.
+varying vec4 parameters2;  // Its shadow map. xy: the top left. z: the height. w: from a texel to 1 over a distance.
 varying vec4 parameters3;  // x, w: its size and height in pixels. y: the cosine at the cone's edge. z: the slope there.
 
-// 1 if the point of the light that has this row sees a pixel that is `away` from it.
-float is_seen(vec2 away, float row) {
+// 1 if the point of the light that has this column sees a pixel that is `away` from it.
+float is_seen(vec2 away, float column) {
     float steps = abs(away.x) + abs(away.y) + 0.0001;
     float turn = away.y < 0.0 ? 0.75 + 0.25 * away.x / steps : 0.25 - 0.25 * away.x / steps;
-    vec2 texel = vec2(clamp(turn * parameters2.z, 0.5, parameters2.z - 0.5), row + 0.5);
+    vec2 texel = vec2(column + 0.5, clamp(turn * parameters2.z, 0.5, parameters2.z - 0.5));
     vec3 bytes = texture2D(Shadows, (parameters2.xy + texel) * ShadowsTexel).rgb;
     return step(dot(bytes, 255.0 * vec3(1.0, 256.0, 65536.0)) * parameters2.w * steps, 1.0);
 }

@@ -46,7 +46,7 @@ pub(crate) enum BuiltIn {
     /// The distance to a target's body along each column.
     Columns,
     Ring(RingProgram),
-    /// Adds a light to the light buffer. It reads `taps` rows of its shadow map.
+    /// Adds a light to the light buffer. It reads `taps` cells of its shadow map.
     Light {
         taps: u8,
         cone: bool,

@@ -6,7 +6,8 @@ use macroquad::color::Color;
 use macroquad::math::{Affine2, Vec2, Vec3, Vec4, vec4};
 use slotmap::Key;
 
-use super::shadow_map::{ShadowMap, direction_of};
+use super::diamond::direction_of;
+use super::shadow_map::{SECTORS, ShadowMap};
 use crate::assets::Image;
 use crate::frame::quad::{Polygon, Quad, Vertex, premultiplied};
 use crate::frame::traverse::Placed;
@@ -103,12 +104,11 @@ impl PlacedLight {
     pub fn cover(&self, map: Option<&ShadowMap>, uv: Bounds, mut each: impl FnMut(Polygon)) {
         /// A smaller light costs less to draw whole than to cut down.
         const LEAST_REACH_TO_CUT: f32 = 200.0;
-        const SECTORS: usize = 64;
         let polygon = |corners: [Vec2; 4]| Polygon(corners.map(|position| Vertex { position, ..Vertex::default() }));
         if self.image.is_some() {
             Quad { corners: SQUARE.transformed(&self.to_pixels), uv, color: [255; 4] }.clip(self.bounds, each);
         } else if let Some(map) = map.filter(|_| self.reach > LEAST_REACH_TO_CUT) {
-            let furthest = map.furthest::<SECTORS>();
+            let furthest = map.furthest();
             let corner = |nth: usize| {
                 let along = direction_of((nth % SECTORS) as f32 / SECTORS as f32);
                 self.centre + along * furthest[nth % SECTORS].min(1.01 * self.reach / along.length())

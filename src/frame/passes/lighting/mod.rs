@@ -4,8 +4,10 @@
 //! buffer, along with the shadows of the [`sun`], and the picture is multiplied by that, less the art that is lit [`apart`].
 
 mod apart;
+mod blocker;
 mod casters;
 mod clip;
+mod diamond;
 mod edge;
 mod lights;
 mod pages;
@@ -111,7 +113,8 @@ impl LightingPass {
 
     /// Adds each light to the buffer, in which 1 stands for `range`, and to the feet that it reaches.
     fn draw_lights(&mut self, context: &mut Context, buffer: Area, range: f32, normals: bool) {
-        let mut pages = Pages::new(shadow_map::WIDEST.min(context.resources.device.largest_texture), context.plan);
+        let mut pages =
+            Pages::new(shadow_map::MOST_DIRECTIONS.min(context.resources.device.largest_texture), context.plan);
         let (mut ignored, mut polygons) = (Vec::new(), Vec::new());
         // Lights that are alike share a shelf, and a draw.
         self.lights.sort_by_key(|light| {
@@ -121,7 +124,7 @@ impl LightingPass {
         for (nth, light) in self.lights.iter().enumerate() {
             ignored.clear();
             ignored.extend(context.view.scene.tree.lineage(light.node));
-            let has_map = light.casts_shadows && self.map.trace(light, &self.casters, &ignored, pages.width);
+            let has_map = light.casts_shadows && self.map.trace(light, &self.casters, &ignored, pages.height);
             let map = has_map.then_some(&self.map);
             for foot in self.feet.values_mut().filter(|foot| foot.bounds.overlaps(light.bounds)) {
                 foot.add(|point| light.at(point) * map.map_or(1.0, |map| map.seen(point - light.centre)));
