@@ -62,21 +62,10 @@ struct Page {
     allocator: Option<AtlasAllocator>,
 }
 
-/// Some of the entries that this frame has used, each under its key's `byte_hash`. Looking here takes a third of the time
-/// that the map does.
-struct Recent([(Key, AtlasRegion); 256]);
-
-impl Default for Recent {
-    fn default() -> Self {
-        Self([Default::default(); 256])
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Atlas {
     largest_texture: i32,
     entries: FxHashMap<Key, Entry>,
-    recent: Box<Recent>,
     /// In a fixed order, so that a scene always packs the same way.
     pages: BTreeMap<u32, Page>,
     pages_made: u32,
@@ -97,21 +86,11 @@ impl Atlas {
     /// Where the source lies. It is baked and packed if this is its first use.
     #[inline(always)]
     pub fn region(&mut self, source: impl AtlasSource) -> AtlasRegion {
-        let key = source.key();
-        match self.recent.0[key.byte_hash()] {
-            (known, region) if known == key => region,
-            _ => self.look_up(source),
-        }
-    }
-
-    #[inline(never)]
-    fn look_up(&mut self, source: impl AtlasSource) -> AtlasRegion {
-        let (key, region) = (source.key(), self.find(&source).unwrap_or_else(|| self.add(source)));
-        self.recent.0[key.byte_hash()] = (key, region);
-        region
+        self.find(&source).unwrap_or_else(|| self.add(source))
     }
 
     /// Where the source lies, if it has been baked.
+    #[inline(always)]
     pub fn find(&mut self, source: &impl AtlasSource) -> Option<AtlasRegion> {
         let entry = self.entries.get_mut(&source.key())?;
         entry.last_used = self.frame;
@@ -260,7 +239,6 @@ impl Atlas {
     pub fn start_frame(&mut self) {
         self.frame += 1;
         self.is_full = false;
-        *self.recent = Recent::default();
         if self.frame.is_multiple_of(FRAMES_BETWEEN_SWEEPS) {
             self.sweep();
             // What is still needed of it is packed again as it is drawn.

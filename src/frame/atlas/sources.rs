@@ -9,21 +9,12 @@ use crate::frame::distance::{Contour, Field};
 use crate::geometry::{Area, bits};
 
 /// Tells entries apart. It is plain words, as one is hashed for every quad of every frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Key {
     /// The address of the image, figure or contour. The entry's [`Owner`] keeps it from being reused.
     owner: usize,
     /// All else that the pixels depend on.
     settings: [u64; 2],
-}
-
-impl Key {
-    /// A quick hash, below 256.
-    #[inline(always)]
-    pub fn byte_hash(self) -> usize {
-        let mixed = self.owner as u64 ^ self.settings[0] ^ self.settings[1].rotate_left(20);
-        (mixed.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56) as usize
-    }
 }
 
 /// What an entry was made from.
