@@ -92,6 +92,8 @@ mod pages {
     mod screens {}
     #[doc = include_str!("../docs/shipping.md")]
     mod shipping {}
+    #[doc = include_str!("../docs/recipes.md")]
+    mod recipes {}
     #[doc = include_str!("../docs/saving.md")]
     mod saving {}
     #[doc = include_str!("../docs/sound.md")]

@@ -199,6 +199,11 @@ test("a new game is won by keys and clicks", async () => {
 const MOVES = {
   attic: (page) => page.mouse.click(480, 135).then(() => play(page, 2)),
   duel: (page) => hold(page, "d", 2),
+  dungeon: async (page) => {
+    await hold(page, "ArrowDown", 0.1);
+    await hold(page, "Enter", 0.1);
+    await play(page, 1.8);
+  },
   woodland: async (page) => {
     for (let line = 0; line < 2; line++) await hold(page, "Space", 0.5);
     await hold(page, "ArrowRight", 1);
