@@ -1,7 +1,7 @@
 //! The flow from the title, through the levels, to the ending. It needs no window.
 
 use limn2d::macroquad::prelude::warn;
-use limn2d::{Controls, Result, Scene, Store, Ui};
+use limn2d::{Controls, Result, Scene, Store, Tween, Ui};
 use serde::{Deserialize, Serialize};
 
 use crate::level::{Event, Hero, Level};
@@ -53,9 +53,9 @@ impl Game {
         }
     }
 
-    /// Starts on a scene that has just loaded.
+    /// Starts on a scene that has just loaded, or reloaded.
     pub fn enter(&mut self, scene: &mut Scene, ui: &mut Ui) -> Result<()> {
-        let is_level = scene.camera("world")?.follow.is_some();
+        let is_level = scene.tagged("backdrop").is_empty();
         self.level = is_level.then(|| Level::new(scene)).transpose()?;
         scene.node_mut("hud")?.visible = is_level;
         scene.node_mut("best")?.set_text(format!("Best: {} gold", self.save.best));
@@ -74,7 +74,7 @@ impl Game {
     ) -> Result<Option<String>> {
         let mut next_scene = None;
         if let Some(page) = self.page {
-            next_scene = self.work_page(page, scene, controls, ui)?;
+            next_scene = self.handle_page_input(page, scene, controls, ui)?;
         } else if controls.pressed("pause")? {
             self.open(scene, ui, Some(Page::Pause))?;
         } else if let Some(level) = &mut self.level {
@@ -94,11 +94,16 @@ impl Game {
         Ok(next_scene)
     }
 
-    fn work_page(&mut self, page: Page, scene: &mut Scene, controls: &Controls, ui: &mut Ui) -> Result<Option<String>> {
-        if ui.changed().is_some() {
-            self.save.music = scene.widget_mut(scene.find("music")?)?.value;
-            self.save.effects = scene.widget_mut(scene.find("effects")?)?.value;
-            self.write_save();
+    fn handle_page_input(
+        &mut self,
+        page: Page,
+        scene: &mut Scene,
+        controls: &Controls,
+        ui: &mut Ui,
+    ) -> Result<Option<String>> {
+        if let Some(id) = ui.changed() {
+            let volume = if scene.name(id) == Some("music") { &mut self.save.music } else { &mut self.save.effects };
+            *volume = scene.widget(id).map_or(*volume, |slider| slider.value);
         }
         if ui.pressed().is_some_and(|slot| scene.has_tag(slot, "drink")) && self.hero.drink() {
             scene.play("chime")?;
@@ -106,16 +111,20 @@ impl Game {
         }
         let goes_back = controls.pressed("menu back")? || controls.pressed("pause")?;
         let pressed = ui.pressed().and_then(|id| scene.name(id)).or(goes_back.then_some("back"));
-        let words = scene.find("words")?;
+        let (words, leave) = (scene.find("words")?, scene.find("leave")?);
         match (page, pressed) {
             (Page::Title, Some("play")) => {
                 self.hero = Hero::default();
                 return Ok(Some(FIRST_LEVEL.to_owned()));
             }
+            // The button that throws also accepts, and the player may still be tapping it.
+            (Page::Ending, _) if scene.is_tweening(leave) => ui.focus(scene, leave),
             (Page::Ending, Some(_)) | (_, Some("give up")) => return Ok(Some(TITLE.to_owned())),
             (_, Some("title options" | "pause options")) => self.open(scene, ui, Some(Page::Options))?,
-            (Page::Options, Some("back")) if self.level.is_some() => self.open(scene, ui, Some(Page::Pause))?,
-            (Page::Options, Some("back")) => self.open(scene, ui, Some(Page::Title))?,
+            (Page::Options, Some("back")) => {
+                self.write_save();
+                self.open(scene, ui, Some(if self.level.is_some() { Page::Pause } else { Page::Title }))?;
+            }
             (Page::Pause, Some("resume" | "back")) => self.open(scene, ui, None)?,
             (Page::Dialogue, Some(_)) if scene.is_tweening(words) => scene.type_text(words, f32::INFINITY)?,
             (Page::Dialogue, Some(_)) => self.say_next_line(scene, ui)?,
@@ -144,6 +153,8 @@ impl Game {
         scene.play(sound)?;
         scene.node_mut("verdict")?.set_text(verdict);
         scene.node_mut("tally")?.set_text(format!("{} gold. Your best is {}.", self.hero.gold, self.save.best));
+        scene.node_mut("leave")?.opacity = 0.0;
+        scene.tween(scene.find("leave")?, Tween::over(0.4).opacity(1.0).after(0.8))?;
         self.open(scene, ui, Some(Page::Ending))
     }
 

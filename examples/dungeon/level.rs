@@ -66,7 +66,7 @@ pub enum Event {
 }
 
 pub struct Level {
-    /// The hero's.
+    /// The hero's node.
     pub node: NodeId,
     /// The outlined monster, at which embers fly.
     pub target: Option<NodeId>,

@@ -29,7 +29,9 @@ async fn play() -> Result<()> {
     audio.play_music(&stage.scene, "theme", 2.0)?;
     loop {
         let seconds = get_frame_time().min(LONGEST_FRAME_SECONDS);
-        stage.reload_if_changed();
+        if stage.reload_if_changed() {
+            game.enter(&mut stage.scene, &mut ui)?;
+        }
         controls.poll(&stage.scene);
         ui.poll(&mut stage.scene, &controls)?;
         let next_scene = game.update(&mut stage.scene, &controls, &mut ui, seconds)?;

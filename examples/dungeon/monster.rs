@@ -51,7 +51,7 @@ impl Monster {
 
     /// Takes a blow that comes along `direction`. Gives the gold that it drops, if that kills it.
     pub fn wound(&mut self, scene: &mut Scene, direction: Vec2) -> Result<u32> {
-        self.stats.health -= 1;
+        self.stats.health = self.stats.health.saturating_sub(1);
         if self.stats.health == 0 {
             scene.play_at("poof", self.node)?;
             scene.despawn(self.node);

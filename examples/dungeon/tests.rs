@@ -102,6 +102,9 @@ fn both_levels_can_be_won_and_the_score_is_kept() {
     assert!(player.game.hero.health > 0 && player.game.hero.gold > 700);
     assert_eq!(player.saved().best, player.game.hero.gold);
     player.press(&[Control::PadSouth]);
+    assert_eq!(player.game.page, Some(Page::Ending), "a late throw must not hide the ending");
+    (0..90).for_each(|_| assert!(!player.step(Vec2::ZERO)));
+    player.press(&[Control::PadSouth]);
     assert_eq!(player.game.page, Some(Page::Title));
 }
 

@@ -18,12 +18,14 @@ void main() {
     vec2 at = pixel - Corner;
     vec4 corners = texture2D(Texture, uv);
     vec3 light = corners.rgb * Ambient.a;
+    float sunlit = 1.0 - corners.a;
 #if BANDS
+    sunlit = floor(sunlit * Sun.a + 0.5) / Sun.a;
     // Rounding only the brightest channel keeps the hue.
     float level = max(max(light.r, light.g), max(light.b, 0.0001)) * Sun.a;
     light *= floor(level + 0.5) / level;
 #endif
-    light += Ambient.rgb + Sun.rgb * (1.0 - corners.a);
+    light += Ambient.rgb + Sun.rgb * sunlit;
 #if UPRIGHT
     vec4 upright = texture2D(Upright, at * UprightTexel);
     light = light * (1.0 - upright.a) + 2.0 * upright.rgb;

@@ -21,7 +21,8 @@ float is_seen(vec2 away, float column) {
     float turn = away.y < 0.0 ? 0.75 + 0.25 * away.x / steps : 0.25 - 0.25 * away.x / steps;
     vec2 texel = vec2(column + 0.5, clamp(turn * parameters2.z, 0.5, parameters2.z - 0.5));
     vec3 bytes = texture2D(Shadows, (parameters2.xy + texel) * ShadowsTexel).rgb;
-    return step(dot(bytes, 255.0 * vec3(1.0, 256.0, 65536.0)) * parameters2.w * steps, 1.0);
+    // The largest value, of about 8,400,000, is dark however near the pixel is.
+    return step(dot(bytes, 255.0 * vec3(1.0, 256.0, 65536.0)) * max(parameters2.w * steps, 1.0 / 8000000.0), 1.0);
 }
 
 void main() {

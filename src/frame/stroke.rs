@@ -1,7 +1,7 @@
 //! Turns a patch of a stroked sprite into a quad for `shaders/stroke.frag`.
 
 use macroquad::color::Color;
-use macroquad::math::{Vec2, Vec2Swizzles};
+use macroquad::math::{Vec2, Vec2Swizzles, Vec3};
 
 use super::atlas::{Atlas, mip_levels};
 use super::distance::{ArtShape, Contours, Field, Ramp, Shape, Tracing, least_alpha};
@@ -163,6 +163,14 @@ impl StrokedPatch {
         let bare = Self { with_art: false, ..self };
         let has = |line: usize| self.parameters[1][line] != NO_LINE;
         [has(OUTER_LINE).then(|| bare.without(INNER_LINE)), has(INNER_LINE).then(|| bare.without(OUTER_LINE))]
+    }
+
+    /// The outer line by itself, in another colour.
+    pub fn outer_line_in(self, color: Vec3) -> Option<Self> {
+        let [outer, _] = self.lines();
+        let mut line = outer?;
+        line.parameters[3][..3].copy_from_slice(&color.to_array());
+        Some(line)
     }
 
     pub fn without_outer_line(self) -> Self {

@@ -69,6 +69,8 @@ pub(super) enum Ink<'a> {
     Glowing(Layers),
     /// Only those that multiply. On white, that gives the factor by which they darken what lies beneath.
     Factor,
+    /// Some of them, which the rest erase. The function does either for one batch, on a canvas and inside a scissor.
+    Chosen(&'a mut dyn FnMut(&mut Context, &Batch, &Canvas, Area)),
 }
 
 /// Draws `batches`, which all lie in the same scopes down to `depth`, on a canvas that has been begun.
@@ -109,6 +111,13 @@ fn compose_scope(context: &mut Context, canvas: &Canvas, batches: Range<usize>, 
             darken(context, canvas, batches, scope, area, None);
         }
         return;
+    }
+    if matches!(ink, Ink::Chosen(_)) {
+        // What is erased inside the layer does not reach the canvas.
+        let whole = Canvas::blank(context, Scratch::Layer(scope.depth), area);
+        compose(context, &whole, batches.clone(), scope.depth + 1, &mut Ink::Only(Layers::ALL));
+        let opacity = cut(context, &whole, scope);
+        whole.show_on(context, canvas, Blending::Erase, WHITE.with_alpha(opacity));
     }
     let layer = Canvas::blank(context, Scratch::Layer(scope.depth), area);
     compose(context, &layer, batches.clone(), scope.depth + 1, ink);
@@ -176,14 +185,15 @@ pub(super) fn multiply_by_mask(context: &mut Context, canvas: &Canvas, quads: Ra
     context.plan.draw(&state, None, [Quad::copy(mask.pixels(), canvas.pixels()).polygon()]);
 }
 
-fn draw_batch(context: &mut Context, canvas: &Canvas, batch: &Batch, ink: &Ink) {
+fn draw_batch(context: &mut Context, canvas: &Canvas, batch: &Batch, ink: &mut Ink) {
     let (list, shift) = (context.list, canvas.shift.as_vec2());
     let group = list.group(batch);
     let scissor = canvas.area.intersection(group.compositing.scissor).moved(canvas.shift);
     if !context.view.draws(group.layers) {
         return;
     }
-    match *ink {
+    match ink {
+        Ink::Chosen(draw) => draw(context, batch, canvas, scissor),
         Ink::Only(layers) if !layers.intersects(group.layers) => {}
         Ink::Factor if batch.key.blend != Blend::Multiply => {}
         Ink::Glowing(layers) if !layers.intersects(group.layers) => {

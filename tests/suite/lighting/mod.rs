@@ -245,6 +245,70 @@ fn only_what_a_clip_leaves_casts() {
 }
 
 #[test]
+fn clips_and_flattening_apply_to_unlit_and_upright_art_and_to_lights() {
+    let dim = r##"ambient: "#202020""##;
+    for special in ["unlit: true", "foot: (4, 4), light: (radius: 20)"] {
+        let clipped = |form: &str| {
+            let art = format!(r#"({special}, shape: (circle: 45))"#);
+            render(&lit(SIZE, dim, &format!(r#"(position: (80, 50), clip: true, shape: ({form}), children: [{art}])"#)))
+        };
+        for picture in ["circle: 25", "rect: (50, 50)"].map(clipped) {
+            assert!(at(&picture, ivec2(102, 50))[0] > 200, "{special}");
+            assert_red(&picture, ivec2(110, 50), 32.0);
+        }
+    }
+    let faded = |child: &str| {
+        render(&lit(SIZE, dim, &format!("(position: (80, 50), flatten: true, opacity: 0.5, children: [{child}])")))
+    };
+    assert_red(&faded("(unlit: true, shape: (circle: 20))"), ivec2(80, 50), (255.0 + 32.0) / 2.0);
+    assert_red(
+        &faded("(light: (radius: 90))"),
+        ivec2(90, 50),
+        32.0 + falloff(vec2(80.0, 50.0), 90.0, ivec2(90, 50)) / 2.0,
+    );
+}
+
+#[test]
+fn a_foot_shuts_no_light_in_and_is_lit_however_far_out_of_view() {
+    let nodes = r#"(position: (80, 50), layers: ["WALL"], foot: (30, 12)), (position: (85, 52), light: (radius: 200))"#;
+    assert_red(&render(&lit(SIZE, "", nodes)), ivec2(20, 20), falloff(vec2(85.0, 52.0), 200.0, ivec2(20, 20)));
+
+    let tower = r#"(position: (80, 900), foot: (2, 2), shape: (rect: (20, 890), anchor: (0.5, 1))),
+        (position: (100, 900), light: (radius: 80))"#;
+    assert_red(&render(&lit(SIZE, "", tower)), ivec2(80, 50), 255.0 * 0.75 * 0.75);
+}
+
+#[test]
+fn an_outer_stroke_is_lit_by_its_foot() {
+    let nodes = r#"(position: (80, 50), foot: (2, 2), sprite: (image: "dot.png", stroke: (width: 30, align: Outer))),
+        (position: (60, 50), light: (radius: 80))"#;
+    let picture = render(&lit(SIZE, "", nodes));
+    [ivec2(60, 50), ivec2(100, 50)].into_iter().for_each(|p| assert_red(&picture, p, 255.0 * 0.75 * 0.75));
+}
+
+#[test]
+fn the_frame_that_shows_is_the_one_that_casts() {
+    let project = Project::new();
+    let half_opaque = image::RgbaImage::from_fn(40, 20, |x, _| [255, 255, 255, if x < 20 { 255 } else { 0 }].into());
+    half_opaque.save(project.path("frames.png")).unwrap();
+    let nodes = r#"(position: (20, 50), light: (radius: 300)), (position: (70, 50), layers: ["WALL"],
+        sprite: (image: "frames.png", grid: (20, 20), animation: "a", animations: {"a": (frames: [0, 1], fps: 1)}))"#;
+    let mut scene = project.load(text(SIZE, "", nodes)).unwrap();
+    assert_red(&render(&scene), ivec2(100, 50), 0.0);
+    scene.update(1.5);
+    assert_red(&render(&scene), ivec2(100, 50), falloff(vec2(20.0, 50.0), 300.0, ivec2(100, 50)));
+}
+
+#[test]
+fn light_lies_on_the_pixels_of_an_integer_scene() {
+    let mut scene = lit(SIZE, "", "(position: (50, 50), light: (radius: 90))");
+    scene.fit = limn2d::Fit::Integer;
+    let enlarged = Headless::new().unwrap().render(&scene, 480, 300).unwrap();
+    pixels(SIZE * 3).for_each(|p| assert_eq!(at(&enlarged, p), at(&enlarged, p / 3 * 3)));
+    assert_red(&enlarged, ivec2(180, 150), falloff(vec2(50.0, 50.0), 90.0, ivec2(60, 50)));
+}
+
+#[test]
 fn a_tween_moves_a_lights_colour_and_the_ambient() {
     let mut scene = Scene::from_ron(
         r##"(size: (160, 100),

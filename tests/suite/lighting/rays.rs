@@ -119,3 +119,33 @@ fn a_pan_moves_the_light_and_changes_nothing_else() {
     let changed = |p: &IVec2| at(&after, *p)[0].abs_diff(at(&before, *p + ivec2(3, 1))[0]) > 3;
     assert!(pixels(ivec2(150, 110)).filter(changed).count() < 5);
 }
+
+#[test]
+fn in_a_slow_pan_no_pixel_changes_by_more_than_one_of_its_four_corners() {
+    let nodes = r#"(position: (60, 50), light: (radius: 250, size: 5)),
+        (position: (85, 60), rotation: 30, layers: ["WALL"], shape: (rect: (9, 14)))"#;
+    let mut scene = lit(ivec2(160, 120), "", nodes);
+    let (mut before, mut jumps) = (render(&scene), 0);
+    for _ in 0..12 {
+        scene.cameras[0].position += vec2(0.1, 0.07);
+        let after = render(&scene);
+        jumps += pixels(ivec2(160, 120)).filter(|&p| at(&after, p)[0].abs_diff(at(&before, p)[0]) > 255 / 4).count();
+        before = after;
+    }
+    assert_eq!(jumps, 0);
+}
+
+#[test]
+fn a_pebble_in_a_lights_disc_leaves_its_other_shadows_soft() {
+    let penumbra = |pebble: &str| {
+        let nodes = format!(
+            r#"(position: (60, 120), light: (radius: 2000, size: 25)), {pebble}
+            (position: (160, 120), layers: ["WALL"], shape: (rect: (20, 30)))"#
+        );
+        let picture = render(&lit(SIZE, "", &nodes));
+        (0..120).filter(|&y| (20..150).contains(&at(&picture, ivec2(260, y))[0])).count()
+    };
+    let (alone, with_pebble) =
+        (penumbra(""), penumbra(r#"(position: (50, 120), layers: ["WALL"], shape: (rect: (3, 3))),"#));
+    assert!(alone > 20 && with_pebble.abs_diff(alone) < alone / 3, "{alone} and {with_pebble}");
+}

@@ -14,8 +14,8 @@ const INSET: f32 = 0.52;
 pub(super) struct Blocker<const N: usize> {
     /// Its dot product with a direction is 1 over the distance to the inset edge.
     normal: [[f32; N]; 2],
-    /// 1 over the distance to the nearest point of that.
-    most: [f32; N],
+    /// Nearness is 1 over a distance. This is that of the edge's nearest point.
+    greatest_nearness: [f32; N],
     /// The rows at which it starts and ends, which may be a whole turn too high. From behind it starts after it ends.
     first: [f32; N],
     last: [f32; N],
@@ -30,7 +30,7 @@ impl<const N: usize> Blocker<N> {
         let inset = along.perp() * (inset_area * per_length_squared);
         // All points count their turns from near this one, so that their rows lie together.
         let lowest_turn = turn_of(edge.from) + 0.5;
-        let mut blocker = Self { normal: [[0.0; N]; 2], most: [0.0; N], first: [0.0; N], last: [0.0; N] };
+        let mut blocker = Self { normal: [[0.0; N]; 2], greatest_nearness: [0.0; N], first: [0.0; N], last: [0.0; N] };
         for nth in 0..N {
             let point = vec2(points[0][nth], points[1][nth]);
             let (from, to) = (edge.from - point, edge.to - point);
@@ -41,7 +41,7 @@ impl<const N: usize> Blocker<N> {
             let closest = from + along * min(max(-from.dot(along) * per_length_squared, 0.0), 1.0);
             let crosses_an_axis = min(from.x * to.x, from.y * to.y) < 0.0;
             let nearest = if crosses_an_axis { closest.length() } else { min(taxicab(from), taxicab(to)) };
-            blocker.most[nth] = max(nearest - 3.0 * INSET, 0.01).recip();
+            blocker.greatest_nearness[nth] = max(nearest - 3.0 * INSET, 0.01).recip();
 
             // Seen at a slant, the inset edge reaches further round than the edge does.
             let start = turn_of(from + inset * if from.dot(along) < 0.0 { 1.0 } else { 0.0 });
@@ -70,7 +70,7 @@ impl<const N: usize> Blocker<N> {
             let mut cells = rows[index];
             for (nth, cell) in cells.iter_mut().enumerate() {
                 let normal = vec2(self.normal[0][nth], self.normal[1][nth]);
-                let nearness = min(max(normal.dot(start), normal.dot(end)), self.most[nth]);
+                let nearness = min(max(normal.dot(start), normal.dot(end)), self.greatest_nearness[nth]);
                 let is_in_the_way = (self.first[nth] < row + 1.0) & (row <= self.last[nth]);
                 *cell = max(if is_in_the_way { nearness } else { 0.0 }, *cell);
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use macroquad::math::Vec2;
 
-use super::clip::intersection;
+use super::clip::{contains, intersection};
 use super::edge::Edge;
 use super::seams::Seams;
 use crate::frame::distance::{Contour, Contours, Shape, Tracing, least_alpha};
@@ -18,12 +18,14 @@ use crate::scene::{Filter, Layers, NodeId};
 
 /// Contours are traced for this part of their scale on the screen, which keeps them true to about half a pixel.
 const DETAIL: f32 = 1.0 / 8.0;
-const EDGES_PER_RUN: usize = 16;
+const EDGES_PER_GROUP: usize = 16;
 const SIDES_OF_A_FOOT: u16 = 12;
 
 /// Some neighbouring edges of one node, which can be passed over together.
-struct Run {
+struct EdgeGroup {
     node: NodeId,
+    /// Whether it is the whole of a foot.
+    is_foot: bool,
     bounds: Bounds,
     edges: Range<usize>,
 }
@@ -31,7 +33,7 @@ struct Run {
 #[derive(Default)]
 pub(super) struct Casters {
     edges: Vec<Edge>,
-    runs: Vec<Run>,
+    groups: Vec<EdgeGroup>,
     traversal: Traversal,
     seams: Seams,
 }
@@ -40,7 +42,7 @@ impl Casters {
     /// Finds the casters on `layers` that reach into `area`.
     pub fn collect(&mut self, view: &View, layers: Layers, area: Bounds, contours: &mut Contours) {
         self.edges.clear();
-        self.runs.clear();
+        self.groups.clear();
         if layers == Layers::NONE || area.area() == 0.0 {
             return;
         }
@@ -51,7 +53,7 @@ impl Casters {
             if !(group.layers.intersects(layers) && placed.opacity > 0.0) {
                 continue;
             }
-            let window = Window { view, pixels: area };
+            let (window, is_foot) = (Window { view, pixels: area }, group.foot.is_some());
             match group.foot {
                 Some(owner) if owner == placed.id => self.add_foot(view, &placed),
                 Some(_) => {}
@@ -60,9 +62,14 @@ impl Casters {
             if group.compositing.scissor != Area::HUGE {
                 self.clip(start, &window, group.compositing, nodes.scopes(), contours);
             }
-            for first in (start..self.edges.len()).step_by(EDGES_PER_RUN) {
-                let edges = first..self.edges.len().min(first + EDGES_PER_RUN);
-                self.runs.push(Run { node: placed.id, bounds: bounds_of(&self.edges[edges.clone()]), edges });
+            for first in (start..self.edges.len()).step_by(EDGES_PER_GROUP) {
+                let edges = first..self.edges.len().min(first + EDGES_PER_GROUP);
+                self.groups.push(EdgeGroup {
+                    node: placed.id,
+                    is_foot,
+                    bounds: bounds_of(&self.edges[edges.clone()]),
+                    edges,
+                });
             }
         }
         self.traversal = traversal;
@@ -70,9 +77,16 @@ impl Casters {
 
     /// The edges that reach into `area`, less those of the `ignored` nodes.
     pub fn near(&self, area: Bounds, ignored: &[NodeId]) -> impl Iterator<Item = Edge> {
-        let runs = self.runs.iter().filter(move |run| run.bounds.overlaps(area) && !ignored.contains(&run.node));
-        let edges = runs.flat_map(|run| &self.edges[run.edges.clone()]).copied();
+        let groups =
+            self.groups.iter().filter(move |group| group.bounds.overlaps(area) && !ignored.contains(&group.node));
+        let edges = groups.flat_map(|group| &self.edges[group.edges.clone()]).copied();
         edges.filter(move |edge| edge.bounds().overlaps(area))
+    }
+
+    /// The nodes whose feet hold a point. A light there would be shut in, though a foot is only a node's place on the ground.
+    pub fn feet_round(&self, point: Vec2) -> impl Iterator<Item = NodeId> {
+        let feet = self.groups.iter().filter(move |group| group.is_foot && group.bounds.contains(point));
+        feet.filter(move |foot| contains(&self.edges[foot.edges.clone()], point)).map(|foot| foot.node)
     }
 
     /// Cuts the edges from `start` on down to what the clips above their node leave.

@@ -36,7 +36,7 @@ fn pieces(edges: &[Edge], others: &[Edge]) -> impl Iterator<Item = Edge> {
 }
 
 /// By the non-zero winding rule.
-fn contains(shape: &[Edge], point: Vec2) -> bool {
+pub(super) fn contains(shape: &[Edge], point: Vec2) -> bool {
     let winding = |edge: &Edge| {
         let side = (edge.to - edge.from).perp_dot(point - edge.from);
         match (edge.from.y <= point.y, edge.to.y <= point.y) {

@@ -21,6 +21,11 @@ impl Edge {
         Bounds::new(self.from.min(self.to), self.from.max(self.to))
     }
 
+    /// How far the origin is from its line, on the caster's side.
+    pub fn depth(self) -> f32 {
+        self.from.perp_dot(self.to) / self.from.distance(self.to)
+    }
+
     /// From the origin to its nearest point.
     pub fn distance(self) -> f32 {
         let along = self.to - self.from;

@@ -84,6 +84,21 @@ impl PlacedLight {
         self.bounds.area() > 0.0
     }
 
+    /// Where a caster may come between it and the pixels that it lights.
+    pub fn caster_area(&self) -> Bounds {
+        self.bounds.union(Bounds::new(self.centre, self.centre)).grown(self.size + 1.0)
+    }
+
+    /// How many cells of its map a pixel reads. The penumbrae of a large light are wide, and need more steps.
+    pub fn taps(&self) -> u8 {
+        match (self.size, self.radius) {
+            (..0.25, _) => 1,
+            (..8.0, ..200.0) | (_, ..100.0) => 2,
+            (..8.0, _) => 4,
+            _ => 8,
+        }
+    }
+
     /// What it gives a point that is not in shadow. `shaders/lighting/light.frag` does the same on a GPU.
     pub fn at(&self, point: Vec2) -> Vec3 {
         let own = self.from_pixels.transform_point2(point);
@@ -126,7 +141,7 @@ impl PlacedLight {
     }
 
     /// From its centre to a point, in pixels and then in its own space.
-    pub fn way_to(&self, point: Vec2) -> Vec4 {
+    pub fn offset_to(&self, point: Vec2) -> Vec4 {
         let away = point - self.centre;
         let own = self.from_pixels.transform_vector2(away);
         vec4(away.x, away.y, own.x, own.y)

@@ -1,9 +1,8 @@
 //! A camera's `Lighting` effect. `docs/lighting.md` tells how it works.
 //!
 //! The contours of the [`casters`] give each of the [`lights`] a [`shadow_map`]. The lights are then added up in a
-//! buffer, along with the shadows of the [`sun`], and the picture is multiplied by that, less the art that is lit [`apart`].
+//! buffer, along with the shadows of the [`sun`], and the picture is multiplied by that, but for its [`special_art`].
 
-mod apart;
 mod blocker;
 mod casters;
 mod clip;
@@ -13,25 +12,27 @@ mod lights;
 mod pages;
 mod seams;
 mod shadow_map;
+mod special_art;
 mod sun;
 
 use std::f32::consts::GOLDEN_RATIO;
 
 use macroquad::color::Color;
 use macroquad::math::{IVec2, Vec2, Vec3, Vec4};
+use rustc_hash::FxHashSet;
 
-use self::apart::{Apart, Feet, Foot};
 use self::casters::Casters;
 use self::lights::{PlacedLight, as_light};
 use self::pages::Pages;
 use self::shadow_map::ShadowMap;
+use self::special_art::{Feet, Foot, SpecialArt};
 use self::sun::PlacedSun;
 use super::context::Context;
 use crate::frame::atlas::{ImagePart, mip_levels};
 use crate::frame::plan::{Blending, DrawState, Scratch, TextureId};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::Quad;
-use crate::frame::traverse::Traversal;
+use crate::frame::traverse::{Placed, Traversal};
 use crate::frame::view::View;
 use crate::geometry::{Area, Bounds};
 use crate::scene::{Filter, Lighting};
@@ -54,15 +55,15 @@ impl LightingPass {
     /// Draws the picture so far, which is in `canvas`, as it is lit.
     pub fn plan(&mut self, context: &mut Context, lighting: &Lighting, canvas: TextureId) {
         let view = context.view.alone();
-        let apart = Apart::find(context, view.area);
+        let special = SpecialArt::find(context, view.area);
         let sun = lighting.sun.as_ref().map(|sun| PlacedSun::new(&view, sun));
-        let lit_area = self.find_lights_and_feet(&view, apart.has_upright);
+        let lit_area = self.find_lights_and_feet(context, &view, special.has_upright);
         let shadowed = self.lights.iter().filter(|light| light.casts_shadows).map(PlacedLight::caster_area);
         let caster_area = shadowed.chain(sun.map(|sun| sun.caster_area(lit_area))).fold(Bounds::EMPTY, Bounds::union);
         self.casters.collect(&view, lighting.shadows, caster_area, &mut context.resources.contours);
 
         let buffer = Area::of(view.area.size() + 1);
-        let has_normals = apart::draw_normals(context, buffer, TO_BUFFER);
+        let has_normals = special_art::draw_normals(context, buffer, TO_BUFFER);
         context.scratch.begin(Scratch::Light, buffer.size(), context.plan);
         context.plan.clear(buffer, Color::default());
         if let Some(sun) = sun {
@@ -75,37 +76,44 @@ impl LightingPass {
         self.draw_lights(context, buffer, range, has_normals);
 
         let ambient = as_light(lighting.ambient);
-        if apart.has_unlit {
-            apart.draw_unlit(context);
+        if special.has_unlit {
+            special.draw_unlit(context);
         }
-        if apart.has_upright {
+        if special.has_upright {
             self.feet.values_mut().for_each(|foot| foot.light += ambient);
-            apart.draw_upright(context, &self.feet);
+            special.draw_upright(context, &self.feet);
         }
         let sunlight = sun.map_or(Vec3::ZERO, |sun| sun.color);
-        composite(context, canvas, apart, ambient.extend(range), sunlight.extend(lighting.bands as f32));
+        composite(context, canvas, special, ambient.extend(range), sunlight.extend(lighting.bands as f32));
     }
 
-    /// Gives the pixels whose light matters: those in view, and the feet of what is.
-    fn find_lights_and_feet(&mut self, view: &View, has_upright: bool) -> Bounds {
-        self.lights.clear();
-        self.feet.clear();
+    /// Fills the lists of lights and of feet. Gives the pixels whose light matters: those in view, and the feet of what is.
+    fn find_lights_and_feet(&mut self, context: &Context, view: &View, has_upright: bool) -> Bounds {
+        let drawn_feet: FxHashSet<_> =
+            special_art::drawn(context).filter_map(|batch| context.list.group(batch).foot).collect();
         let mut lit_area = view.area.bounds().grown(1.0);
-        // A tall sprite can be in view while its foot, and the lights on that, are not.
-        let window = lit_area.grown(if has_upright { lit_area.size().max_element() / 2.0 } else { 0.0 });
-        let mut nodes = self.traversal.nodes(view, |_| window);
-        while let Some(placed) = nodes.next() {
-            let own = view.scene.tree.notes[placed.id].lighting();
-            if let Some(light) = own.light.as_ref().filter(|_| view.draws(nodes.group(&placed).layers)) {
-                self.lights.extend(PlacedLight::new(&placed, light));
-            }
-            if let Some(size) = own.foot.filter(|_| has_upright) {
-                let foot = Foot::new(&placed, size);
-                if foot.bounds.overlaps(window) {
-                    lit_area = lit_area.union(foot.bounds);
+        // A tall sprite can be in view while its foot, and the lights on that, are not. This margin holds most such feet.
+        let mut window = lit_area.grown(if has_upright { lit_area.size().max_element() / 4.0 } else { 0.0 });
+        loop {
+            self.lights.clear();
+            self.feet.clear();
+            let mut nodes = self.traversal.nodes(view, |_| window);
+            while let Some(placed) = nodes.next() {
+                let (own, group) = (view.scene.tree.notes[placed.id].lighting(), nodes.group(&placed));
+                if let Some(light) = own.light.as_ref().filter(|_| view.draws(group.layers)) {
+                    let opacity = placed.opacity * group.compositing.opacity;
+                    self.lights.extend(PlacedLight::new(&Placed { opacity, ..placed }, light));
                 }
-                self.feet.insert(placed.id, foot);
+                if let Some(size) = own.foot.filter(|_| drawn_feet.contains(&placed.id)) {
+                    let foot = Foot::new(&placed, size);
+                    lit_area = lit_area.union(foot.bounds);
+                    self.feet.insert(placed.id, foot);
+                }
             }
+            if window.encloses(lit_area) {
+                break;
+            }
+            window = window.union(lit_area);
         }
         self.lights.retain_mut(|light| light.limit_to(lit_area));
         lit_area
@@ -123,7 +131,7 @@ impl LightingPass {
         let mut unshadowed = Vec::new();
         for (nth, light) in self.lights.iter().enumerate() {
             ignored.clear();
-            ignored.extend(context.view.scene.tree.lineage(light.node));
+            ignored.extend(context.view.scene.tree.lineage(light.node).chain(self.casters.feet_round(light.centre)));
             let has_map = light.casts_shadows && self.map.trace(light, &self.casters, &ignored, pages.height);
             let map = has_map.then_some(&self.map);
             for foot in self.feet.values_mut().filter(|foot| foot.bounds.overlaps(light.bounds)) {
@@ -138,14 +146,14 @@ impl LightingPass {
                 let region = atlas.region(ImagePart::alone(image, mip_levels((size / light.radius / 2.0).powf(2.0))));
                 (region.texture, region.uv(Bounds::new(Vec2::ZERO, size)))
             });
-            let (page, place) = map.map(|map| pages.add(map, light.reach, context.plan)).unwrap_or_default();
+            let (page, map_region) = map.map(|map| pages.add(map, light.reach, context.plan)).unwrap_or_default();
             let color = (light.color / range).extend((nth as f32 * GOLDEN_RATIO).fract());
             let cone = light.cone.unwrap_or_default();
-            let form = Vec4::new(self.map.disc, cone.x, cone.y, light.height);
+            let shape = Vec4::new(self.map.disc, cone.x, cone.y, light.height);
             let [x, y] = light.centre.to_array().map(|place| if place.rem_euclid(2.0) < 1.0 { 0 } else { 255 });
             light.cover(map, uv, |polygon| {
                 let parameters =
-                    |position: Vec2| [light.way_to(position - TO_BUFFER), color, place, form].map(Into::into);
+                    |position: Vec2| [light.offset_to(position - TO_BUFFER), color, map_region, shape].map(Into::into);
                 polygons
                     .push(polygon.moved(TO_BUFFER).colored([x, y, 0, 0]).with(|vertex| parameters(vertex.position)));
             });
@@ -168,20 +176,20 @@ impl LightingPass {
 }
 
 /// Draws the lit picture on the camera's surface. `shaders/lighting/composite.frag` describes `ambient` and `sun`.
-fn composite(context: &mut Context, canvas: TextureId, apart: Apart, ambient: Vec4, sun: Vec4) {
+fn composite(context: &mut Context, canvas: TextureId, special: SpecialArt, ambient: Vec4, sun: Vec4) {
     let viewport = context.view.area;
     let corner = Vec4::from((viewport.min.as_vec2(), Vec2::ZERO));
     let uniforms = context.plan.add_uniforms([("Ambient", ambient), ("Sun", sun), ("Corner", corner)]);
     let [light, unlit, upright] = [Scratch::Light, Scratch::Unlit, Scratch::Upright].map(TextureId::Scratch);
     context.plan.begin(context.surface);
 
-    let apart_area = if apart.area.is_empty() { Area::of(IVec2::ZERO) } else { apart.area };
-    let plain_parts = Area::of(viewport.size()).without(apart_area).map(|part| (part, false));
-    for (part, is_apart) in plain_parts.chain([(apart_area, true)]).filter(|(part, _)| !part.is_empty()) {
+    let special_area = if special.area.is_empty() { Area::of(IVec2::ZERO) } else { special.area };
+    let plain_parts = Area::of(viewport.size()).without(special_area).map(|part| (part, false));
+    for (part, is_special) in plain_parts.chain([(special_area, true)]).filter(|(part, _)| !part.is_empty()) {
         let program = BuiltIn::Lit {
             bands: sun.w > 0.0,
-            unlit: is_apart && apart.has_unlit,
-            upright: is_apart && apart.has_upright,
+            unlit: is_special && special.has_unlit,
+            upright: is_special && special.has_upright,
         };
         let state = DrawState::new(program, Blending::Over, viewport, &[light, canvas, unlit, upright]);
         let quad = Quad { uv: part.bounds().moved(TO_BUFFER), ..Quad::copy(part, part.moved(viewport.min)) };

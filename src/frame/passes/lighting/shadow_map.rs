@@ -10,15 +10,14 @@ use super::casters::Casters;
 use super::diamond::{direction_of, taxicab, turn_of};
 use super::edge::Edge;
 use super::lights::PlacedLight;
-use crate::geometry::Bounds;
 use crate::scene::NodeId;
 
 /// The most rows in a map.
 pub(super) const MOST_DIRECTIONS: i32 = 4096;
 /// A map's rows are a multiple of this.
 pub(super) const SECTORS: usize = 64;
-/// A disc keeps this many pixels from the far side of a caster.
-const CLEARANCE: f32 = 2.0;
+/// A point of a disc is put out if it is within this many pixels of the far side of a caster.
+const CLEARANCE: f32 = 1.0;
 
 #[derive(Default)]
 pub(super) struct ShadowMap {
@@ -42,15 +41,8 @@ impl ShadowMap {
         self.disc = light.size;
         for edge in casters.near(light.caster_area(), ignored) {
             let edge = Edge { from: edge.from - light.centre, to: edge.to - light.centre };
-            // How far the centre is from the edge's line, on the caster's side.
-            let depth = edge.from.perp_dot(edge.to) / edge.from.distance(edge.to);
-            let distance = edge.distance();
-            if depth > -light.size && distance < light.reach + light.size + 1.0 {
+            if edge.depth() > -light.size && edge.distance() < light.reach + light.size + 1.0 {
                 self.edges.push(edge);
-            }
-            // A disc that stuck out through a wall would shine on its far side.
-            if (0.0..self.disc + CLEARANCE).contains(&depth) {
-                self.disc = self.disc.min(distance - CLEARANCE).max(0.0);
             }
         }
         if self.edges.is_empty() {
@@ -62,7 +54,7 @@ impl ShadowMap {
         self.points.extend(points_of_disc(taps).map(|point| point * self.disc));
         // The points of a soft light hide each other's steps.
         let wanted = light.reach * if taps == 1 { 8.0 } else { 3.25 };
-        let rows = ((wanted.min(most_directions as f32) as i32 + 63) / 64 * 64).clamp(64, most_directions);
+        let rows = ((wanted as usize).clamp(1, most_directions as usize).next_multiple_of(SECTORS)) as i32;
         self.size = ivec2(self.points.len() as i32, rows);
         if self.directions.len() != rows as usize + 1 {
             self.directions = (0..=rows).map(|row| direction_of(row as f32 / rows as f32)).collect();
@@ -75,7 +67,24 @@ impl ShadowMap {
             16 => self.add_edges::<16>(),
             _ => self.add_edges::<32>(),
         }
+        if taps > 1 {
+            self.put_out_points_beyond_walls();
+        }
         true
+    }
+
+    /// A disc that stuck out through a wall would shine on its far side.
+    fn put_out_points_beyond_walls(&mut self) {
+        let far_sides = self.edges.iter().filter(|edge| edge.depth() >= 0.0 && edge.distance() < self.disc + CLEARANCE);
+        for edge in far_sides {
+            for (column, &point) in self.points.iter().enumerate() {
+                let from_point = Edge { from: edge.from - point, to: edge.to - point };
+                let is_between_its_ends = edge.from.perp_dot(point) >= 0.0 && point.perp_dot(edge.to) >= 0.0;
+                if from_point.distance() < CLEARANCE || is_between_its_ends && from_point.depth() < 0.0 {
+                    self.cells[column..].iter_mut().step_by(self.points.len()).for_each(|cell| *cell = f32::MAX);
+                }
+            }
+        }
     }
 
     /// With the number of points known to the compiler, it works on several at a time.
@@ -131,21 +140,4 @@ fn points_of_disc(taps: u8) -> impl Iterator<Item = Vec2> {
         let point = ((nth + 0.5) / f32::from(2 * taps)).sqrt() * Vec2::from_angle(nth * TWIST);
         diagonals.iter().map(move |diagonal| diagonal.rotate(point))
     })
-}
-
-impl PlacedLight {
-    /// Where a caster may come between it and the pixels that it lights.
-    pub fn caster_area(&self) -> Bounds {
-        self.bounds.union(Bounds::new(self.centre, self.centre)).grown(self.size + 1.0)
-    }
-
-    /// How many cells of its map a pixel reads. The penumbrae of a large light are wide, and need more steps.
-    pub fn taps(&self) -> u8 {
-        match (self.size, self.radius) {
-            (..0.25, _) => 1,
-            (..8.0, ..200.0) | (_, ..100.0) => 2,
-            (..8.0, _) => 4,
-            _ => 8,
-        }
-    }
 }
