@@ -149,3 +149,12 @@ fn a_pebble_in_a_lights_disc_leaves_its_other_shadows_soft() {
         (penumbra(""), penumbra(r#"(position: (50, 120), layers: ["WALL"], shape: (rect: (3, 3))),"#));
     assert!(alone > 20 && with_pebble.abs_diff(alone) < alone / 3, "{alone} and {with_pebble}");
 }
+
+#[test]
+fn a_light_on_the_face_of_a_wall_shines_with_half_its_disc() {
+    let nodes = r#"(position: (100, 120), light: (radius: 600, size: 10)),
+        (position: (90, 120), layers: ["WALL"], shape: (rect: (20, 200)))"#;
+    let (picture, p) = (render(&lit(SIZE, "", nodes)), ivec2(160, 120));
+    let share = f32::from(at(&picture, p)[0]) / super::falloff(vec2(100.0, 120.0), 600.0, p);
+    assert!((0.4..0.6).contains(&share), "{share}");
+}

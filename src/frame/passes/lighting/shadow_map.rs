@@ -75,7 +75,10 @@ impl ShadowMap {
 
     /// A disc that stuck out through a wall would shine on its far side.
     fn put_out_points_beyond_walls(&mut self) {
-        let far_sides = self.edges.iter().filter(|edge| edge.depth() >= 0.0 && edge.distance() < self.disc + CLEARANCE);
+        // A light on the very face of a wall is in front of it.
+        const ON_THE_FACE: f32 = 0.5;
+        let far_sides =
+            self.edges.iter().filter(|edge| edge.depth() > ON_THE_FACE && edge.distance() < self.disc + CLEARANCE);
         for edge in far_sides {
             for (column, &point) in self.points.iter().enumerate() {
                 let from_point = Edge { from: edge.from - point, to: edge.to - point };
