@@ -226,6 +226,16 @@ fn focus_moves_to_the_nearest_widget_that_way_and_wears_a_ring() {
     assert_eq!(player.key(Enter), "");
 }
 
+#[test]
+fn keys_take_over_from_the_widget_that_the_pointer_has_lit() {
+    let mut player = grid();
+    assert_eq!(player.walk(&[Control::Down]), "a");
+    player.mouse(70.0, 40.0, false);
+    assert_eq!(player.key(Control::Enter), "e");
+    player.mouse(120.0, 10.0, false);
+    assert_eq!(player.walk(&[Control::Down, Control::Left]), "f e");
+}
+
 const OPTIONS: &str = r#"
     (name: "music", position: (100, 20), prefab: "box", widget: (kind: Toggle)),
     (name: "volume", position: (100, 60), shape: (rect: (100, 10)), widget: (kind: Slider, value: 0.5, step: 0.1),

@@ -22,8 +22,12 @@ impl Ui {
     }
 
     pub(super) fn follow_keys(&mut self, scene: &mut Scene, input: &Input) {
+        let has_keys = input.step != IVec2::ZERO || input.accept.pressed;
+        if has_keys && std::mem::take(&mut self.uses_pointer) {
+            // The player sees the widget under the pointer lit, and not the focus.
+            self.focus = self.pointed_widget(scene).or(self.focus);
+        }
         if input.step != IVec2::ZERO {
-            self.uses_pointer = false;
             let slider = self.focus.and_then(|id| Some((id, *scene.widget(id)?)));
             match slider.filter(|(_, widget)| widget.kind == WidgetKind::Slider && input.step.y == 0) {
                 Some((id, slider)) => {
@@ -34,7 +38,6 @@ impl Ui {
             }
         }
         if let Some(id) = self.focus.filter(|_| input.accept.pressed) {
-            self.uses_pointer = false;
             self.activate(scene, id);
         }
     }
