@@ -42,6 +42,8 @@ impl Package {
         cargo.arg(example.map_or_else(|| format!("--bin={}", bin.unwrap_or("*")), |name| format!("--example={name}")));
         // quad-snd does not say which module its imports come from, which the linker otherwise refuses.
         cargo.args(["--", "-Clink-arg=--allow-undefined"]);
+        // Otherwise the linker pads every address to five bytes.
+        cargo.arg("-Clink-arg=--compress-relocations");
         // The deepest scene takes more than the usual 1 MiB of stack to load.
         cargo.arg(format!("-Clink-arg=-zstack-size={}", 8 << 20));
 
