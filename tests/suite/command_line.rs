@@ -68,6 +68,14 @@ fn render_shows_a_files_pixels_with_straight_alpha() {
 }
 
 #[test]
+fn japanese_text_is_wrapped_with_nothing_on_the_terminal() {
+    let font = "/usr/share/fonts/truetype/vlgothic/VL-Gothic-Regular.ttf";
+    let project =
+        project(&format!(r#"(size: (64, 64), nodes: [(text: (text: "森の奥に塔。", font: {font:?}, wrap: 60))])"#));
+    assert_eq!(succeed(&project, "render s.ron -o out.png").err, "");
+}
+
+#[test]
 fn render_takes_a_size_and_a_time() {
     let project = project(MOVING);
     assert_eq!(square_at(&rendered(&project, "--time 1.25")), 10);

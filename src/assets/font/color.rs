@@ -1,10 +1,9 @@
 //! Paints the layers and gradients of a COLR glyph into an image.
 
 use macroquad::math::{Affine2, IVec2, Vec2, Vec3, Vec4, vec2};
-use skrifa::color::{Brush, ColorPainter, ColorStop, CompositeMode, Extend, Transform};
-use skrifa::instance::{LocationRef, Size};
-use skrifa::metrics::BoundingBox;
-use skrifa::{FontRef, GlyphId, MetadataProvider};
+use read_fonts::model::Font;
+use read_fonts::model::glyph::color::{Brush, ColorStop, CompositeMode, Extend, PaintSink};
+use read_fonts::types::{BoundingBox, GlyphId, Matrix};
 use zeno::{Command, PathBuilder};
 
 use super::face::{Picture, outline};
@@ -18,9 +17,9 @@ const CANVAS: Bounds = Bounds::new(vec2(-0.5, -1.5), vec2(2.5, 1.0));
 const MOST_STEPS: u32 = 4096;
 
 /// `None` if the glyph has no colour form. `em` is in font units.
-pub(super) fn paint(font: &FontRef, id: GlyphId, location: LocationRef, em: f32) -> Option<Picture> {
+pub(super) fn paint(font: &Font, id: GlyphId, em: f32) -> Option<Picture> {
     let glyph = font.color_glyphs().get(id)?;
-    let claimed = glyph.bounding_box(location, Size::unscaled());
+    let claimed = glyph.clip_box();
     let claimed = claimed.map(|own| Bounds::new(vec2(own.x_min, -own.y_max) / em, vec2(own.x_max, -own.y_min) / em));
     let area = claimed.unwrap_or(CANVAS).intersection(CANVAS).scaled(Vec2::splat(TEXELS_PER_EM)).pixels();
     if area.is_empty() {
@@ -34,7 +33,6 @@ pub(super) fn paint(font: &FontRef, id: GlyphId, location: LocationRef, em: f32)
     let palette = palette.iter().flat_map(|palette| palette.colors());
     let mut painter = Painter {
         font,
-        location,
         palette: palette.map(|c| Vec4::from([c.red, c.green, c.blue, c.alpha].map(f32::from)) / 255.0).collect(),
         size: area.size(),
         transforms: vec![to_texels],
@@ -42,7 +40,7 @@ pub(super) fn paint(font: &FontRef, id: GlyphId, location: LocationRef, em: f32)
         layers: vec![vec![Vec4::ZERO; area.size().element_product() as usize]],
         steps: 0,
     };
-    glyph.paint(location, &mut painter).ok()?;
+    glyph.paint(&mut painter).ok()?;
     trimmed(&painter.layers[0], area)
 }
 
@@ -63,8 +61,7 @@ fn texels(area: Area) -> impl Iterator<Item = IVec2> {
 }
 
 struct Painter<'a> {
-    font: &'a FontRef<'a>,
-    location: LocationRef<'a>,
+    font: &'a Font,
     /// With straight alpha.
     palette: Vec<Vec4>,
     size: IVec2,
@@ -102,8 +99,8 @@ impl Painter<'_> {
     }
 }
 
-impl ColorPainter for Painter<'_> {
-    fn push_transform(&mut self, Transform { xx, yx, xy, yy, dx, dy }: Transform) {
+impl PaintSink for Painter<'_> {
+    fn push_transform(&mut self, Matrix { xx, yx, xy, yy, dx, dy }: Matrix<f32>) {
         self.transforms.push(self.transform() * Affine2::from_cols_array(&[xx, yx, xy, yy, dx, dy]));
     }
 
@@ -112,10 +109,10 @@ impl ColorPainter for Painter<'_> {
     }
 
     fn push_clip_glyph(&mut self, id: GlyphId) {
-        self.push_clip(&outline(self.font, id, self.location).unwrap_or_default());
+        self.push_clip(&outline(self.font, id).unwrap_or_default());
     }
 
-    fn push_clip_box(&mut self, BoundingBox { x_min, y_min, x_max, y_max }: BoundingBox) {
+    fn push_clip_box(&mut self, BoundingBox { x_min, y_min, x_max, y_max }: BoundingBox<f32>) {
         let mut path = Vec::new();
         path.add_rect([x_min, y_min], x_max - x_min, y_max - y_min);
         self.push_clip(&path);

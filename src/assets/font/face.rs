@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use macroquad::math::{Vec2, vec2};
-use skrifa::bitmap::{BitmapData, Origin};
-use skrifa::instance::{LocationRef, Size};
-use skrifa::outline::OutlinePen;
-use skrifa::raw::TableProvider;
-use skrifa::{FontRef, GlyphId, MetadataProvider};
+use read_fonts::model::glyph::bitmap::{Origin, Pixels};
+use read_fonts::model::glyph::outline::{DrawMemory, DrawOptions, PathSink};
+use read_fonts::model::{Font, NormalizedCoord};
+use read_fonts::types::{GlyphId, Tag};
+use read_fonts::{FontRef, TableProvider};
 use zeno::{Command, PathBuilder, PathData};
 
 use super::color;
@@ -18,6 +18,7 @@ use crate::geometry::Bounds;
 
 pub(super) struct Face {
     pub bytes: Arc<Cow<'static, [u8]>>,
+    pub font: Font,
     pub path: Option<PathBuf>,
 }
 
@@ -37,8 +38,9 @@ pub(crate) struct Picture {
 
 impl Face {
     pub fn new(mut bytes: Cow<'static, [u8]>, path: Option<PathBuf>) -> Result<Self, &'static str> {
-        let font = FontRef::from_index(&bytes, 0).map_err(|_| "this is not a TTF or OTF font")?;
-        let has = |table: &[u8; 4]| font.table_data(skrifa::Tag::new(table)).is_some();
+        const NOT_A_FONT: &str = "this is not a TTF or OTF font";
+        let font = FontRef::from_index(&bytes, 0).map_err(|_| NOT_A_FONT)?;
+        let has = |table: &[u8; 4]| font.table_data(Tag::new(table)).is_some();
         let has_glyphs = has(b"glyf") && has(b"loca") || [b"CFF ", b"CFF2", b"CBDT", b"sbix"].into_iter().any(has);
         if !(has_glyphs && has(b"cmap") && has(b"hmtx") && font.head().is_ok_and(|head| head.units_per_em() > 0)) {
             return Err("the font is cut short, or has no glyph outlines");
@@ -47,44 +49,45 @@ impl Face {
         if bytes.starts_with(b"ttcf") {
             bytes.to_mut()[8..12].copy_from_slice(&1_u32.to_be_bytes());
         }
-        Ok(Self { bytes: Arc::new(bytes), path })
+        let bytes = Arc::new(bytes);
+        let font = Font::new(bytes.clone() as Arc<dyn AsRef<[u8]> + Send + Sync>, 0).ok_or(NOT_A_FONT)?;
+        Ok(Self { bytes, font, path })
     }
 
-    pub fn font(&self) -> FontRef<'_> {
-        FontRef::from_index(&self.bytes, 0).expect("it was read when the face was made")
+    pub fn has(&self, character: char) -> bool {
+        self.font.charmap().map_unicode(character).is_some()
     }
 
     /// Ems from the middle of a line down to its baseline.
     pub fn baseline(&self) -> f32 {
-        let metrics = self.font().metrics(Size::unscaled(), LocationRef::default());
-        (metrics.ascent + metrics.descent) / 2.0 / f32::from(metrics.units_per_em)
+        let middle = self.font.metrics().h_line().map_or(0.0, |line| (line.ascender + line.descender).to_f32() / 2.0);
+        middle / f32::from(self.font.units_per_em())
     }
 
     /// Whether it is a pixel font, judged by its first few glyphs: they have only level and upright edges.
     pub fn is_pixel_art(&self) -> bool {
         const SAMPLE: u32 = 128;
-        let font = self.font();
-        let paths = (1..SAMPLE).filter_map(|id| outline(&font, GlyphId::new(id), LocationRef::default()));
+        let paths = (1..SAMPLE).filter_map(|id| outline(&self.font, GlyphId::new(id)));
         paths.map(|path| is_rectilinear(&path)).reduce(|all, this| all && this).unwrap_or(false)
     }
 
-    /// The art of a glyph at a `location` among a variable font's axes. `None` where there is no ink.
-    pub fn art(&self, id: GlyphId, location: LocationRef) -> Option<GlyphArt> {
-        let font = self.font();
-        let em = f32::from(font.head().ok()?.units_per_em());
-        if let Some(picture) = color::paint(&font, id, location, em).or_else(|| bitmap(&font, id, em)) {
+    /// The art of a glyph. `coords` place it among a variable font's axes. `None` where there is no ink.
+    pub fn art(&self, id: GlyphId, coords: &[NormalizedCoord]) -> Option<GlyphArt> {
+        let font = self.font.instance_builder().normalized_coords(coords.iter().copied()).build();
+        let em = f32::from(font.units_per_em());
+        if let Some(picture) = color::paint(&font, id, em).or_else(|| bitmap(&font, id, em)) {
             return Some(GlyphArt::Picture(picture.into()));
         }
         let to_ems = zeno::Transform::scale(em.recip(), -em.recip());
-        let path: Vec<_> = outline(&font, id, location)?.iter().map(|command| command.transform(&to_ems)).collect();
+        let path: Vec<_> = outline(&font, id)?.iter().map(|command| command.transform(&to_ems)).collect();
         Some(GlyphArt::Outline(Figure::new(&path)))
     }
 }
 
 /// A glyph's path in font units, with y up. `None` if it is empty or damaged.
-pub(super) fn outline(font: &FontRef, id: GlyphId, location: LocationRef) -> Option<Vec<Command>> {
+pub(super) fn outline(font: &Font, id: GlyphId) -> Option<Vec<Command>> {
     let mut pen = Pen(Vec::new());
-    font.outline_glyphs().get(id)?.draw((Size::unscaled(), location), &mut pen).ok()?;
+    font.outline_glyphs().get(id)?.draw(&DrawOptions::new(), DrawMemory::Scratch, &mut pen).ok()?;
     (!pen.0.is_empty()).then_some(pen.0)
 }
 
@@ -105,15 +108,15 @@ fn is_rectilinear(path: &[Command]) -> bool {
 }
 
 /// The largest picture that a CBDT or sbix table has for a glyph.
-fn bitmap(font: &FontRef, id: GlyphId, em: f32) -> Option<Picture> {
-    let glyph = font.bitmap_strikes().glyph_for_size(Size::unscaled(), id)?;
-    let BitmapData::Png(png) = glyph.data else { return None };
+fn bitmap(font: &Font, id: GlyphId, em: f32) -> Option<Picture> {
+    let glyph = font.bitmap_strikes().select_bitmap(id, None)?;
+    let Pixels::Png(png) = glyph.pixels() else { return None };
     let image = Image::from_bytes(png).ok()?;
-    let texels_per_em = vec2(glyph.ppem_x, glyph.ppem_y).max(Vec2::ONE);
+    let texels_per_em = vec2(glyph.ppem_x().into(), glyph.ppem_y().into()).max(Vec2::ONE);
     let size = image.whole().size() / texels_per_em;
-    let mut corner = vec2(glyph.inner_bearing_x, -glyph.inner_bearing_y) / texels_per_em;
-    corner += vec2(glyph.bearing_x, -glyph.bearing_y) / em;
-    if glyph.placement_origin == Origin::BottomLeft {
+    let mut corner = vec2(glyph.inner_x_bearing() as f32, -(glyph.inner_y_bearing() as f32)) / texels_per_em;
+    corner += vec2(glyph.x_bearing() as f32, -(glyph.y_bearing() as f32)) / em;
+    if glyph.origin() == Origin::BottomLeft {
         corner.y -= size.y;
     }
     Some(Picture { image, bounds: Bounds::sized(corner, size) })
@@ -121,7 +124,7 @@ fn bitmap(font: &FontRef, id: GlyphId, em: f32) -> Option<Picture> {
 
 struct Pen(Vec<Command>);
 
-impl OutlinePen for Pen {
+impl PathSink for Pen {
     fn move_to(&mut self, x: f32, y: f32) {
         self.0.move_to([x, y]);
     }

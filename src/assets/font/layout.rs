@@ -14,9 +14,9 @@ use parley::fontique::{Blob, FontInfoOverride};
 use parley::{
     BreakReason, FontContext, FontFamily, FontFamilyName, FontWeight, Layout, LayoutContext, OverflowWrap, TextStyle,
 };
+use read_fonts::model::NormalizedCoord;
+use read_fonts::types::GlyphId;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use skrifa::instance::{LocationRef, NormalizedCoord};
-use skrifa::{GlyphId, MetadataProvider};
 
 use super::plain::PlainShaper;
 use super::{Block, Face, Font, Glyph, GlyphArt, Run, TextAlign, Typeset};
@@ -43,8 +43,7 @@ impl Font {
     pub(crate) fn missing_glyphs(&self, string: &str) -> Option<String> {
         self.with_layouter(|layouter| {
             // Only shaping can tell for sure, since it composes accents and hides joiners. It is seldom needed.
-            let maps: Vec<_> = layouter.faces.iter().map(|known| known.face.font().charmap()).collect();
-            if string.chars().all(|c| c.is_control() || maps.iter().any(|map| map.map(c).is_some())) {
+            if string.chars().all(|c| c.is_control() || layouter.faces.iter().any(|known| known.face.has(c))) {
                 return None;
             }
             let run = Run { string, size: 1.0, weight: FontWeight::NORMAL.value() };
@@ -75,7 +74,7 @@ pub(super) struct Layouter {
     families: Vec<FontFamilyName<'static>>,
     /// Ems from the middle of a line down to its baseline, by the first font.
     baseline: f32,
-    plain: Option<PlainShaper>,
+    plain: PlainShaper,
     fonts: FontContext,
     context: LayoutContext<()>,
     paragraph: Layout<()>,
@@ -157,7 +156,7 @@ impl KnownFace {
         position: Vec2,
     ) -> Option<Glyph> {
         let art = self.art.entry((id, FxBuildHasher.hash_one(coords)));
-        let art = art.or_insert_with(|| self.face.art(GlyphId::new(id), LocationRef::new(coords))).clone()?;
+        let art = art.or_insert_with(|| self.face.art(GlyphId::new(id), coords)).clone()?;
         let run = source.run_at(byte);
         Some(Glyph {
             art,
@@ -238,8 +237,10 @@ impl Layouter {
     /// Adds the paragraph at `bytes` if it is one plain line in one style. Returns whether it was.
     fn add_plain_line(&mut self, source: &Source, bytes: Range<usize>, block: Block, typeset: &mut Typeset) -> bool {
         let Style { end, size, weight } = source.styles[source.run_at(bytes.start)];
-        let Some(plain) = self.plain.as_mut().filter(|_| end >= bytes.end) else { return false };
-        let Some(line) = plain.shape(&source.string[bytes.clone()], weight) else { return false };
+        if end < bytes.end {
+            return false;
+        }
+        let Some(line) = self.plain.shape(&source.string[bytes.clone()], weight) else { return false };
         let length = line.length * size;
         if !block.wrap.is_none_or(|wrap| length <= wrap) {
             return false;

@@ -7,15 +7,13 @@ use std::sync::Arc;
 
 use harfrust::{Buffer, Direction, Script, ShapeOptions, ShapePlan, ShaperFont};
 use macroquad::math::{Vec2, vec2};
+use read_fonts::model::NormalizedCoord;
 use rustc_hash::FxHashMap;
-use skrifa::MetadataProvider;
-use skrifa::instance::NormalizedCoord;
 
 use super::Face;
 
 pub(super) struct PlainShaper {
     face: Arc<Face>,
-    font: harfrust::Font,
     /// The font at each weight that has been used.
     instances: FxHashMap<u16, Instance>,
     /// [`plain_script`] of each character that has been met.
@@ -48,17 +46,15 @@ pub(super) struct PlainGlyph {
 }
 
 impl PlainShaper {
-    pub fn new(face: &Arc<Face>) -> Option<Self> {
-        let bytes: Arc<dyn AsRef<[u8]> + Send + Sync> = face.bytes.clone();
-        Some(Self {
+    pub fn new(face: &Arc<Face>) -> Self {
+        Self {
             face: face.clone(),
-            font: harfrust::Font::new(bytes, 0)?,
             instances: FxHashMap::default(),
             scripts: FxHashMap::default(),
             runs: Vec::new(),
             buffer: Buffer::new(),
             glyphs: Vec::new(),
-        })
+        }
     }
 
     /// `None` if the line is not plain.
@@ -66,7 +62,7 @@ impl PlainShaper {
         self.find_runs(line)?;
         let Instance { font, plans } = self.instances.entry(weight as u16).or_insert_with(|| {
             // These are the axes that parley sets.
-            let font = self.font.instance_builder().variations([("wght", weight), ("wdth", 100.0)]).build();
+            let font = self.face.font.instance_builder().variations([("wght", weight), ("wdth", 100.0)]).build();
             Instance { font, plans: FxHashMap::default() }
         });
         let (em, mut pen) = (f32::from(font.units_per_em()), 0.0);
@@ -107,7 +103,9 @@ impl PlainShaper {
 
 /// The script of a character that may stand in a plain line. It is `COMMON` for one that all scripts share.
 fn plain_script(face: &Face, character: char) -> Option<Script> {
-    face.font().charmap().map(character).filter(|glyph| glyph.to_u32() != 0)?;
+    if !face.has(character) {
+        return None;
+    }
     match harfrust::unicode::script(character.into()) {
         // Others of these may break the line, turn its direction or ask for an emoji font.
         Script::COMMON | Script::INHERITED | Script::UNKNOWN => matches!(
