@@ -190,6 +190,7 @@ fn looks_follow_the_state_and_go_back() {
         (player.scene[a].scale.x, player.scene[a].tint().unwrap().g, player.scene[a].opacity)
     };
     player.mouse(20.0, 10.0, false);
+    assert!(player.scene[a].scale.x > 1.0, "the look starts in the frame of the input");
     assert_eq!(look(&mut player), (1.1, 1.0, 1.0));
     player.mouse(20.0, 10.0, true);
     assert_eq!(look(&mut player), (1.1, 0.0, 1.0));
@@ -312,6 +313,17 @@ fn the_focus_scrolls_through_a_list_before_it_leaves() {
     let row = player.id("1");
     player.ui.focus(&mut player.scene, row);
     assert_eq!(player.scroll(), 20.0);
+}
+
+#[test]
+fn the_focus_crosses_any_number_of_disabled_rows() {
+    let mut player = list(200);
+    for row in 2..199 {
+        let id = player.id(&row.to_string());
+        player.scene.widget_mut(id).unwrap().enabled = false;
+    }
+    use Control::{Down, Left, Up};
+    assert_eq!(player.walk(&[Down, Down, Left, Down, Down, Up, Up]), "0 1 1 199 back 199 1");
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub(super) fn paint(font: &Font, id: GlyphId, em: f32) -> Option<Picture> {
     let area = area.grown(1);
     let to_texels =
         Affine2::from_scale_angle_translation(vec2(1.0, -1.0) * TEXELS_PER_EM / em, 0.0, -area.min.as_vec2());
-    let palettes = font.color_palettes();
+    let palettes = font.palettes();
     let palette = palettes.get(0);
     let palette = palette.iter().flat_map(|palette| palette.colors());
     let mut painter = Painter {

@@ -15,7 +15,7 @@ impl Ui {
     ///
     /// It is marked at once unless the player last used the pointer.
     pub fn focus(&mut self, scene: &mut Scene, id: impl Into<Option<NodeId>>) {
-        self.focus = id.into().and_then(|top| self.focusable(scene, Some(top)).first().copied());
+        self.focus = id.into().and_then(|top| self.focusable(scene, Some(top), None).next());
         if let Some(id) = self.focus {
             scroll::into_view(scene, id);
         }
@@ -43,38 +43,82 @@ impl Ui {
     }
 
     fn step_focus(&mut self, scene: &mut Scene, input: &Input) {
-        let candidates = self.focusable(scene, self.scope);
         let next = match self.focus {
-            Some(from) => neighbour(scene, &scene.on_screen(input.screen), from, input.step, &candidates),
-            None => candidates.first().copied(),
+            Some(from) => self.neighbour(scene, input, from),
+            None => self.focusable(scene, self.scope, None).next(),
         };
         if next.is_some() {
             self.focus(scene, next);
         }
     }
 
+    /// Looks within a screen's length of `from` first. It looks further only if that finds nothing, or leaves a list.
+    fn neighbour(&self, scene: &Scene, input: &Input, from: NodeId) -> Option<NodeId> {
+        const FAR: f32 = 1e9;
+        let screen = scene.on_screen(input.screen);
+        let along = if input.step.y == 0 { Vec2::X * input.step.x as f32 } else { Vec2::Y * input.step.y as f32 };
+        let centre = screen.node_transform(from)?.translation;
+        let search = |length: f32| {
+            let end = centre + along * length;
+            let (min, max) = (centre.min(end) - input.screen, centre.max(end) + input.screen);
+            let region = Region { screen: &screen, min, max };
+            nearest(scene, &screen, from, along, self.focusable(scene, self.scope, Some(region)))
+        };
+        let list = scroll::list_of(scene, from);
+        search(0.0).filter(|&id| list.is_none() || scroll::list_of(scene, id) == list).or_else(|| search(FAR))
+    }
+
     /// The widgets in a subtree, or in the scene, that can take the focus, in tree order.
-    fn focusable(&self, scene: &Scene, top: Option<NodeId>) -> Vec<NodeId> {
+    fn focusable(&self, scene: &Scene, top: Option<NodeId>, region: Option<Region>) -> impl Iterator<Item = NodeId> {
         let mut pending: Vec<_> = top.map_or_else(|| scene.children(None).collect(), |top| vec![top]);
         pending.reverse();
-        let mut found = Vec::new();
-        while let Some(id) = pending.pop() {
+        std::iter::from_fn(move || {
+            let id = pending.pop()?;
             if scene.get(id).is_some_and(|node| node.visible) {
-                found.extend(Some(id).filter(|&id| self.can_focus(scene, id)));
-                let first_child = pending.len();
-                pending.extend(scene.children(id));
-                pending[first_child..].reverse();
+                let mut children: Vec<_> = scene.children(id).collect();
+                region.inspect(|region| region.thin_out(scene, id, &mut children));
+                pending.extend(children.into_iter().rev());
             }
-        }
-        found
+            Some(id)
+        })
+        .filter(|&id| self.can_focus(scene, id))
     }
 }
 
-/// The nearest of `candidates` in the direction of `step`, as they lie on the screen.
+/// The part of the screen's plane that a search covers.
+#[derive(Clone, Copy)]
+struct Region<'a> {
+    screen: &'a Screen<'a>,
+    min: Vec2,
+    max: Vec2,
+}
+
+impl Region<'_> {
+    /// Drops the rows of a long panel that lie outside it, so that a step costs no more in a longer list.
+    fn thin_out(&self, scene: &Scene, parent: NodeId, rows: &mut Vec<NodeId>) {
+        const MANY: usize = 64;
+        if rows.len() > MANY
+            && scene.panel(parent).is_some()
+            && let Some(to_screen) = self.screen.node_transform(parent)
+        {
+            rows.retain(|&row| {
+                let point = to_screen.transform_point2(scene[row].position);
+                point.cmpge(self.min).all() && point.cmple(self.max).all()
+            });
+        }
+    }
+}
+
+/// The nearest of `candidates` in the direction `along`, as they lie on the screen.
 ///
 /// Within a list its own rows come first, even those that are scrolled out of view. From outside it, those are left out.
-fn neighbour(scene: &Scene, screen: &Screen, from: NodeId, step: IVec2, candidates: &[NodeId]) -> Option<NodeId> {
-    let along = if step.y == 0 { Vec2::X * step.x as f32 } else { Vec2::Y * step.y as f32 };
+fn nearest(
+    scene: &Scene,
+    screen: &Screen,
+    from: NodeId,
+    along: Vec2,
+    candidates: impl Iterator<Item = NodeId>,
+) -> Option<NodeId> {
     let place = |id| Some(scroll::transformed(scene.own_bounds(id)?, screen.node_transform(id)?));
     let (start, own_list) = (place(from)?, scroll::list_of(scene, from));
     let score = |id: NodeId| {
@@ -83,7 +127,7 @@ fn neighbour(scene: &Scene, screen: &Screen, from: NodeId, step: IVec2, candidat
         let cost = distance(start, end, along).filter(|_| id != from && !is_hidden)?;
         Some((own_list.is_some() && list != own_list, cost, id))
     };
-    let best = candidates.iter().filter_map(|&id| score(id)).min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let best = candidates.filter_map(score).min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     best.map(|(_, _, id)| id)
 }
 

@@ -137,6 +137,8 @@ impl Ui {
         if self.outlined != marked || marked.is_some_and(|id| scene[id].outline.is_none()) {
             scene.move_outline(&mut self.outlined, marked);
         }
+        // Looks that start now have begun to move by this frame's picture.
+        scene.lay_out();
     }
 
     /// Whether a node is an enabled widget in the scope, and can be seen.
