@@ -24,12 +24,15 @@ pub(super) struct Press {
 impl Ui {
     pub(super) fn follow_pointer(&mut self, scene: &mut Scene, input: &Input) {
         let wheel = std::mem::take(&mut self.wheel);
-        let has_moved = std::mem::replace(&mut self.pointer, input.pointer) != input.pointer;
+        let before = std::mem::replace(&mut self.pointer, input.pointer);
+        let has_moved = before != input.pointer;
         // Picking takes time, and a pointer at rest seldom has anything new under it.
         if has_moved || input.click.held || input.click.released || wheel != 0.0 {
             self.under_pointer = input.pointer.and_then(|point| scene.on_screen(input.screen).pick(point));
         }
-        if input.click.pressed || has_moved && self.pointed_widget(scene).is_some() {
+        // A pointer that is seen for the first time may only be lying where it was left.
+        let is_in_use = has_moved && before.is_some() || wheel != 0.0;
+        if input.click.pressed || is_in_use && self.pointed_widget(scene).is_some() {
             self.uses_pointer = true;
         }
         if let Some(list) = self.pointed_list(scene).filter(|_| wheel != 0.0) {
