@@ -116,7 +116,7 @@ impl<'a> Search<'a> {
             for (mut points, x) in row.into_iter().zip(-1..) {
                 let chunk = region.chunk + ivec2(x, y);
                 while points != 0 && chunks.contains(chunk) {
-                    let neighbour = self.region(chunk, points.isolate_lowest_one());
+                    let neighbour = self.region(chunk, 1 << points.trailing_zeros());
                     points &= !neighbour.points;
                     each(neighbour);
                 }
