@@ -58,11 +58,13 @@ fn edit_placement(ui: &mut Ui, scene: &mut Scene, id: NodeId) {
 
 /// Whether it was changed, as for all that follow.
 fn edit_light(ui: &mut Ui, light: &mut Light) -> bool {
-    let Light { color: tone, intensity, radius, size, cone, shadows, .. } = light;
+    let Light { color: tone, intensity, radius, size, height, cone, feather, flicker, shadows, image: _ } = light;
     let changes = [
         row(ui, "light", |ui| color(ui, tone) | number(ui, intensity, 0.01, NOT_NEGATIVE)),
         row(ui, "radius, size", |ui| number(ui, radius, 1.0, NOT_NEGATIVE) | number(ui, size, 0.1, NOT_NEGATIVE)),
-        row(ui, "cone", |ui| number(ui, cone, 1.0, 0.0..=360.0) | ui.checkbox(shadows, "shadows").changed()),
+        row(ui, "cone, feather", |ui| number(ui, cone, 1.0, 0.0..=360.0) | number(ui, feather, 0.01, 0.0..=1.0)),
+        row(ui, "height", |ui| number(ui, height, 1.0, NOT_NEGATIVE)),
+        row(ui, "flicker", |ui| number(ui, flicker, 0.01, 0.0..=1.0) | ui.checkbox(shadows, "shadows").changed()),
     ];
     changes.contains(&true)
 }
