@@ -51,7 +51,9 @@ impl Window {
         let buttons = MOUSE_BUTTONS.into_iter().filter(|(button, _)| is_mouse_button_down(*button));
         let held = keys.chain(buttons.map(|(_, control)| control));
         let held = held.map(|control| InputEvent::Button(Device::Keyboard, control, 1.0));
-        held.chain([InputEvent::Pointer(mouse_position().into())])
+        // macroquad gives zero until the mouse has moved.
+        let mouse = Some(Vec2::from(mouse_position())).filter(|&point| point != Vec2::ZERO);
+        held.chain(mouse.map(InputEvent::Pointer))
     }
 
     /// Adds what has happened since the last call to `events`, and gives the seconds since then.
