@@ -1,4 +1,4 @@
-//! Refuses the values that a game has set past a limit, as loading refuses them in a file.
+//! Refuses a scene whose size, blurs or particles a game has set past their limits, as loading does for a file.
 
 use crate::error::{Error, Result};
 use crate::limits;

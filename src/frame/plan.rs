@@ -102,7 +102,10 @@ pub(crate) enum Blending {
     Under,
     /// Over, but only as far as the surface is opaque, which it stays.
     Atop,
+    /// Adds the colour, and keeps the surface's alpha.
     Add,
+    /// Adds the alpha too.
+    Sum,
     /// Add, but only as far as the surface is opaque.
     AddAtop,
     Multiply,

@@ -208,6 +208,7 @@ fn parameters(blending: Blending) -> PipelineParams {
         }
         Blending::Atop => (sum(Value(BlendValue::DestinationAlpha), uncovered), unchanged),
         Blending::Add => (sum(One, One), unchanged),
+        Blending::Sum => (sum(One, One), sum(One, One)),
         Blending::AddAtop => (sum(Value(BlendValue::DestinationAlpha), One), unchanged),
         Blending::Multiply => (sum(Value(BlendValue::DestinationColor), uncovered), unchanged),
         Blending::Erase => (sum(Zero, uncovered), sum(Zero, uncovered)),

@@ -18,7 +18,7 @@ pub struct Pose {
     pub scale: Option<Vec2>,
     /// [`Node::opacity`].
     pub opacity: Option<f32>,
-    /// [`Node::tint`] or, if the node draws nothing, the colour of its light.
+    /// [`Node::tint`]. A tween of a node that draws nothing moves the colour of its light instead.
     pub tint: Option<Color>,
     /// The colour in [`Node::outline`].
     pub outline_color: Option<Color>,

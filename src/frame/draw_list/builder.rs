@@ -124,7 +124,7 @@ struct Builder<'a> {
     list: &'a mut DrawList,
     resources: &'a mut Resources,
     group: GroupState,
-    /// The [words](BatchKey::words) of the last batch's key, if more quads can join it.
+    /// The last batch's key, [packed](BatchKey::packed), if more quads can join it.
     open: Option<[u32; 4]>,
 }
 
@@ -303,13 +303,13 @@ impl Builder<'_> {
     fn push(&mut self, quad: Quad, key: BatchKey, shading: Shading, footprint: Option<Footprint>, body: Option<u32>) {
         let list = &mut *self.list;
         let can_share = shading == Shading::Plain && footprint.is_none() && body.is_none();
-        let words = key.words().filter(|_| can_share);
+        let packed = key.packed().filter(|_| can_share);
         match list.batches.last_mut() {
-            Some(last) if words.is_some() && self.open == words => last.quads.end += 1,
+            Some(last) if packed.is_some() && self.open == packed => last.quads.end += 1,
             _ => {
                 let quads = list.quads.len()..list.quads.len() + 1;
                 list.batches.push(Batch { key, quads, shading, footprint, body });
-                self.open = words;
+                self.open = packed;
             }
         }
         list.is_tinted |= quad.color != [255; 4];

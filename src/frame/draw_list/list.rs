@@ -29,7 +29,7 @@ pub(crate) struct BatchKey {
 impl BatchKey {
     /// The key as plain words, which compare several times faster. `None` unless its art is in the atlas.
     #[inline(always)]
-    pub fn words(self) -> Option<[u32; 4]> {
+    pub fn packed(self) -> Option<[u32; 4]> {
         let Self { texture: TextureId::Page(page), filter, blend, z, group } = self else { return None };
         Some([page, filter.map_or(0xff, |filter| filter as u32) << 8 | blend as u32, z.to_bits(), group])
     }

@@ -4,7 +4,7 @@
 
 use macroquad::math::{IVec2, Vec2, Vec4};
 
-use super::compose::{Canvas, Ink, bounds, compose};
+use super::compose::{Canvas, Selection, bounds, compose};
 use super::context::Context;
 use crate::frame::draw_list::Batch;
 use crate::frame::plan::{Blending, DrawState, Scratch, TextureId};
@@ -106,7 +106,7 @@ pub(in crate::frame) fn plan_bloom(context: &mut Context, bloom: &Bloom) {
         context.blur_area(bounds(list, list.batches.iter().filter(|batch| glows(batch))), view.area.bounds(), sigma);
     if !area.is_empty() {
         let source = Canvas::blank(context, Scratch::BlurSource, area);
-        compose(context, &source, first..list.batches.len(), 0, &mut Ink::Glowing(bloom.layers));
+        compose(context, &source, first..list.batches.len(), 0, &mut Selection::Glowing(bloom.layers));
         Blurred::of(context, Scratch::BlurSource.into(), area.size(), sigma).show(
             context,
             area,

@@ -60,7 +60,7 @@ impl Canvas {
 }
 
 /// What to draw of the batches, which are always those that the camera draws.
-pub(super) enum Ink<'a> {
+pub(super) enum Selection<'a> {
     /// All of them, with their shadows. The function draws those that go straight on the picture.
     Picture(&'a mut Shadows, &'a mut dyn FnMut(&mut Context, Range<usize>)),
     /// Only those on these layers.
@@ -69,12 +69,18 @@ pub(super) enum Ink<'a> {
     Glowing(Layers),
     /// Only those that multiply. On white, that gives the factor by which they darken what lies beneath.
     Factor,
-    /// Some of them, which the rest erase. The function does either for one batch, on a canvas and inside a scissor.
+    /// The function draws or erases each batch, on a canvas and inside a scissor.
     Chosen(&'a mut dyn FnMut(&mut Context, &Batch, &Canvas, Area)),
 }
 
 /// Draws `batches`, which all lie in the same scopes down to `depth`, on a canvas that has been begun.
-pub(super) fn compose(context: &mut Context, canvas: &Canvas, batches: Range<usize>, depth: u32, ink: &mut Ink) {
+pub(super) fn compose(
+    context: &mut Context,
+    canvas: &Canvas,
+    batches: Range<usize>,
+    depth: u32,
+    selection: &mut Selection,
+) {
     let list = context.list;
     let scope_of = |batch: &Batch| list.scopes().at_depth(list.group(batch).compositing.scope, depth);
     let belong_together = |a: &Batch, b: &Batch| match scope_of(a) {
@@ -85,42 +91,43 @@ pub(super) fn compose(context: &mut Context, canvas: &Canvas, batches: Range<usi
     for run in list.batches[batches.clone()].chunk_by(belong_together) {
         let indices = next..next + run.len();
         next = indices.end;
-        if let Ink::Picture(shadows, _) = ink {
+        if let Selection::Picture(shadows, _) = selection {
             shadows.draw_under(context, canvas, indices.start..batches.end, depth);
         }
-        match (scope_of(&run[0]), &mut *ink) {
-            (Some(scope), _) => compose_scope(context, canvas, indices, scope, ink),
-            (None, Ink::Picture(_, draw)) if depth == 0 => draw(context, indices),
-            (None, _) => run.iter().for_each(|batch| draw_batch(context, canvas, batch, ink)),
+        match (scope_of(&run[0]), &mut *selection) {
+            (Some(scope), _) => compose_scope(context, canvas, indices, scope, selection),
+            (None, Selection::Picture(_, draw)) if depth == 0 => draw(context, indices),
+            (None, _) => run.iter().for_each(|batch| draw_batch(context, canvas, batch, selection)),
         }
     }
 }
 
-fn compose_scope(context: &mut Context, canvas: &Canvas, batches: Range<usize>, scope: u32, ink: &mut Ink) {
+fn compose_scope(context: &mut Context, canvas: &Canvas, batches: Range<usize>, scope: u32, selection: &mut Selection) {
     let list = context.list;
     let scope = &list.scopes().0[scope as usize];
-    let is_picture = matches!(ink, Ink::Picture(..));
+    let is_picture = matches!(selection, Selection::Picture(..));
     let shadow_reach = if is_picture { context.view.effect_reach(Layers::ALL) } else { 0.0 };
     let area = bounds(list, &list.batches[batches.clone()]).grown(shadow_reach).pixels().intersection(canvas.area);
     if area.is_empty() {
         return;
     }
     let has_shade = multiplies(context, batches.clone());
-    if matches!(ink, Ink::Factor) {
+    if matches!(selection, Selection::Factor) {
         if has_shade {
             darken(context, canvas, batches, scope, area, None);
         }
         return;
     }
-    if matches!(ink, Ink::Chosen(_)) {
+    let is_erased = matches!(selection, Selection::Chosen(_));
+    if is_erased {
         // What is erased inside the layer does not reach the canvas.
         let whole = Canvas::blank(context, Scratch::Layer(scope.depth), area);
-        compose(context, &whole, batches.clone(), scope.depth + 1, &mut Ink::Only(Layers::ALL));
+        compose(context, &whole, batches.clone(), scope.depth + 1, &mut Selection::Only(Layers::ALL));
         let opacity = cut(context, &whole, scope);
         whole.show_on(context, canvas, Blending::Erase, WHITE.with_alpha(opacity));
     }
     let layer = Canvas::blank(context, Scratch::Layer(scope.depth), area);
-    compose(context, &layer, batches.clone(), scope.depth + 1, ink);
+    compose(context, &layer, batches.clone(), scope.depth + 1, selection);
     if is_picture && has_shade {
         // That takes out what the layer covers too, so its colour is only added, and then its alpha.
         darken(context, canvas, batches, scope, area, Some(&layer));
@@ -129,7 +136,8 @@ fn compose_scope(context: &mut Context, canvas: &Canvas, batches: Range<usize>, 
         layer.show_on(context, canvas, Blending::Under, BLACK.with_alpha(opacity));
     } else {
         let opacity = cut(context, &layer, scope);
-        layer.show_on(context, canvas, Blending::Over, WHITE.with_alpha(opacity));
+        let blending = if is_erased { Blending::Sum } else { Blending::Over };
+        layer.show_on(context, canvas, blending, WHITE.with_alpha(opacity));
     }
 }
 
@@ -150,7 +158,7 @@ fn darken(
 ) {
     // The textures of deeper levels are free until the scopes there are drawn, and again afterwards.
     let factor = Canvas::filled(context, Scratch::Layer(scope.depth + 1), area, -area.min, WHITE);
-    compose(context, &factor, batches, scope.depth + 1, &mut Ink::Factor);
+    compose(context, &factor, batches, scope.depth + 1, &mut Selection::Factor);
     if let Some(layer) = layer {
         layer.show_on(context, &factor, Blending::Erase, WHITE);
     }
@@ -185,18 +193,18 @@ pub(super) fn multiply_by_mask(context: &mut Context, canvas: &Canvas, quads: Ra
     context.plan.draw(&state, None, [Quad::copy(mask.pixels(), canvas.pixels()).polygon()]);
 }
 
-fn draw_batch(context: &mut Context, canvas: &Canvas, batch: &Batch, ink: &mut Ink) {
+fn draw_batch(context: &mut Context, canvas: &Canvas, batch: &Batch, selection: &mut Selection) {
     let (list, shift) = (context.list, canvas.shift.as_vec2());
     let group = list.group(batch);
     let scissor = canvas.area.intersection(group.compositing.scissor).moved(canvas.shift);
     if !context.view.draws(group.layers) {
         return;
     }
-    match ink {
-        Ink::Chosen(draw) => draw(context, batch, canvas, scissor),
-        Ink::Only(layers) if !layers.intersects(group.layers) => {}
-        Ink::Factor if batch.key.blend != Blend::Multiply => {}
-        Ink::Glowing(layers) if !layers.intersects(group.layers) => {
+    match selection {
+        Selection::Chosen(draw) => draw(context, batch, canvas, scissor),
+        Selection::Only(layers) if !layers.intersects(group.layers) => {}
+        Selection::Factor if batch.key.blend != Blend::Multiply => {}
+        Selection::Glowing(layers) if !layers.intersects(group.layers) => {
             let state = DrawState::new(BuiltIn::Silhouette, Blending::Over, scissor, &[batch.key.texture]);
             let covering = list.quads_of(batch).iter().filter(|_| batch.key.blend == Blend::Normal);
             let black = covering.map(|quad| quad.polygon().moved(shift).colored([0, 0, 0, quad.color[3]]));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use macroquad::color::Color;
 use macroquad::math::IVec2;
 
-use super::compose::{Canvas, Ink, compose};
+use super::compose::{Canvas, Selection, compose};
 use super::context::Context;
 use super::shadow::Shadows;
 use crate::frame::coverage::{CELL, CellSet, cells_of};
@@ -51,7 +51,7 @@ impl MainPass {
             self.draw(context, batches, view.area.intersection(scissor));
         };
         let canvas = Canvas { surface: context.surface, area: view.area, shift: IVec2::ZERO };
-        compose(context, &canvas, 0..list.batches.len(), 0, &mut Ink::Picture(&mut shadows, &mut draw_group));
+        compose(context, &canvas, 0..list.batches.len(), 0, &mut Selection::Picture(&mut shadows, &mut draw_group));
         self.shadows = shadows;
     }
 

@@ -6,7 +6,7 @@
 use macroquad::color::WHITE;
 use macroquad::math::IVec2;
 
-use super::compose::{Canvas, Ink, compose, multiplies};
+use super::compose::{Canvas, Selection, compose, multiplies};
 use super::context::Context;
 use super::shader;
 use crate::frame::plan::{Blending, DrawState, Surface, TextureId};
@@ -38,7 +38,7 @@ pub(in crate::frame) fn plan(context: &mut Context) -> Option<TextureId> {
     let factor = canvas(shaders.len() + 1);
     let surface = context.plan.begin_blank(factor, whole.size());
     context.plan.clear(whole, WHITE);
-    compose(context, &Canvas { surface, area: view.area, shift: -view.area.min }, batches, 0, &mut Ink::Factor);
+    compose(context, &Canvas { surface, area: view.area, shift: -view.area.min }, batches, 0, &mut Selection::Factor);
     context.plan.begin_blank(canvas(shaders.len()), whole.size());
     let state = DrawState::new(BuiltIn::Shade, Blending::Replace, whole, &[factor]);
     context.plan.draw(&state, None, [Quad::copy(whole, whole).polygon()]);

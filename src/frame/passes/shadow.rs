@@ -5,7 +5,7 @@ use std::ops::Range;
 use macroquad::math::Vec2;
 
 use super::blur::Blurred;
-use super::compose::{Canvas, Ink, bounds, compose};
+use super::compose::{Canvas, Selection, bounds, compose};
 use super::context::Context;
 use crate::frame::plan::{Blending, DrawState, Scratch};
 use crate::frame::program::BuiltIn;
@@ -70,7 +70,7 @@ fn draw(context: &mut Context, canvas: &Canvas, source: Source, shadow: &DropSha
     }
     let area = context.blur_area(area, seen, sigma);
     let casters = Canvas::blank(context, Scratch::BlurSource, area);
-    compose(context, &casters, source.batches, source.depth, &mut Ink::Only(shadow.layers));
+    compose(context, &casters, source.batches, source.depth, &mut Selection::Only(shadow.layers));
     let blurred = Blurred::of(context, Scratch::BlurSource.into(), area.size(), sigma);
     let corners = area.bounds().moved(offset + canvas.shift.as_vec2()).corners();
     let quad = Quad { corners, uv: blurred.uv, color: bytes(premultiplied(shadow.color)) };

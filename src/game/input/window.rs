@@ -26,7 +26,7 @@ pub(super) struct Window {
     last_read: f64,
     #[cfg(any(target_arch = "wasm32", feature = "gamepads"))]
     pads: super::pads::Pads,
-    /// Draws the on-screen controls. Made at the first touch.
+    /// Draws the on-screen controls and the cursor. It is made when it is first needed.
     overlay: Option<Stage>,
 }
 

@@ -61,7 +61,7 @@ impl Ui {
         let search = |length: f32| {
             let end = centre + along * length;
             let (min, max) = (centre.min(end) - input.screen, centre.max(end) + input.screen);
-            let region = Region { screen: &screen, min, max };
+            let region = SearchArea { screen: &screen, min, max };
             nearest(scene, &screen, from, along, self.focusable(scene, self.scope, Some(region)))
         };
         let list = scroll::list_of(scene, from);
@@ -69,7 +69,12 @@ impl Ui {
     }
 
     /// The widgets in a subtree, or in the scene, that can take the focus, in tree order.
-    fn focusable(&self, scene: &Scene, top: Option<NodeId>, region: Option<Region>) -> impl Iterator<Item = NodeId> {
+    fn focusable(
+        &self,
+        scene: &Scene,
+        top: Option<NodeId>,
+        region: Option<SearchArea>,
+    ) -> impl Iterator<Item = NodeId> {
         let mut pending: Vec<_> = top.map_or_else(|| scene.children(None).collect(), |top| vec![top]);
         pending.reverse();
         std::iter::from_fn(move || {
@@ -87,13 +92,13 @@ impl Ui {
 
 /// The part of the screen's plane that a search covers.
 #[derive(Clone, Copy)]
-struct Region<'a> {
+struct SearchArea<'a> {
     screen: &'a Screen<'a>,
     min: Vec2,
     max: Vec2,
 }
 
-impl Region<'_> {
+impl SearchArea<'_> {
     /// Drops the rows of a long panel that lie outside it, so that a step costs no more in a longer list.
     fn thin_out(&self, scene: &Scene, parent: NodeId, rows: &mut Vec<NodeId>) {
         const MANY: usize = 64;

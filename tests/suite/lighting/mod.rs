@@ -260,6 +260,9 @@ fn clips_and_flattening_apply_to_unlit_and_upright_art_and_to_lights() {
     let faded = |child: &str| {
         render(&lit(SIZE, dim, &format!("(position: (80, 50), flatten: true, opacity: 0.5, children: [{child}])")))
     };
+    let veiled = r#"(position: (80, 50), unlit: true, shape: (circle: 30), children: [
+        (flatten: true, opacity: 0.5, shape: (circle: 20))])"#;
+    assert_red(&render(&lit(SIZE, dim, veiled)), ivec2(80, 50), 255.0);
     assert_red(&faded("(unlit: true, shape: (circle: 20))"), ivec2(80, 50), (255.0 + 32.0) / 2.0);
     assert_red(
         &faded("(light: (radius: 90))"),

@@ -92,6 +92,17 @@ fn backups_and_source_code_are_never_taken_by_chance() {
 }
 
 #[test]
+fn the_end_of_a_shipped_files_path_names_no_other_file() {
+    let project = game();
+    project.write("game/assets/art/big_dot.png", project.read("dot.png"));
+    project.write("game/art/big_dot.png", "an original");
+    project.write("game/dot.png", "another");
+    project.write("program.wasm", "\0asm assets/art/big_dot.png");
+    web(&project, "").unwrap();
+    assert_eq!(contents(&project, "dist"), ["assets/art/big_dot.png", "assets/dot.png", "scenes/main.ron"]);
+}
+
+#[test]
 fn a_game_that_loads_from_another_folder_must_say_what_to_ship() {
     let project = game();
     project.write("game/levels/one.ron", "(nodes: [])");

@@ -187,6 +187,7 @@ impl Content {
     /// Fails if the `code` names a file that a game could load, from elsewhere in its folder. Such a file is not simply
     /// taken, as it may be one that the game writes, such as its author's save.
     pub fn check_that_it_has_what_is_named_in(&self, code: &ProgramText) -> Result {
+        let code = code.without(self.shipped.keys());
         let walk = WalkDir::new(&self.root).sort_by_file_name().into_iter();
         let entries = walk.filter_entry(|entry| entry.depth() == 0 || !(is_hidden(entry) || is_output(entry.path())));
         for entry in entries.flatten().filter(|entry| has_extension(entry.path(), KINDS)) {

@@ -2,7 +2,7 @@
 //!
 //! Rust stores its strings end to end, so there is no telling where one starts or stops, and a match may be by chance.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::content::{has_extension, with_slashes};
 
@@ -26,6 +26,11 @@ impl ProgramText {
         // `assets/hero.png` does not name `hero.png`.
         let is_in_a_folder = |start: usize| self.text[..start].trim_end_matches("./").ends_with('/');
         self.text.match_indices(&with_slashes(place)).any(|(start, _)| !(is_bare(place) && is_in_a_folder(start)))
+    }
+
+    /// The same code, less what names these files. `assets/art/hero.png` then no longer seems to name `art/hero.png`.
+    pub fn without<'a>(&self, places: impl Iterator<Item = &'a PathBuf>) -> Self {
+        Self::of(places.fold(self.text.clone(), |text, place| text.replace(&with_slashes(place), "\0")).as_bytes())
     }
 
     /// Whether it names the file only in another letter case. A bare name matches by chance too often to tell.

@@ -62,8 +62,9 @@ impl Casters {
             if group.compositing.scissor != Area::HUGE {
                 self.clip(start, &window, group.compositing, nodes.scopes(), contours);
             }
-            for first in (start..self.edges.len()).step_by(EDGES_PER_GROUP) {
-                let edges = first..self.edges.len().min(first + EDGES_PER_GROUP);
+            let most = if is_foot { self.edges.len().max(1) } else { EDGES_PER_GROUP };
+            for first in (start..self.edges.len()).step_by(most) {
+                let edges = first..self.edges.len().min(first + most);
                 self.groups.push(EdgeGroup {
                     node: placed.id,
                     is_foot,

@@ -5,7 +5,7 @@ use macroquad::math::{IVec2, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::frame::draw_list::Batch;
-use crate::frame::passes::compose::{Canvas, Ink, compose};
+use crate::frame::passes::compose::{Canvas, Selection, compose};
 use crate::frame::passes::context::Context;
 use crate::frame::plan::{Blending, DrawState, Scratch, Surface};
 use crate::frame::program::BuiltIn;
@@ -150,7 +150,7 @@ fn draw_chosen(
         }
     };
     let canvas = Canvas { surface: Surface::Texture(texture.into()), area, shift: IVec2::ZERO };
-    compose(context, &canvas, 0..list.batches.len(), 0, &mut Ink::Chosen(&mut paint_or_erase));
+    compose(context, &canvas, 0..list.batches.len(), 0, &mut Selection::Chosen(&mut paint_or_erase));
 }
 
 /// The batches that are in the camera's picture.
