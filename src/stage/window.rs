@@ -2,7 +2,7 @@
 
 use macroquad::camera::Camera;
 use macroquad::experimental::coroutines::start_coroutine;
-use macroquad::math::{Affine2, IVec2, Mat4, Rect, Vec2, Vec4, vec2};
+use macroquad::math::{Affine2, IVec2, Mat4, Rect, Vec4, vec2};
 use macroquad::miniquad::window::dpi_scale;
 use macroquad::texture::RenderPass;
 
@@ -30,7 +30,8 @@ pub(super) fn with_gl_later(work: impl FnOnce(Gl) + 'static) {
 
 #[cfg(not(windows))]
 pub(super) fn size_px() -> IVec2 {
-    Vec2::from(macroquad::miniquad::window::screen_size()).as_ivec2().max(IVec2::ONE)
+    let (width, height) = macroquad::miniquad::window::screen_size();
+    vec2(width, height).as_ivec2().max(IVec2::ONE)
 }
 
 /// Asks the system, since miniquad rounds down to whole points. At a scale of 150% it reports 1279 pixels for 1280,

@@ -149,10 +149,11 @@ fn a_failed_render_leaves_the_folder_as_it_was() {
 fn render_never_overwrites_what_the_scene_reads() {
     let project = project(EVERYTHING);
     project.write("sub/x", "");
-    let mut outputs = vec!["dot.png", "sub/../dot.png", "s.ron", "wave.frag"];
     #[cfg(unix)]
-    outputs.extend(std::os::unix::fs::symlink("dot.png", project.path("link.png")).map(|()| "link.png"));
-    for output in outputs {
+    std::os::unix::fs::symlink("dot.png", project.path("link.png")).unwrap();
+    for output in
+        ["dot.png", "sub/../dot.png", "s.ron", "wave.frag"].into_iter().chain(cfg!(unix).then_some("link.png"))
+    {
         let before = project.read(output);
         let run = run(&project, &format!("render s.ron -o {output}"));
         assert!(run.status == 1 && run.err.contains("the scene reads this file"), "{output}: {}", run.err);

@@ -72,7 +72,7 @@ test("a gamepad that is plugged in late wins, and wins are kept, even a damaged 
 
 test("the stick shows at the first touch, and walks", async () => {
   const { page, complaints } = await open();
-  await play(page, 0.1);
+  await play(page, 0.2);
   const before = await picture(page, "untouched");
   const session = await page.context().newCDPSession(page);
   await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 115, y: 425 }] });

@@ -205,8 +205,9 @@ const MOVES = {
     await play(page, 1.8);
   },
   woodland: async (page) => {
-    for (let line = 0; line < 2; line++) await hold(page, "Space", 0.5);
-    await hold(page, "ArrowRight", 1);
+    // Two presses finish and turn each of the owl's two pages.
+    for (let press = 0; press < 4; press++) await hold(page, "Space", 0.2);
+    await hold(page, "ArrowRight", 1.2);
   },
 };
 
@@ -214,8 +215,8 @@ for (const [game, move] of Object.entries(MOVES)) {
   test(`${game} answers its player`, async () => {
     const site = build(game, "--example", game, "--with", `scenes/${game}`);
     const [idle, played] = [await open(site), await open(site)];
-    // A game hears presses from its first step on.
-    for (const { page } of [idle, played]) await play(page, 0.1);
+    // A game hears presses from its first step on, and macroquad gives each frame the length of the one before.
+    for (const { page } of [idle, played]) await play(page, 0.2);
     await play(idle.page, 2);
     await move(played.page);
     assert.ok(unlike(await picture(idle.page, `${game}-idle`), await picture(played.page, `${game}-played`)) > 0.001);
