@@ -1,33 +1,25 @@
-// One axis of a Gaussian blur, with the edge repeated. With a standard deviation of 0 it only resamples.
+// One axis of a Gaussian blur, with the edge repeated. It takes PAIRS of samples beside the middle one, so with none
+// it only resamples.
 
 uniform highp sampler2D Texture;
 uniform vec2 TexelSize;
-uniform vec4 Kernel;      // xy: the axis. z: the standard deviation in texels, up to 4. w: a factor for the result.
+uniform vec2 Axis;
 uniform vec2 LastCentre;  // The centre of the last texel that belongs to the picture, which may not fill the texture.
+uniform float MiddleWeight;
+uniform vec4 NearOffsets, NearWeights;  // For the first four pairs. Offsets are in texels.
+uniform vec4 FarOffsets, FarWeights;    // For the rest.
 
 varying vec2 uv;
 
 vec4 texels_along(float offset) {
-    return texture2D(Texture, clamp(uv + Kernel.xy * offset * TexelSize, 0.5 * TexelSize, LastCentre * TexelSize));
+    return texture2D(Texture, clamp(uv + Axis * offset * TexelSize, 0.5 * TexelSize, LastCentre * TexelSize));
 }
 
 void main() {
-    vec4 sum = texels_along(0.0);
-    float total = 1.0;
-    // Each texel's weight is the last one's times `ratio`, which itself shrinks by `decay`.
-    float ratio = exp(-0.5 / max(Kernel.z * Kernel.z, 1e-3));
-    float decay = ratio * ratio;
-    float weight = 1.0;
-    for (int near = 1; near < 14; near += 2) {
-        if (float(near) > 3.5 * Kernel.z) break;
-        float first = weight * ratio;
-        weight = first * ratio * decay;
-        ratio *= decay * decay;
-        // One bilinear sample between two texels weighs both.
-        float pair = first + weight;
-        float offset = float(near) + weight / pair;
-        sum += pair * (texels_along(offset) + texels_along(-offset));
-        total += 2.0 * pair;
+    vec4 sum = MiddleWeight * texels_along(0.0);
+    for (int i = 0; i < 4; i++) {
+        if (i < PAIRS) sum += NearWeights[i] * (texels_along(NearOffsets[i]) + texels_along(-NearOffsets[i]));
+        if (i + 4 < PAIRS) sum += FarWeights[i] * (texels_along(FarOffsets[i]) + texels_along(-FarOffsets[i]));
     }
-    gl_FragColor = sum * (Kernel.w / total);
+    gl_FragColor = sum;
 }

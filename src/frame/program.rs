@@ -32,8 +32,10 @@ pub(crate) enum BuiltIn {
     Stroke {
         with_art: bool,
     },
-    /// One axis of a Gaussian blur.
-    Blur,
+    /// One axis of a Gaussian blur, with this many pairs of samples beside the middle one.
+    Blur {
+        pairs: u8,
+    },
     /// A colour grade and a vignette.
     Grade,
     /// The rank of what may cover a ring.

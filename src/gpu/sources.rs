@@ -27,7 +27,7 @@ pub(super) fn fragment(built_in: BuiltIn) -> String {
         BuiltIn::Stroke { with_art } => {
             assemble(&[("WITH_ART", with_art)], &[shader!("distance.glsl"), shader!("stroke.frag")])
         }
-        BuiltIn::Blur => assemble(&[], &[shader!("blur.frag")]),
+        BuiltIn::Blur { pairs } => assemble(&[], &[&format!("#define PAIRS {pairs}\n"), shader!("blur.frag")]),
         BuiltIn::Grade => assemble(&[], &[shader!("grade.frag")]),
         BuiltIn::Rank => assemble(&[], &[shader!("outline/rank.frag")]),
         BuiltIn::Body { covered, masked } => assemble(

@@ -17,6 +17,38 @@ use crate::scene::{Bloom, Blur, Filter};
 /// The widest Gaussian that `shaders/blur.frag` takes, in texels. Enlarging one of half this is still exact to 1/255.
 const WIDEST_SIGMA: f32 = 4.0;
 
+/// The samples that `shaders/blur.frag` takes: one in the middle, and pairs on both sides of it.
+#[derive(Default)]
+struct Kernel {
+    axis: Vec2,
+    middle_weight: f32,
+    pairs: u8,
+    offsets: [f32; 8],
+    weights: [f32; 8],
+}
+
+impl Kernel {
+    /// Only multiplies.
+    fn copy(gain: f32) -> Self {
+        Self { middle_weight: gain, ..Self::default() }
+    }
+
+    /// `sigma` is in texels, and at most [`WIDEST_SIGMA`].
+    fn gaussian(axis: Vec2, sigma: f32) -> Self {
+        let mut kernel = Self { axis, ..Self::copy(1.0) };
+        let weight = |texel: f32| (-0.5 * (texel / sigma).powi(2)).exp();
+        let near_texels = (0..8).map(|pair| 2.0 * pair as f32 + 1.0).take_while(|&near| near <= 3.5 * sigma);
+        for (pair, near) in near_texels.enumerate() {
+            // One bilinear sample between two texels weighs both.
+            kernel.weights[pair] = weight(near) + weight(near + 1.0);
+            kernel.offsets[pair] = near + weight(near + 1.0) / kernel.weights[pair];
+            kernel.pairs += 1;
+        }
+        let total = 1.0 + 2.0 * kernel.weights.iter().sum::<f32>();
+        Self { middle_weight: total.recip(), weights: kernel.weights.map(|weight| weight / total), ..kernel }
+    }
+}
+
 /// A picture in some texels of a texture.
 #[derive(Clone, Copy)]
 pub(super) struct Blurred {
@@ -37,38 +69,44 @@ impl Blurred {
         while sigma / factor > WIDEST_SIGMA {
             let inner = (image.size - 2 * border as i32 + 1) / 2;
             let from = Bounds::sized(Vec2::splat(border - 2.0), (inner + 2).as_vec2() * 2.0);
-            image = image.resample(context, from, inner + 2, Vec2::ZERO, 0.0);
+            image = image.resample(context, from, inner + 2, &Kernel::copy(1.0));
             (border, factor) = (1.0, factor * 2.0);
         }
         // Halving blurs as a box does, and enlarging as a triangle.
         let variance_so_far = if factor > 1.0 { (factor * factor - 1.0) / 12.0 + factor * factor / 6.0 } else { 0.0 };
         let sigma = (sigma * sigma - variance_so_far).sqrt() / factor;
         for axis in [Vec2::X, Vec2::Y] {
-            image = image.resample(context, Area::of(image.size).bounds(), image.size, axis, sigma);
+            image = image.resample(context, Area::of(image.size).bounds(), image.size, &Kernel::gaussian(axis, sigma));
         }
         image
     }
 
-    /// Draws the texels `from` over a scratch texture of this size, blurred along `axis`.
-    fn resample(&self, context: &mut Context, from: Bounds, size: IVec2, axis: Vec2, sigma: f32) -> Self {
+    /// Draws the texels `from` over a scratch texture of this size, through a kernel.
+    fn resample(&self, context: &mut Context, from: Bounds, size: IVec2, kernel: &Kernel) -> Self {
         let target = Scratch::Blur(u32::from(self.texture == Scratch::Blur(0).into()));
         context.scratch.begin(target, size, context.plan);
-        let state = self.state(context, Blending::Replace, Area::of(size), axis.extend(sigma).extend(1.0));
+        let state = self.state(context, Blending::Replace, Area::of(size), kernel);
         let quad = Quad { uv: from, ..Quad::flat(Area::of(size), [255; 4]) };
         context.plan.draw(&state, Some(Filter::Linear), [quad.polygon()]);
         Self { texture: target.into(), uv: Area::of(size).bounds().part(from.fractions_of(self.uv)), size }
     }
 
-    /// `kernel` is as in `shaders/blur.frag`.
-    fn state(&self, context: &mut Context, blending: Blending, clip: Area, kernel: Vec4) -> DrawState {
-        let last_centre = (self.size.as_vec2() - 0.5).extend(0.0).extend(0.0);
-        let uniforms = context.plan.add_uniforms([("Kernel", kernel), ("LastCentre", last_centre)]);
-        DrawState { uniforms, ..DrawState::new(BuiltIn::Blur, blending, clip, &[self.texture]) }
+    fn state(&self, context: &mut Context, blending: Blending, clip: Area, kernel: &Kernel) -> DrawState {
+        let uniforms = context.plan.add_uniforms([
+            ("Axis", Vec4::from((kernel.axis, Vec2::ZERO))),
+            ("LastCentre", Vec4::from((self.size.as_vec2() - 0.5, Vec2::ZERO))),
+            ("MiddleWeight", Vec4::splat(kernel.middle_weight)),
+            ("NearOffsets", Vec4::from_slice(&kernel.offsets[..4])),
+            ("NearWeights", Vec4::from_slice(&kernel.weights[..4])),
+            ("FarOffsets", Vec4::from_slice(&kernel.offsets[4..])),
+            ("FarWeights", Vec4::from_slice(&kernel.weights[4..])),
+        ]);
+        DrawState { uniforms, ..DrawState::new(BuiltIn::Blur { pairs: kernel.pairs }, blending, clip, &[self.texture]) }
     }
 
     /// Draws it over `area` of the camera's picture, times `gain`.
     fn show(&self, context: &mut Context, area: Area, blending: Blending, gain: f32) {
-        let state = self.state(context, blending, context.view.area, Vec4::W * gain);
+        let state = self.state(context, blending, context.view.area, &Kernel::copy(gain));
         context.plan.begin(context.surface);
         context.plan.draw(&state, Some(Filter::Linear), [Quad { uv: self.uv, ..Quad::flat(area, [255; 4]) }.polygon()]);
     }
