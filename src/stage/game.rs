@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use macroquad::Window;
 use macroquad::input::{KeyCode, is_key_down};
-use macroquad::miniquad::conf::{Conf, LinuxBackend};
+use macroquad::miniquad::conf::{Conf, LinuxBackend, WaylandDecorations};
 use macroquad::miniquad::window::{dpi_scale, screen_size, set_ime_enabled, set_window_size};
 
 use super::failure::Failure;
@@ -43,6 +43,8 @@ pub fn open_window(title: &str, size: (i32, i32), program: impl Future<Output = 
     let [has_x11, has_wayland] = ["DISPLAY", "WAYLAND_DISPLAY"].map(|name| std::env::var_os(name).is_some());
     if has_wayland && !has_x11 {
         conf.platform.linux_backend = LinuxBackend::WaylandOnly;
+        // With the default, miniquad panics where libdecor is installed without a plugin.
+        conf.platform.wayland_decorations = WaylandDecorations::ServerWithMiniquadFallback;
     }
     if cfg!(target_os = "linux") && !has_x11 && !has_wayland {
         return Err(Error::Gl("there is no display to open a window on".to_owned()));
