@@ -214,6 +214,13 @@ impl Area {
     }
 }
 
+/// Each side of a polygon, from one point to the next.
+#[inline]
+pub(crate) fn edges(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    let mut before = points.last().copied().unwrap_or_default();
+    points.iter().map(move |&point| (std::mem::replace(&mut before, point), point))
+}
+
 /// `a.min(b)` in one instruction for each part, where that takes five to pass over a NaN. Given one, this gives `b`.
 #[inline]
 pub(crate) fn lesser(a: Vec2, b: Vec2) -> Vec2 {

@@ -8,7 +8,7 @@ use parry2d::shape::{SupportMap, TriMesh};
 use parry2d::transformation::hertel_mehlhorn;
 use smallvec::{SmallVec, smallvec};
 
-use crate::geometry::{Bounds, stretch};
+use crate::geometry::{Bounds, edges, stretch};
 use crate::scene::BodyShape;
 
 /// Cutting a polygon up takes cubic time. One with more points than this is hollow: only its edges are solid.
@@ -68,13 +68,6 @@ pub(super) fn polygon(points: &[Vec2]) -> Parts {
     let Some(mesh) = TriMesh::from_polygon(points.iter().copied().map(to_parry).collect()) else { return hollow() };
     let part = |points: Vec<Vector>| Convex { points: points.into_iter().map(from_parry).collect(), radius: 0.0 };
     hertel_mehlhorn(mesh.vertices(), mesh.indices()).into_iter().map(part).collect()
-}
-
-/// Each side of a polygon, from one point to the next.
-#[inline]
-pub(super) fn edges(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
-    let mut before = points.last().copied().unwrap_or_default();
-    points.iter().map(move |&point| (std::mem::replace(&mut before, point), point))
 }
 
 #[inline]

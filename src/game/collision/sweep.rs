@@ -6,9 +6,9 @@
 use macroquad::math::{Affine2, Mat2, Vec2, vec2};
 
 use super::Hit;
-use super::convex::{self, Convex, Parts, edges};
+use super::convex::{self, Convex, Parts};
 use super::index::{Course, Solid};
-use crate::geometry::{Bounds, greater};
+use crate::geometry::{Bounds, edges, greater};
 
 /// A shape that is up to this many skins deep in a solid only touches it.
 pub(super) const DEEPEST_CONTACT: f32 = 4.0;

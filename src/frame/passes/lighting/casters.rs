@@ -13,7 +13,7 @@ use crate::frame::scope::{Compositing, ScopeKind, Scopes};
 use crate::frame::tessellate::{Patch, Window, tessellate};
 use crate::frame::traverse::{Placed, Traversal};
 use crate::frame::view::View;
-use crate::geometry::{Area, Bounds, direction, stretch};
+use crate::geometry::{Area, Bounds, direction, edges, stretch};
 use crate::scene::{Filter, Layers, NodeId};
 
 /// Contours are traced for this part of their scale on the screen, which keeps them true to about half a pixel.
@@ -155,8 +155,7 @@ fn edges_of(contour: &Contour) -> impl Iterator<Item = Edge> {
 }
 
 fn sides(corners: &[Vec2]) -> impl Iterator<Item = Edge> {
-    let following = corners.iter().skip(1).chain(corners.first());
-    corners.iter().zip(following).map(|(&from, &to)| Edge { from, to })
+    edges(corners).map(|(from, to)| Edge { from, to })
 }
 
 fn bounds_of(edges: &[Edge]) -> Bounds {
