@@ -57,7 +57,7 @@ impl LightingPass {
         let view = context.view.alone();
         let special = SpecialArt::find(context, view.area);
         let sun = lighting.sun.as_ref().map(|sun| PlacedSun::new(&view, sun));
-        let lit_area = self.find_lights_and_feet(context, &view, special.has_upright);
+        let lit_area = self.find_lights_and_feet(context, &view);
         let shadowed = self.lights.iter().filter(|light| light.casts_shadows).map(PlacedLight::caster_area);
         let caster_area = shadowed.chain(sun.map(|sun| sun.caster_area(lit_area))).fold(Bounds::EMPTY, Bounds::union);
         self.casters.collect(&view, lighting.shadows, caster_area, &mut context.resources.contours);
@@ -88,12 +88,12 @@ impl LightingPass {
     }
 
     /// Fills the lists of lights and of feet. Gives the pixels whose light matters: those in view, and the feet of what is.
-    fn find_lights_and_feet(&mut self, context: &Context, view: &View, has_upright: bool) -> Bounds {
+    fn find_lights_and_feet(&mut self, context: &Context, view: &View) -> Bounds {
         let drawn_feet: FxHashSet<_> =
             special_art::drawn(context).filter_map(|batch| context.list.group(batch).foot).collect();
         let mut lit_area = view.area.bounds().grown(1.0);
         // A tall sprite can be in view while its foot, and the lights on that, are not. This margin holds most such feet.
-        let mut window = lit_area.grown(if has_upright { lit_area.size().max_element() / 4.0 } else { 0.0 });
+        let mut window = lit_area.grown(if drawn_feet.is_empty() { 0.0 } else { lit_area.size().max_element() / 4.0 });
         loop {
             self.lights.clear();
             self.feet.clear();
@@ -130,9 +130,12 @@ impl LightingPass {
         });
         let mut unshadowed = Vec::new();
         for (nth, light) in self.lights.iter().enumerate() {
-            ignored.clear();
-            ignored.extend(context.view.scene.tree.lineage(light.node).chain(self.casters.feet_round(light.centre)));
-            let has_map = light.casts_shadows && self.map.trace(light, &self.casters, &ignored, pages.height);
+            let has_map = light.casts_shadows && {
+                ignored.clear();
+                ignored.extend(context.view.scene.tree.lineage(light.node));
+                ignored.extend(self.casters.feet_round(light.centre));
+                self.map.trace(light, &self.casters, &ignored, pages.height)
+            };
             let map = has_map.then_some(&self.map);
             for foot in self.feet.values_mut().filter(|foot| foot.bounds.overlaps(light.bounds)) {
                 foot.add(|point| light.at(point) * map.map_or(1.0, |map| map.seen(point - light.centre)));
@@ -149,7 +152,7 @@ impl LightingPass {
             let (page, map_region) = map.map(|map| pages.add(map, light.reach, context.plan)).unwrap_or_default();
             let color = (light.color / range).extend((nth as f32 * GOLDEN_RATIO).fract());
             let cone = light.cone.unwrap_or_default();
-            let shape = Vec4::new(self.map.disc, cone.x, cone.y, light.height);
+            let shape = Vec4::new(light.size, cone.x, cone.y, light.height);
             let [x, y] = light.centre.to_array().map(|place| if place.rem_euclid(2.0) < 1.0 { 0 } else { 255 });
             light.cover(map, uv, |polygon| {
                 let parameters =

@@ -25,7 +25,7 @@ pub(super) struct ShadowMap {
     pub cells: Vec<f32>,
     pub size: IVec2,
     /// The radius of the light's disc, in pixels.
-    pub disc: f32,
+    disc: f32,
     /// The point that each column was traced from. Like `edges`, they count from the light's centre.
     points: Vec<Vec2>,
     /// Those by which light may leave a caster.
