@@ -13,7 +13,7 @@
 
   /** @type {AudioContext} */
   let sound;
-  /** In samples on the context's clock: where the queued sound ends, and when the game last asked. */
+  /** In samples on the context's clock: where the queued sound ends, and when more was last asked for. */
   let queuedUntil = 0;
   let lastAsked = 0;
 
@@ -27,7 +27,28 @@
 
   env.limn2d_sound_is_live = () => sound.state === "running";
 
-  env.limn2d_sound_wanted = () => {
+  /** The address of the game's mixer, or 0. */
+  let mixer = 0;
+
+  env.limn2d_start_sound = (address) => {
+    mixer = address;
+    // Once the game has asked for its next frame, so that each refill follows the frame that starts a sound.
+    queueMicrotask(() => refill(address));
+  };
+
+  env.limn2d_stop_sound = (address) => {
+    if (mixer === address) mixer = 0;
+  };
+
+  /** Runs by itself, so that music goes on while the game waits for a scene. @param {number} address */
+  const refill = (address) => {
+    if (mixer !== address) return;
+    const count = samplesWanted();
+    if (count > 0) queueSamples(wasm_exports.limn2d_mix_sound(mixer, count), count);
+    requestAnimationFrame(() => refill(address));
+  };
+
+  const samplesWanted = () => {
     if (sound.state !== "running") return 0;
     const now = Math.ceil(sound.currentTime * sound.sampleRate);
     // Three frames ahead, so that one slow frame leaves no gap; but no more, since it delays every new sound.
@@ -38,7 +59,8 @@
     return Math.max(0, Math.round(now + ahead - queuedUntil));
   };
 
-  env.limn2d_queue_sound = (samplesAt, count) => {
+  /** @param {number} samplesAt @param {number} count */
+  const queueSamples = (samplesAt, count) => {
     const samples = new Float32Array(wasm_memory.buffer, samplesAt, 2 * count);
     const buffer = sound.createBuffer(2, count, sound.sampleRate);
     for (const side of [0, 1]) {

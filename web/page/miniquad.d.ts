@@ -4,7 +4,7 @@ declare const gl: WebGLRenderingContext;
 declare const importObject: { env: Record<string, (...numbers: number[]) => unknown> };
 declare function load(url: string): void;
 declare const wasm_memory: WebAssembly.Memory;
-declare const wasm_exports: Record<string, (...numbers: number[]) => void>;
+declare const wasm_exports: Record<string, (...numbers: number[]) => number>;
 declare let resize: (canvas: HTMLCanvasElement, onResize?: (width: number, height: number) => void) => void;
 declare function dpi_scale(): number;
 declare function mouse_relative_position(clientX: number, clientY: number): { x: number; y: number };

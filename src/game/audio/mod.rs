@@ -114,9 +114,6 @@ impl Audio {
             self.cross_fade(scene, &name, 0.2);
         }
         self.voices.retain_mut(|voice| voice.follow(scene, &self.volumes, self.master_volume));
-        if let Some(output) = &mut self.output {
-            output.refill();
-        }
     }
 
     /// Loops one of the scene's sounds, fading from the music before over `fade_seconds`.

@@ -30,6 +30,4 @@ impl Output {
     pub fn is_live(&self) -> bool {
         true
     }
-
-    pub fn refill(&mut self) {}
 }

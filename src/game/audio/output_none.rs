@@ -12,8 +12,4 @@ impl Output {
     pub fn is_live(&self) -> bool {
         match *self {}
     }
-
-    pub fn refill(&mut self) {
-        match *self {}
-    }
 }

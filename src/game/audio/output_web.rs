@@ -1,4 +1,4 @@
-//! A browser's sound, through the page's `devices.js`. There is no thread, so each frame mixes a little way ahead.
+//! A browser's sound. There is no thread, so between frames the page's `devices.js` asks for samples a little way ahead.
 
 use kira::backend::Renderer;
 
@@ -7,35 +7,51 @@ unsafe extern "C" {
     /// Gives the sample rate, or 0 if the browser has no sound.
     safe fn limn2d_open_sound() -> u32;
     safe fn limn2d_sound_is_live() -> bool;
-    /// How many samples the page wants now.
-    safe fn limn2d_sound_wanted() -> usize;
-    fn limn2d_queue_sound(samples: *const [f32; 2], count: usize);
+    /// The page passes this address to [`limn2d_mix_sound`] until it is told to stop.
+    fn limn2d_start_sound(mixer: *mut ());
+    safe fn limn2d_stop_sound(mixer: *mut ());
 }
 
-pub(super) struct Output {
+struct Mixer {
     renderer: Renderer,
     samples: Vec<[f32; 2]>,
 }
 
+/// Owns a [`Mixer`] that is on loan to the page.
+pub(super) struct Output(*mut Mixer);
+
 impl Output {
     /// `renderer` is told the sample rate.
     pub fn open(renderer: impl FnOnce(u32) -> Renderer) -> Result<Self, &'static str> {
-        match limn2d_open_sound() {
-            0 => Err("this browser has no Web Audio"),
-            sample_rate => Ok(Self { renderer: renderer(sample_rate), samples: Vec::new() }),
+        let sample_rate = limn2d_open_sound();
+        if sample_rate == 0 {
+            return Err("this browser has no Web Audio");
         }
+        let mixer = Box::into_raw(Box::new(Mixer { renderer: renderer(sample_rate), samples: Vec::new() }));
+        // SAFETY: the mixer lives until `drop` has stopped the page.
+        unsafe { limn2d_start_sound(mixer.cast()) };
+        Ok(Self(mixer))
     }
 
     pub fn is_live(&self) -> bool {
         limn2d_sound_is_live()
     }
+}
 
-    pub fn refill(&mut self) {
-        self.samples.resize(limn2d_sound_wanted(), [0.0; 2]);
-        if !self.samples.is_empty() {
-            super::render(&mut self.renderer, self.samples.as_flattened_mut(), 2);
-            // SAFETY: the page only copies this slice.
-            unsafe { limn2d_queue_sound(self.samples.as_ptr(), self.samples.len()) };
-        }
+impl Drop for Output {
+    fn drop(&mut self) {
+        limn2d_stop_sound(self.0.cast());
+        // SAFETY: it came from a `Box`, and the page has just forgotten it.
+        drop(unsafe { Box::from_raw(self.0) });
     }
+}
+
+/// Gives the next `count` samples, which the page copies at once.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn limn2d_mix_sound(mixer: *mut Mixer, count: usize) -> *const [f32; 2] {
+    // SAFETY: the page passes a live mixer, and nothing else borrows it.
+    let Mixer { renderer, samples } = unsafe { &mut *mixer };
+    samples.resize(count, [0.0; 2]);
+    super::render(renderer, samples.as_flattened_mut(), 2);
+    samples.as_ptr()
 }
