@@ -88,7 +88,7 @@ impl<'a> Screen<'a> {
 
     /// From a node's own space to the screen, with its pin or parallax, through the last camera that draws it there.
     pub fn node_transform(&self, id: NodeId) -> Option<Affine2> {
-        let (scene, layers) = (self.scene, self.scene.layers_of(id));
+        let (scene, layers) = (self.scene, self.scene.seen_layers_of(id));
         let on_screen = (0..scene.cameras.len()).rev().filter(|&camera| scene.cameras[camera].target.is_none());
         let view =
             on_screen.filter_map(|camera| View::new(scene, camera, self.framing)).find(|view| view.draws(layers))?;

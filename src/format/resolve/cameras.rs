@@ -91,7 +91,7 @@ impl Loader<'_> {
             let own = if let Art::Target(name) = &sprite.art { Some(&**name) } else { None };
             let shown: Vec<_> = own.into_iter().chain(sprite.material.iter().flat_map(Material::targets)).collect();
             if !shown.is_empty() {
-                *shown_on.entry(shown).or_default() |= self.scene.layers_of(id);
+                *shown_on.entry(shown).or_default() |= self.scene.seen_layers_of(id);
             }
         }
         let needs = |camera: &Camera| {

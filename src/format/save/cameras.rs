@@ -66,7 +66,7 @@ impl<'a> Saver<'a> {
     fn effect(&mut self, effect: &'a Effect, base: Option<&Effect>) -> EffectDesc {
         match effect {
             Effect::Shader(material) => EffectDesc::Shader(self.materials.name(material)),
-            Effect::Lighting(lighting) => EffectDesc::Lighting(self.lighting(lighting)),
+            Effect::Lighting(lighting) => EffectDesc::Lighting(self.lighting(lighting, &base_of!(Lighting, base))),
             Effect::Outline(outline) => EffectDesc::Outline(OutlineDesc {
                 layers: outline.rings_unseen_nodes().then(|| self.layers(outline.layers)),
                 ..OutlineDesc::of(outline, &base_of!(Outline, base))

@@ -39,7 +39,8 @@ impl<'a> Saver<'a> {
         if let Some(material) = &sprite.material {
             let (name, uniforms) = self.sprite_material(material);
             (desc.material, desc.uniforms) = (Some(name), listed(uniforms));
-        } else if desc.target.is_none() {
+        }
+        if desc.target.is_none() {
             desc.stroke = sprite.stroke.as_ref().map(|stroke| Rc::new(StrokeDesc::of(stroke, &Stroke::default())));
         }
         Ok(desc)

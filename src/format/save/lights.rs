@@ -9,11 +9,11 @@ use crate::format::syntax::Word;
 use crate::scene::{Art, Layers, Light, Lighting, NodeLighting, Sun};
 
 impl<'a> Saver<'a> {
-    pub(super) fn lighting(&mut self, lighting: &Lighting) -> LightingDesc {
+    pub(super) fn lighting(&mut self, lighting: &Lighting, base: &Lighting) -> LightingDesc {
         LightingDesc {
             shadows: unless(Layers::NONE, lighting.shadows).map(|mask| self.layers(mask)),
             sun: lighting.sun.map(|sun| Rc::new(SunDesc::of(&sun, &Sun::default()))),
-            ..LightingDesc::of(lighting, &Lighting::default())
+            ..LightingDesc::of(lighting, base)
         }
     }
 

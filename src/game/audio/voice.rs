@@ -75,7 +75,7 @@ pub(super) fn level(
 /// the view. Of the cameras that draw the node, the nearest listens.
 fn locate(scene: &Scene, node: NodeId, place: Vec2) -> Option<(f32, f32)> {
     let screen = scene.on_screen(scene.size);
-    let sees = |layers| scene.get(node).is_none() || scene.layers_of(node).intersects(layers);
+    let sees = |layers| scene.get(node).is_none() || scene.seen_layers_of(node).intersects(layers);
     let cameras = scene.cameras.iter().filter(|camera| camera.target.is_none() && sees(camera.layers));
     let heard = cameras.filter_map(|camera| {
         let (view, point) = (screen.viewport(&camera.name).ok()?, screen.world_to_screen(&camera.name, place).ok()?);

@@ -21,7 +21,7 @@ pub(super) fn show(context: &Context, stage: &Stage) {
         };
         let clip = Rect::from_min_max(point(viewport.point()), point(viewport.point() + viewport.size()));
         let painter = context.layer_painter(LayerId::background()).with_clip_rect(clip);
-        for &(id, body) in bodies.iter().filter(|(id, _)| scene.layers_of(*id).intersects(camera.layers)) {
+        for &(id, body) in bodies.iter().filter(|(id, _)| scene.seen_layers_of(*id).intersects(camera.layers)) {
             let transform = to_screen * scene.world_transform(id).unwrap_or_default();
             let points = outline(&body.shape).into_iter().map(|at| point(transform.transform_point2(at + body.offset)));
             let stroke = Stroke::new(1.5_f32, if body.sensor { SENSOR } else { SOLID });

@@ -6,7 +6,7 @@ use egui::{Align2, FontId, Rect, ScrollArea, Sense, Shape, Stroke, TextEdit, Ui,
 use rustc_hash::FxHashSet;
 
 use super::gui::FAINT;
-use crate::scene::{Art, Node, NodeId, Scene};
+use crate::scene::{Art, Drawable, Node, NodeId, Scene};
 
 const ROW_HEIGHT: f32 = 19.0;
 const INDENT: f32 = 14.0;
@@ -117,9 +117,7 @@ pub(super) fn contents(node: &Node) -> String {
         Art::Target(name) => format!("target {name}"),
     });
     let text = node.text.as_ref().map(|text| format!("{:?}", crate::error::shorten(&text.string, 40)));
-    let others =
-        [("tiles", node.tiles.is_some()), ("particles", node.particles.is_some()), ("shape", node.shape.is_some())];
-    art.or(text).unwrap_or_else(|| others.iter().find(|(_, has)| *has).map_or("group", |(kind, _)| kind).to_owned())
+    art.or(text).unwrap_or_else(|| node.drawables().next().map_or("group", Drawable::kind).to_owned())
 }
 
 pub(super) fn file_name(path: &Path) -> String {

@@ -167,6 +167,14 @@ fn a_grade_follows_its_formula() {
 }
 
 #[test]
+fn a_saved_tween_to_a_default_value_still_goes_there() {
+    let camera = r#"(effects: [Lighting(ambient: "white")], tweens: [(to: Lighting(ambient: "black"), seconds: 1)])"#;
+    let mut scene = super::scene(&super::scene(&format!("(cameras: [{camera}])")).to_ron(".").unwrap());
+    scene.update(1.0);
+    assert_eq!(scene.cameras[0].lighting().unwrap().ambient, limn2d::Lighting::default().ambient);
+}
+
+#[test]
 fn effects_are_tweened_while_paused_and_through_a_save() {
     let source =
         "(cameras: [(effects: [Grade(contrast: 2), Blur(radius: 2)], tweens: [(to: Blur(radius: 10), seconds: 4)])])";

@@ -160,3 +160,14 @@ fn a_highlight_leaves_one_node_for_the_next() {
     scene.move_outline(&mut current, square);
     assert_eq!(current, square);
 }
+
+#[test]
+fn an_outline_does_not_change_which_camera_places_a_node() {
+    let scene = super::scene(
+        r#"(size: (100, 100), layers: ["HUD"],
+            cameras: [(name: "world", layers: ["DEFAULT"], position: (0, 0)), (name: "hud", layers: ["HUD", "OUTLINE"])],
+            nodes: [(name: "chest", shape: (circle: 4), outline: ())])"#,
+    );
+    let placed = scene.on_screen(vec2(100.0, 100.0)).node_transform(scene.find("chest").unwrap());
+    assert_eq!(placed.unwrap().translation, vec2(50.0, 50.0));
+}
