@@ -3,7 +3,9 @@ uniform highp vec4 limn_Clamp;  // The least and the greatest `uv` at which `Tex
 // 1 for each sampler whose texture holds straight alpha, from `Texture` on.
 uniform highp vec4 limn_Straight0, limn_Straight1;
 
-// Added light outshines its alpha, so it is read with a larger one. These are the sums of both, and the largest read.
+// Where `Add` art was drawn, a premultiplied texel's colour can exceed its alpha, so it is read with its largest channel
+// as alpha. `limn_alphas` sums the true and the raised alphas of all reads, so that the output can be scaled back.
+// `limn_largest` is the largest raised alpha.
 highp vec2 limn_alphas = vec2(0.0);
 highp float limn_largest = 0.0;
 

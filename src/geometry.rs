@@ -7,7 +7,7 @@ use macroquad::math::{Affine2, BVec2, IVec2, Rect, Vec2, ivec2, vec2};
 const NO_FRACTION: f32 = 12_582_912.0;
 
 /// A quadrilateral's corners: those that were top left, top right, bottom right and bottom left before any transform.
-pub(crate) type Corners = [Vec2; 4];
+pub(crate) type QuadCorners = [Vec2; 4];
 
 /// An upright box. Unlike a [`Rect`], it keeps both ends exactly, so that neighbours share their edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -33,7 +33,7 @@ impl Bounds {
     }
 
     #[inline]
-    pub fn around(&[a, b, c, d]: &Corners) -> Self {
+    pub fn around(&[a, b, c, d]: &QuadCorners) -> Self {
         Self::new(lesser(lesser(a, b), lesser(c, d)), greater(greater(a, b), greater(c, d)))
     }
 
@@ -110,12 +110,12 @@ impl Bounds {
     }
 
     #[inline]
-    pub fn corners(self) -> Corners {
+    pub fn corners(self) -> QuadCorners {
         [self.min, vec2(self.max.x, self.min.y), self.max, vec2(self.min.x, self.max.y)]
     }
 
     #[inline]
-    pub fn transformed(self, transform: &Affine2) -> Corners {
+    pub fn transformed(self, transform: &Affine2) -> QuadCorners {
         let (left, right) = (transform.matrix2.x_axis * self.min.x, transform.matrix2.x_axis * self.max.x);
         let (top, bottom) = (transform.matrix2.y_axis * self.min.y, transform.matrix2.y_axis * self.max.y);
         let shift = transform.translation;
@@ -216,9 +216,19 @@ impl Area {
 
 /// Each side of a polygon, from one point to the next.
 #[inline]
-pub(crate) fn edges(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+pub(crate) fn edges<Point: Copy + Default>(points: &[Point]) -> impl Iterator<Item = (Point, Point)> {
     let mut before = points.last().copied().unwrap_or_default();
     points.iter().map(move |&point| (std::mem::replace(&mut before, point), point))
+}
+
+/// How many times closed loops of edges wind round a point. The sign says which way.
+pub(crate) fn winding_number(edges: impl Iterator<Item = (Vec2, Vec2)>, point: Vec2) -> i32 {
+    let crossing = |(from, to): (Vec2, Vec2)| {
+        let downwards = i32::from(from.y <= point.y) - i32::from(to.y <= point.y);
+        let side = (to.as_dvec2() - from.as_dvec2()).perp_dot(point.as_dvec2() - from.as_dvec2());
+        if side * f64::from(downwards) > 0.0 { downwards } else { 0 }
+    };
+    edges.map(crossing).sum()
 }
 
 /// `a.min(b)` in one instruction for each part, where that takes five to pass over a NaN. Given one, this gives `b`.
@@ -242,14 +252,14 @@ fn floor(point: Vec2) -> IVec2 {
 }
 
 /// The transform that takes the unit square to a parallelogram.
-pub(crate) fn from_unit_square(corners: &Corners) -> Affine2 {
+pub(crate) fn from_unit_square(corners: &QuadCorners) -> Affine2 {
     Affine2::from_cols(corners[1] - corners[0], corners[3] - corners[0], corners[0])
 }
 
 /// Whether two parallelograms share any area.
-pub(crate) fn quads_overlap(a: &Corners, b: &Corners) -> bool {
+pub(crate) fn quads_overlap(a: &QuadCorners, b: &QuadCorners) -> bool {
     let separates = |edge: Vec2| {
-        let span = |quad: &Corners| Bounds::around(&quad.map(|corner| Vec2::splat(edge.perp_dot(corner))));
+        let span = |quad: &QuadCorners| Bounds::around(&quad.map(|corner| Vec2::splat(edge.perp_dot(corner))));
         !span(a).overlaps(span(b))
     };
     ![a[1] - a[0], a[3] - a[0], b[1] - b[0], b[3] - b[0]].into_iter().any(separates)

@@ -7,7 +7,7 @@ use macroquad::math::{DVec2, IVec2, Vec2, vec2};
 use zeno::{Command, PathBuilder, PathData};
 
 use super::Pixels;
-use crate::geometry::{Area, Bounds};
+use crate::geometry::{Area, Bounds, edges, winding_number};
 
 /// A filled path. Clones share it.
 #[derive(Clone, Debug)]
@@ -159,11 +159,7 @@ impl Figure {
     pub fn contains(&self, point: Vec2) -> bool {
         let mut winding = 0;
         self.flatten_near(Bounds::new(point, point), f32::MIN_POSITIVE, |corners| {
-            for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-                let downwards = i32::from(from.y <= point.y) - i32::from(to.y <= point.y);
-                let side = (to.as_dvec2() - from.as_dvec2()).perp_dot(point.as_dvec2() - from.as_dvec2());
-                winding += if side * f64::from(downwards) > 0.0 { downwards } else { 0 };
-            }
+            winding += winding_number(edges(corners), point);
         });
         winding != 0
     }
@@ -205,7 +201,7 @@ fn clipped(mut corners: Vec<DVec2>, size: DVec2) -> Vec<DVec2> {
     for (axis, limit, sign) in [(0, 0.0, 1.0), (0, size.x, -1.0), (1, 0.0, 1.0), (1, size.y, -1.0)] {
         let depth = |corner: DVec2| (corner[axis] - limit) * sign;
         let before = std::mem::take(&mut corners);
-        for (&from, &to) in before.iter().zip(before.iter().cycle().skip(1)) {
+        for (from, to) in edges(&before) {
             if depth(from) >= 0.0 {
                 corners.push(from);
             }

@@ -12,6 +12,7 @@ mod import;
     allow(dead_code, unused_imports, reason = "importers make maps")
 )]
 mod map;
+mod replace;
 mod resample;
 mod shader;
 mod sheet;
@@ -34,6 +35,7 @@ pub use self::image::{Image, Region};
 pub(crate) use self::map::in_order;
 pub(crate) use self::map::{Cells, Content, Fill, Map, MapNode, Place, flag, solidity};
 pub use self::map::{Flips, Properties, Property, Tile, Tileset};
+pub(crate) use self::replace::replace_file;
 pub(crate) use self::resample::{Pixels, unpremultiply};
 pub(crate) use self::shader::{Shader, UniformKind};
 #[cfg(any(feature = "aseprite", feature = "atlas-json"))]

@@ -23,8 +23,6 @@ use std::path::Path;
 #[cfg(feature = "store")]
 pub(crate) use self::data::read_value;
 use self::resolve::Loader;
-#[cfg(all(feature = "store", not(target_arch = "wasm32")))]
-pub(crate) use self::save::replace_file;
 use crate::assets::Files;
 use crate::error::{Diagnostic, Result};
 use crate::scene::Scene;

@@ -3,14 +3,14 @@
 use macroquad::color::Color;
 use macroquad::math::Vec2;
 
-use crate::geometry::{Area, Bounds, Corners};
+use crate::geometry::{Area, Bounds, QuadCorners};
 
 /// A rectangle of a texture, drawn over a parallelogram. It is one instance to a GPU.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub(crate) struct Quad {
     /// In the surface's pixels. All four are kept, so that neighbours share their edges exactly.
-    pub corners: Corners,
+    pub corners: QuadCorners,
     /// In texels.
     pub uv: Bounds,
     pub color: [u8; 4],

@@ -125,7 +125,8 @@ impl<'a> View<'a> {
                 blur_reach(self.sigma(shadow.blur)) + shadow.offset.abs().max_element() * self.framing.scale
             }
             Effect::Bloom(bloom) if bloom.layers.intersects(layers) => blur_reach(self.sigma(bloom.radius)),
-            _ => 0.0,
+            Effect::DropShadow(_) | Effect::Bloom(_) => 0.0,
+            Effect::Outline(_) | Effect::Lighting(_) | Effect::Shader(_) | Effect::Blur(_) | Effect::Grade(_) => 0.0,
         };
         self.camera.effects.iter().map(reach).fold(0.0, f32::max)
     }

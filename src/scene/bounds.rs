@@ -3,7 +3,7 @@
 use macroquad::math::Rect;
 
 use super::{NodeId, Scene};
-use crate::geometry::{Bounds, Corners, quads_overlap};
+use crate::geometry::{Bounds, QuadCorners, quads_overlap};
 
 impl Scene {
     /// The upright world box round the art of a node and its visible subtree. `None` if it has none.
@@ -23,7 +23,7 @@ impl Scene {
     }
 
     /// The world rectangle of each visible node in a subtree.
-    fn rectangles(&self, top: NodeId) -> Vec<Corners> {
+    fn rectangles(&self, top: NodeId) -> Vec<QuadCorners> {
         let mut found = Vec::new();
         let mut waiting = Vec::from_iter(self.world_transform(top).map(|transform| (top, transform)));
         while let Some((id, transform)) = waiting.pop() {
@@ -40,6 +40,6 @@ impl Scene {
     }
 }
 
-fn any_overlap(some: &[Corners], others: &[Corners]) -> bool {
+fn any_overlap(some: &[QuadCorners], others: &[QuadCorners]) -> bool {
     some.iter().any(|a| others.iter().any(|b| quads_overlap(a, b)))
 }

@@ -124,7 +124,7 @@ impl Effect {
                     $((Self::$kind(own), Self::$kind(from), Self::$kind(to)) => {
                         $(own.$field = from.$field.mix(to.$field, t);)*
                     })*
-                    _ => {}
+                    ($(Self::$kind(_))|* | Self::Shader(_), ..) => {}
                 }
             };
         }

@@ -10,7 +10,7 @@ use macroquad::math::{Vec2, vec2};
 use super::{Grid, Properties, Tile, solidity};
 use crate::assets::{Assets, Files, Frame, Sheet};
 use crate::error::{Error, Result, Traced};
-use crate::geometry::{Bounds, Corners};
+use crate::geometry::{Bounds, QuadCorners};
 
 /// All the tilesets of one map as one, with the grid that they are laid on. Clones share it until one is changed.
 #[derive(Clone)]
@@ -179,7 +179,7 @@ impl Tileset {
 
     /// Where the corners of the tile's picture go. Flips only exchange them, so neighbours still share them exactly.
     #[inline]
-    pub(crate) fn corners(&self, kind: &TileKind, tile: Tile, foot: Vec2) -> Corners {
+    pub(crate) fn corners(&self, kind: &TileKind, tile: Tile, foot: Vec2) -> QuadCorners {
         let mut rect = kind.rect.moved(foot);
         if tile.is_upright() {
             return rect.corners();

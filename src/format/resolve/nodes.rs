@@ -150,14 +150,14 @@ impl Loader<'_> {
         };
         self.expansion.open.push((key.clone(), name.clone()));
         let prefab =
-            desc.and_then(|desc| self.whole(&desc, true)).map(|(desc, template)| Rc::new(Prefab { desc, template }));
+            desc.and_then(|desc| self.subtree(&desc, true)).map(|(desc, template)| Rc::new(Prefab { desc, template }));
         self.expansion.open.pop();
         self.expansion.resolved.insert(key, prefab.clone());
         prefab
     }
 
     /// Like [`Self::instance`], with the node's own children too.
-    pub fn whole(&mut self, desc: &NodeDesc, partial: bool) -> Option<(NodeDesc, Template)> {
+    pub fn subtree(&mut self, desc: &NodeDesc, partial: bool) -> Option<(NodeDesc, Template)> {
         // A level of nodes takes two steps when it goes through a prefab.
         let so_far = Extent { nodes: 0, levels: self.expansion.depth.div_ceil(2), bytes: self.expansion.kept_bytes };
         if !self.fits(desc.head.pos, so_far) {
@@ -175,7 +175,7 @@ impl Loader<'_> {
 
     pub fn siblings(&mut self, siblings: &[NodeDesc]) -> Siblings {
         self.refuse_repeats("node", siblings.iter().filter_map(|desc| desc.name.as_ref()));
-        let siblings = siblings.iter().filter_map(|desc| Some(self.whole(desc, false)?.1)).collect();
+        let siblings = siblings.iter().filter_map(|desc| Some(self.subtree(desc, false)?.1)).collect();
         self.scene.prefabs.store(siblings)
     }
 

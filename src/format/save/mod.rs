@@ -9,8 +9,6 @@ mod sounds;
 mod ui;
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
@@ -20,7 +18,7 @@ use self::materials::MaterialNames;
 use super::actions;
 use super::schema::SceneDesc;
 use super::syntax::{Listed, Word, Writer};
-use crate::assets::{Font, Image, tidy};
+use crate::assets::{Font, Image, replace_file, tidy};
 use crate::error::{Error, Result};
 use crate::scene::{Layers, NodeId, Scene};
 
@@ -59,19 +57,6 @@ impl Scene {
         let text = self.to_ron(path.parent().unwrap_or(Path::new("")))?;
         replace_file(path, text.as_bytes()).map_err(|cause| Error::file(path, cause))
     }
-}
-
-/// Writes a temporary file and renames it. A link stays a link, and a file keeps its permissions.
-pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let draft = path.with_added_extension("saving");
-    let fill = |mut file: File| {
-        path.metadata().map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
-        file.write_all(bytes)?;
-        file.sync_all()
-    };
-    let written = File::create(&draft).and_then(fill).and_then(|()| fs::rename(&draft, &path));
-    written.inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 struct Saver<'a> {

@@ -118,7 +118,7 @@ impl<'a, 'b> Expander<'a, 'b> {
             Some(prefab) => has_its_own_look(&prefab?.template),
             None => false,
         };
-        let (_, template) = self.loader.whole(&instance, true)?;
+        let (_, template) = self.loader.subtree(&instance, true)?;
         let style = Rc::new(Style { desc, template, replaces_content });
         self.styles.insert(key, Rc::clone(&style));
         Some(style)

@@ -141,6 +141,11 @@ impl DrawList {
         self.stroke(batch).map_or(self.quads_of(batch), |stroke| std::slice::from_ref(&stroke.quad))
     }
 
+    /// The box round those quads, before any clipping.
+    pub fn drawn_bounds(&self, batch: &Batch) -> Bounds {
+        self.drawn_quads(batch).iter().map(Quad::bounds).fold(Bounds::EMPTY, Bounds::union)
+    }
+
     /// Whether nothing beneath shows in the opaque cells of the batch's footprint.
     pub fn occludes(&self, batch: &Batch) -> bool {
         let draws_its_art = batch.shading == Shading::Plain || self.stroke(batch).is_some_and(|stroke| stroke.with_art);

@@ -129,7 +129,8 @@ fn compose_scope(context: &mut Context, canvas: &Canvas, batches: Range<usize>, 
     let layer = Canvas::blank(context, Scratch::Layer(scope.depth), area);
     compose(context, &layer, batches.clone(), scope.depth + 1, selection);
     if is_picture && has_shade {
-        // That takes out what the layer covers too, so its colour is only added, and then its alpha.
+        // `darken` also blacks out what the layer covers, so the layer is not blended over it again:
+        // its colour is added, and its alpha goes in by itself.
         darken(context, canvas, batches, scope, area, Some(&layer));
         let opacity = cut(context, &layer, scope);
         layer.show_on(context, canvas, Blending::Add, WHITE.with_alpha(opacity));
@@ -221,8 +222,7 @@ fn draw_batch(context: &mut Context, canvas: &Canvas, batch: &Batch, selection: 
 /// The box round what shows of some batches.
 pub(super) fn bounds<'a>(list: &DrawList, batches: impl IntoIterator<Item = &'a Batch>) -> Bounds {
     let of_batch = |batch| {
-        let all = list.drawn_quads(batch).iter().map(Quad::bounds).fold(Bounds::EMPTY, Bounds::union);
-        Some(all.intersection(list.group(batch).compositing.scissor.bounds()))
+        Some(list.drawn_bounds(batch).intersection(list.group(batch).compositing.scissor.bounds()))
             .filter(|shown| shown.size().min_element() > 0.0)
     };
     batches.into_iter().filter_map(of_batch).fold(Bounds::EMPTY, Bounds::union)

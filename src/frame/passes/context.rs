@@ -2,7 +2,7 @@
 
 use crate::frame::draw_list::{DrawList, Resources};
 use crate::frame::plan::{Plan, Surface};
-use crate::frame::targets::ScratchSizes;
+use crate::frame::scratch::ScratchSizes;
 use crate::frame::view::View;
 
 pub(crate) struct Context<'a> {

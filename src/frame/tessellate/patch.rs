@@ -4,7 +4,7 @@ use macroquad::color::Color;
 use macroquad::math::{Affine2, IVec2, Vec2};
 
 use crate::assets::{Figure, Image, Region};
-use crate::geometry::{Bounds, Corners, from_unit_square};
+use crate::geometry::{Bounds, QuadCorners, from_unit_square};
 use crate::scene::{Blend, Filter, Sprite};
 
 /// Where a patch's texels come from.
@@ -43,7 +43,7 @@ pub(crate) struct Patch<'a> {
     /// The texels of `source` that it shows.
     pub part: Bounds,
     /// Where the corners of `part` land, in pixels.
-    pub corners: Corners,
+    pub corners: QuadCorners,
     /// Straight, and before the node's opacity.
     pub color: Color,
     pub blend: Blend,

@@ -6,7 +6,7 @@ use super::patch::{PartOf, Patch, Source};
 use super::window::Window;
 use crate::assets::{Image, Region};
 use crate::frame::traverse::Placed;
-use crate::geometry::{Bounds, Corners, units_per_pixel};
+use crate::geometry::{Bounds, QuadCorners, units_per_pixel};
 use crate::scene::{Blend, Filter, TileLayer};
 
 /// Tiles that are shrunk to fewer pixels than this are drawn in blocks.
@@ -15,7 +15,7 @@ const FEWEST_PIXELS: f32 = 16.0;
 #[inline(never)]
 pub(super) fn tessellate(window: &Window, placed: Placed, tiles: &TileLayer, mut emit: impl FnMut(&Patch)) {
     let (transform, area) = (placed.transform, window.in_space(&placed.transform));
-    let mut emit = |image: &Image, region: Region, corners: Corners, filter| {
+    let mut emit = |image: &Image, region: Region, corners: QuadCorners, filter| {
         emit(&Patch {
             source: Source::image(image, region),
             part: Bounds::new(Vec2::ZERO, region.size()),

@@ -3,9 +3,8 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use crate::assets::Files;
+use crate::assets::{Files, replace_file};
 use crate::error::{Error, Result};
-use crate::format::replace_file;
 
 pub fn home() -> Result<PathBuf> {
     dirs::data_dir().ok_or_else(|| Error::Argument("this user has no data folder".to_owned()))

@@ -6,7 +6,7 @@ use macroquad::math::{Vec2, vec2};
 
 use super::element::{Element, number};
 use crate::error::Result;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, edges};
 
 /// An object's edge, from its own position and before its rotation. That of a point is empty.
 pub struct Edge {
@@ -38,7 +38,7 @@ impl Edge {
         if !self.closed {
             points.extend(points.clone().into_iter().rev());
         }
-        let twice_area: f32 = points.iter().zip(points.iter().cycle().skip(1)).map(|(a, b)| a.perp_dot(*b)).sum();
+        let twice_area: f32 = edges(&points).map(|(from, to)| from.perp_dot(to)).sum();
         if twice_area < 0.0 {
             points.reverse();
         }

@@ -3,6 +3,7 @@
 use macroquad::math::Vec2;
 
 use super::edge::Edge;
+use crate::geometry::winding_number;
 
 /// How far to the side of an edge to look, in pixels, to tell which shapes lie there.
 const SIDESTEP: f32 = 1.0 / 64.0;
@@ -37,13 +38,5 @@ fn pieces(edges: &[Edge], others: &[Edge]) -> impl Iterator<Item = Edge> {
 
 /// By the non-zero winding rule.
 pub(super) fn contains(shape: &[Edge], point: Vec2) -> bool {
-    let winding = |edge: &Edge| {
-        let side = (edge.to - edge.from).perp_dot(point - edge.from);
-        match (edge.from.y <= point.y, edge.to.y <= point.y) {
-            (true, false) if side > 0.0 => 1,
-            (false, true) if side < 0.0 => -1,
-            _ => 0,
-        }
-    };
-    shape.iter().map(winding).sum::<i32>() != 0
+    winding_number(shape.iter().map(|edge| (edge.from, edge.to)), point) != 0
 }

@@ -55,7 +55,7 @@ impl SpecialArt {
             if group.is_unlit || group.foot.is_some() {
                 has_unlit |= group.is_unlit;
                 has_upright |= group.foot.is_some();
-                bounds = list.drawn_quads(batch).iter().map(Quad::bounds).fold(bounds, Bounds::union);
+                bounds = bounds.union(list.drawn_bounds(batch));
             }
         }
         Self { has_unlit, has_upright, area: bounds.pixels().intersection(picture) }

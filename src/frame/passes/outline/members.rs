@@ -99,7 +99,7 @@ impl Members {
             if !(is_captured || is_drawn && !self.all.is_empty()) {
                 continue;
             }
-            let bounds = list.drawn_quads(batch).iter().map(Quad::bounds).fold(Bounds::EMPTY, Bounds::union);
+            let bounds = list.drawn_bounds(batch);
             let bounds = bounds.intersection(group.compositing.scissor.bounds());
             if !is_captured {
                 if bounds.overlaps(outlined) {

@@ -10,7 +10,7 @@ pub use self::collide::Moved;
 use self::overview::Overview;
 use crate::assets::{Cells, Image, Map, Place, Property, Region, Tile, Tileset};
 use crate::error::{Error, Result, Traced};
-use crate::geometry::{Bounds, Corners};
+use crate::geometry::{Bounds, QuadCorners};
 use crate::limits;
 use crate::scene::{Node, NodeId, Scene};
 
@@ -132,7 +132,7 @@ impl TileLayer {
     }
 
     /// Gives each tile that may touch `area`, in drawing order, with where its corners lie in the node's space.
-    pub(crate) fn tiles_in<'a>(&'a self, area: Bounds, age: f64, mut each: impl FnMut(&'a Image, Region, Corners)) {
+    pub(crate) fn tiles_in<'a>(&'a self, area: Bounds, age: f64, mut each: impl FnMut(&'a Image, Region, QuadCorners)) {
         let (tileset, grid) = (&self.tileset, self.tileset.grid());
         self.cells.each_near(grid, area, self.cells.reach(), |place, tile| {
             if let Some(kind) = tileset.kind(tile) {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::TileLayer;
 use crate::assets::{Image, Pixels, Region, unpremultiply};
-use crate::geometry::{Bounds, Corners, from_unit_square, stretch};
+use crate::geometry::{Bounds, QuadCorners, from_unit_square, stretch};
 
 /// A block's side, in texels.
 const SIDE: i32 = 256;
@@ -94,7 +94,7 @@ fn octaves(ratio: Vec2) -> IVec2 {
 }
 
 /// A tile's art, halved for as long as its texels stay smaller than those of the block.
-fn shrink(image: &Image, region: Region, corners: &Corners) -> Pixels {
+fn shrink(image: &Image, region: Region, corners: &QuadCorners) -> Pixels {
     let halvings = octaves(region.size() / stretch(&from_unit_square(corners)));
     Pixels::cut(image, region).shrunk(halvings.clamp(IVec2::ZERO, IVec2::splat(14)))
 }
@@ -104,7 +104,7 @@ struct Canvas(Vec<Vec4>);
 
 impl Canvas {
     #[inline]
-    fn draw(&mut self, art: &Pixels, corners: &Corners) {
+    fn draw(&mut self, art: &Pixels, corners: &QuadCorners) {
         self.0.resize((SIDE * SIDE) as usize, Vec4::ZERO);
         let size = art.size.as_vec2();
         let (across, down) = ((corners[1] - corners[0]) / size.x, (corners[3] - corners[0]) / size.y);
