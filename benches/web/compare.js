@@ -1,10 +1,10 @@
 // Times limn2d's web build beside PixiJS in one browser, and prints a Markdown table. `run` starts it.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { launch, limn2d, newPage, ROOT, serve, start } from "../../web/tests/browser.js";
+import { LAUNCHERS, limn2d, newPage, ROOT, serve, start } from "../../web/tests/browser.js";
 import { startPixi } from "./pixi.js";
 
-/** @typedef {import("../../web/node_modules/playwright-core/index.js").Page} Page */
+/** @typedef {Awaited<ReturnType<typeof newPage>>["page"]} Page */
 
 const [workloads, ...chosen] = process.argv.slice(2);
 const all = readdirSync(workloads).flatMap((file) => file.match(/.*(?=\.json$)/) ?? []);
@@ -14,19 +14,17 @@ const out = join(ROOT, "target/web-bench");
 const modules = join(ROOT, "web/node_modules");
 
 limn2d("web", "--example", "web-bench", "--with", "benches/web", "-o", join(out, "site"));
-const url = await serve(join(out, "site"), resolve(workloads));
+const folders = [join(out, "site"), resolve(workloads)];
 
 /** @param {Page} page @param {string} name */
 async function openLimn2d(page, name) {
-  await page.route("**/scene.txt", (route) => route.fulfill({ body: `${name}.ron` }));
-  await start(page, url);
+  await start(page, await serve(folders, { "scene.txt": (response) => response.end(`${name}.ron`) }));
 }
 
 /** @param {object} options @returns {(page: Page, name: string) => Promise<void>} */
 const openPixi = (options) => async (page, name) => {
   const blank = '<!doctype html><link rel="icon" href="data:,"><body style="margin:0">';
-  await page.route(url, async (route) => route.fulfill({ response: await route.fetch(), body: blank }));
-  await page.goto(url);
+  await page.goto(await serve(folders, { "index.html": (response) => response.end(blank) }));
   await page.addScriptTag({ path: join(modules, "pixi.js/dist/pixi.min.js") });
   await page.addScriptTag({ path: join(modules, "pixi-filters/dist/pixi-filters.js") });
   await page.evaluate(startPixi, { name, ...options });
@@ -67,7 +65,7 @@ function timeFrames({ warmUp, measure }) {
   return { median: times[times.length >> 1], device, png: canvas.toDataURL().split(",")[1] };
 }
 
-const browser = await launch();
+const browser = await LAUNCHERS.Chromium();
 const devices = new Set();
 console.log(`| median ms a frame | ${PEERS.map(({ peer }) => peer).join(" | ")} |`);
 console.log(`|---|${"--:|".repeat(PEERS.length)}`);
@@ -91,5 +89,5 @@ for (const name of cases.filter((name) => !name.startsWith("few-only"))) {
   console.log(`| ${name} | ${cells.join(" | ")} |`);
 }
 const pixi = JSON.parse(readFileSync(join(modules, "pixi.js/package.json"), "utf8")).version;
-console.log(`\nChromium ${browser.version()}, PixiJS ${pixi}, ${[...devices].join("; ")}. Pictures are in ${out}.`);
+console.log(`\n${await browser.version()}, PixiJS ${pixi}, ${[...devices].join("; ")}. Pictures are in ${out}.`);
 await browser.close();

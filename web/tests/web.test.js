@@ -1,58 +1,30 @@
 // The web build, used in a browser as people use it.
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, afterEach, test } from "node:test";
+import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { PNG } from "pngjs";
-import { launch, limn2d, newPage, ROOT, serve, start } from "./browser.js";
+import { limn2d, newPage, ROOT, serve, start } from "./browser.js";
+import { goldPixels, hold, picture, play, shownText, testInBrowsers, workFolder } from "./testing.js";
 
-/** @typedef {import("playwright-core").Page} Page */
+/** @import { Browser, Page } from "puppeteer-core" */
 
-/** Sites and pictures stay here, to be looked at after a failure. */
-const WORK = join(ROOT, "target/web-tests");
+const WORK = workFolder("web");
 const SIZE = { width: 960, height: 540 };
-
-rmSync(WORK, { recursive: true, force: true });
-mkdirSync(WORK, { recursive: true });
-const browser = await launch();
-afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
-after(() => browser.close());
 
 /** @param {string} name @param {string[]} words */
 function build(name, ...words) {
-  limn2d("web", ...words, "-o", join(WORK, name));
-  return join(WORK, name);
+  const site = join(WORK, name);
+  if (!existsSync(site)) limn2d("web", ...words, "-o", site);
+  return site;
 }
 
-/** @param {string} site */
-async function open(site, size = SIZE, scale = 1) {
+/** @param {Browser} browser @param {string} site */
+async function open(browser, site, size = SIZE, scale = 1) {
   const opened = await newPage(browser, size, scale);
-  await start(opened.page, await serve(site));
+  await start(opened.page, await serve([site]));
   return opened;
-}
-
-/** Lets the game run, at ten frames a second. @param {Page} page @param {number} seconds */
-function play(page, seconds) {
-  return page.evaluate((frames) => Array.from({ length: frames }, () => window.runFrame(100)), seconds * 10);
-}
-
-/** @param {Page} page @param {string} key @param {number} seconds */
-async function hold(page, key, seconds) {
-  await page.keyboard.down(key);
-  await play(page, seconds);
-  await page.keyboard.up(key);
-}
-
-/** @param {Page} page @param {string} name */
-async function picture(page, name) {
-  const url = await page.evaluate(() => {
-    window.runFrame(0);
-    return document.querySelector("canvas")?.toDataURL() ?? "";
-  });
-  const bytes = Buffer.from(url.split(",")[1], "base64");
-  writeFileSync(join(WORK, `${name}.png`), bytes);
-  return PNG.sync.read(bytes);
 }
 
 /** The share of pixels in which some channel differs by more than 8 of 255. @param {PNG} a @param {PNG} b */
@@ -63,11 +35,6 @@ function unlike(a, b) {
     if ([i, i + 1, i + 2].some((at) => Math.abs(a.data[at] - b.data[at]) > 8)) count++;
   }
   return count / (a.width * a.height);
-}
-
-/** @param {PNG} picture */
-function goldPixels({ data }) {
-  return data.filter((red, i) => i % 4 === 0 && red === 255 && data[i + 1] === 215 && data[i + 2] === 0).length;
 }
 
 /** A scene that is the gold square of an image whose name means something else in a URL. @param {string} name */
@@ -83,13 +50,15 @@ function oddScene(name) {
 }
 
 for (const file of readdirSync(join(ROOT, "scenes")).filter((name) => name.endsWith(".ron"))) {
-  test(`scenes/${file} looks as it does natively, at two pixel densities`, async () => {
+  testInBrowsers(`scenes/${file} looks as it does natively, at two pixel densities`, async (browser, name) => {
     const site = build(file, `scenes/${file}`);
     for (const scale of [1, 2]) {
       const native = join(WORK, `${file}-${scale}x-native.png`);
-      limn2d("render", `scenes/${file}`, "-o", native, "--size", `${SIZE.width * scale}x${SIZE.height * scale}`);
-      const { page, complaints } = await open(site, SIZE, scale);
-      const share = unlike(await picture(page, `${file}-${scale}x-web`), PNG.sync.read(readFileSync(native)));
+      const size = `${SIZE.width * scale}x${SIZE.height * scale}`;
+      if (!existsSync(native)) limn2d("render", `scenes/${file}`, "-o", native, "--size", size);
+      const { page, complaints } = await open(browser, site, SIZE, scale);
+      const drawn = await picture(page, join(WORK, `${file}-${scale}x-${name}.png`));
+      const share = unlike(drawn, PNG.sync.read(readFileSync(native)));
       console.log(`${file} at ${scale}x: ${(share * 100).toFixed(3)}% of the pixels differ`);
       assert.deepEqual(complaints, []);
       assert.ok(share < 0.001);
@@ -97,7 +66,7 @@ for (const file of readdirSync(join(ROOT, "scenes")).filter((name) => name.endsW
   });
 }
 
-test("a crowd with an outline, planned for a GPU, looks as it does natively", async () => {
+testInBrowsers("a crowd with an outline, planned for a GPU, looks as it does natively", async (browser) => {
   const scene = oddScene("crowd");
   const dot = (/** @type {number} */ i) => {
     const [x, y, tint] = [(i * 37) % SIZE.width, (i * i) % 523, ["white", "red", "lime"][i % 3]];
@@ -109,7 +78,7 @@ test("a crowd with an outline, planned for a GPU, looks as it does natively", as
   limn2d("render", scene, "-o", native);
 
   const { page, complaints } = await newPage(browser, SIZE);
-  await page.addInitScript(() => {
+  await page.evaluateOnNewDocument(() => {
     const [UNMASKED_RENDERER, MAX] = [0x9246, 0x8008];
     const context = WebGLRenderingContext.prototype;
     const { getParameter, blendEquationSeparate } = context;
@@ -134,10 +103,12 @@ test("a crowd with an outline, planned for a GPU, looks as it does natively", as
     };
     context.getExtension = watchingInstances;
   });
-  await start(page, await serve(build("crowd", scene)));
-  assert.equal(unlike(await picture(page, "crowd-web"), PNG.sync.read(readFileSync(native))), 0);
-  assert.equal(await page.getAttribute("body", "data-blended-by-max"), "yes");
-  assert.equal(await page.getAttribute("body", "data-instanced"), "yes");
+  await start(page, await serve([build("crowd", scene)]));
+  assert.equal(unlike(await picture(page, join(WORK, "crowd-web.png")), PNG.sync.read(readFileSync(native))), 0);
+  assert.deepEqual(await page.evaluate(() => ({ ...document.body.dataset })), {
+    blendedByMax: "yes",
+    instanced: "yes",
+  });
   assert.deepEqual(complaints, []);
 });
 
@@ -147,52 +118,39 @@ test("the forest's program is under 1 MB gzipped", () => {
   assert.ok(bytes < 1_000_000);
 });
 
-test("a scene's images are fetched side by side, and counted on the page", async () => {
+testInBrowsers("a scene's images are fetched side by side, and counted on the page", async (browser) => {
   const site = build("progress", "scenes/forest.ron");
-  const images = readdirSync(join(site, "assets/forest")).length;
+  const images = readdirSync(join(site, "assets/forest"));
+  const hanging = Object.fromEntries(images.map((image) => [`assets/forest/${image}`, () => {}]));
   const { page } = await newPage(browser, SIZE);
-  await page.route("**/*.png", () => {});
-  await page.goto(await serve(site));
+  await page.goto(await serve([site], hanging));
   const shows = (/** @type {string} */ text) => {
     window.runFrame(0);
     return document.querySelector("#loading:not([hidden])")?.textContent === text;
   };
-  await page.waitForFunction(shows, `Loading files: 2 of ${2 + images}`, { polling: 20, timeout: 60_000 });
+  await page.waitForFunction(shows, { polling: 20, timeout: 60_000 }, `Loading files: 2 of ${2 + images.length}`);
 });
 
-test("odd file names load, and a title stays text", async () => {
+testInBrowsers("odd file names load, and a title stays text", async (browser) => {
   const title = "</title><script>alert(1)</script> &amp; {bytes}";
-  const { page, complaints } = await open(build("odd", oddScene("odd"), "--title", title));
-  assert.equal(goldPixels(await picture(page, "odd")), 16);
+  const { page, complaints } = await open(browser, build("odd", oddScene("odd"), "--title", title));
+  assert.equal(goldPixels(await picture(page)), 16);
   assert.equal(await page.title(), title);
   assert.deepEqual(complaints, []);
 });
 
-test("a file that the server lacks is named on the page, as text", async () => {
+testInBrowsers("a file that the server lacks is named on the page, as text", async (browser) => {
   const site = build("lacking", oddScene("lacking"));
-  cpSync(site, `${site}-program`, { recursive: true });
-  rmSync(join(site, "<b>é #1 50%?.png"));
-  rmSync(join(`${site}-program`, "game.wasm"));
-  const shown = async (/** @type {string} */ site) => (await open(site)).page.innerText("body");
-  assert.match(await shown(site), /levels\/a:b\.ron:1:\d+: error: .*<b>é #1 50%\?\.png.*did not send/);
-  assert.match(await shown(`${site}-program`), /game\.wasm: the server answered 404/);
-});
-
-test("a new game is won by keys and clicks", async () => {
-  limn2d("new", join(WORK, "game"));
-  const { page, complaints } = await open(build("new", join(WORK, "game")));
-  const ring = goldPixels(await picture(page, "new-start")) / 5;
-  assert.ok(ring > 100);
-  // The key is down before the game's first step.
-  await hold(page, "ArrowRight", 1);
-  assert.equal(goldPixels(await picture(page, "new-keys")), 4 * ring);
-  for (const mushroom of ["340,200", "110,400", "680,460", "880,190"]) {
-    const [x, y] = mushroom.split(",").map(Number);
-    await page.mouse.click(x, y);
-    await play(page, 4);
-  }
-  assert.equal(goldPixels(await picture(page, "new-won")), 0);
-  assert.deepEqual(complaints, []);
+  const shownWithout = async (/** @type {string} */ name) => {
+    const { page } = await newPage(browser, SIZE);
+    await start(page, await serve([site], { [name]: (response) => response.writeHead(404).end() }));
+    return shownText(page);
+  };
+  assert.match(
+    await shownWithout("<b>é #1 50%?.png"),
+    /levels\/a:b\.ron:1:\d+: error: .*<b>é #1 50%\?\.png.*did not send/,
+  );
+  assert.match(await shownWithout("game.wasm"), /game\.wasm: the server answered 404/);
 });
 
 /** @type {Record<string, (page: Page) => Promise<unknown>>} Each takes two seconds. */
@@ -212,14 +170,16 @@ const MOVES = {
 };
 
 for (const [game, move] of Object.entries(MOVES)) {
-  test(`${game} answers its player`, async () => {
+  testInBrowsers(`${game} answers its player`, async (browser, name) => {
     const site = build(game, "--example", game, "--with", `scenes/${game}`);
-    const [idle, played] = [await open(site), await open(site)];
+    const [idle, played] = [await open(browser, site), await open(browser, site)];
     // A game hears presses from its first step on, and macroquad gives each frame the length of the one before.
     for (const { page } of [idle, played]) await play(page, 0.2);
     await play(idle.page, 2);
     await move(played.page);
-    assert.ok(unlike(await picture(idle.page, `${game}-idle`), await picture(played.page, `${game}-played`)) > 0.001);
+    const before = await picture(idle.page, join(WORK, `${game}-idle-${name}.png`));
+    const after = await picture(played.page, join(WORK, `${game}-played-${name}.png`));
+    assert.ok(unlike(before, after) > 0.001);
     assert.deepEqual([...idle.complaints, ...played.complaints], []);
   });
 }

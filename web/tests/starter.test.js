@@ -1,41 +1,31 @@
-// Gamepads, touch, sound and storage in a browser, through the game that `limn2d new` makes.
+// The game that `limn2d new` makes and, through it, gamepads, touch, sound and storage in a browser.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, afterEach, test } from "node:test";
-import { PNG } from "pngjs";
-import { launch, limn2d, newPage, ROOT, serve, start } from "./browser.js";
+import { setTimeout } from "node:timers/promises";
+import { limn2d, newPage, serve, start } from "./browser.js";
+import { goldPixels, hold, picture, play, testInBrowsers, workFolder } from "./testing.js";
 
-/** @typedef {import("playwright-core").Page} Page */
+/** @import { Browser, Page } from "puppeteer-core" */
 
-const WORK = join(ROOT, "target/devices-tests");
+const WORK = workFolder("starter");
+const SIZE = { width: 960, height: 540 };
 const [GAME, SITE] = [join(WORK, "game"), join(WORK, "site")];
 
-rmSync(WORK, { recursive: true, force: true });
-mkdirSync(WORK, { recursive: true });
 limn2d("new", GAME);
 limn2d("web", GAME, "-o", SITE);
 // One mushroom is left, to the right of the hero, and its sound has one pitch.
 const scene = readFileSync(join(SITE, "scenes/main.ron"), "utf8")
   .replace(/\(prefab: "mushroom", position: \((?!600).*/g, "")
   .replace("pitch: (0.9, 1.1)", "pitch: 1");
-writeFileSync(join(SITE, "scenes/main.ron"), scene);
-const url = await serve(SITE);
-const browser = await launch();
-afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
-after(() => browser.close());
+const url = await serve([SITE], { "scenes/main.ron": (response) => response.end(scene) });
 
-/** @param {() => void} prepare Runs in the page before its scripts. */
-async function open(prepare = () => {}) {
-  const opened = await newPage(browser, { width: 960, height: 540 });
-  await opened.page.addInitScript(prepare);
+/** @param {Browser} browser @param {() => void} prepare Runs in the page before its scripts. */
+async function open(browser, prepare = () => {}) {
+  const opened = await newPage(browser, SIZE);
+  await opened.page.evaluateOnNewDocument(prepare);
   await start(opened.page, url);
   return opened;
-}
-
-/** @param {Page} page @param {number} seconds */
-function play(page, seconds) {
-  return page.evaluate((frames) => Array.from({ length: frames }, () => window.runFrame(100)), seconds * 10);
 }
 
 /** @param {Page} page */
@@ -43,15 +33,25 @@ function wins(page) {
   return page.evaluate(() => localStorage.getItem("game/wins.ron"));
 }
 
-/** @param {Page} page @param {string} name */
-async function picture(page, name) {
-  const data = await page.evaluate(() => window.runFrame(0) ?? document.querySelector("canvas")?.toDataURL() ?? "");
-  writeFileSync(join(WORK, `${name}.png`), Buffer.from(data.split(",")[1], "base64"));
-  return PNG.sync.read(readFileSync(join(WORK, `${name}.png`)));
-}
+testInBrowsers("it is won by keys and clicks", async (browser) => {
+  const { page, complaints } = await newPage(browser, SIZE);
+  await start(page, await serve([SITE]));
+  const ring = goldPixels(await picture(page)) / 5;
+  assert.ok(ring > 100);
+  // The key is down before the game's first step.
+  await hold(page, "ArrowRight", 1);
+  assert.equal(goldPixels(await picture(page)), 4 * ring);
+  for (const mushroom of ["340,200", "110,400", "680,460", "880,190"]) {
+    const [x, y] = mushroom.split(",").map(Number);
+    await page.mouse.click(x, y);
+    await play(page, 4);
+  }
+  assert.equal(goldPixels(await picture(page, join(WORK, "won.png"))), 0);
+  assert.deepEqual(complaints, []);
+});
 
-test("a gamepad that is plugged in late wins, and wins are kept, even a damaged count", async () => {
-  const { page, complaints } = await open();
+testInBrowsers("a gamepad that is plugged in late wins, and wins are kept, even a damaged count", async (browser) => {
+  const { page, complaints } = await open(browser);
   const win = async () => {
     await play(page, 1);
     await page.evaluate(() => {
@@ -70,23 +70,22 @@ test("a gamepad that is plugged in late wins, and wins are kept, even a damaged 
   assert.equal(await page.evaluate(() => localStorage.getItem("game/wins.damaged-1.ron")), "twö");
 });
 
-test("the stick shows at the first touch, and walks", async () => {
-  const { page, complaints } = await open();
+testInBrowsers("the stick shows at the first touch, and walks", async (browser) => {
+  const { page, complaints } = await open(browser);
   await play(page, 0.2);
-  const before = await picture(page, "untouched");
-  const session = await page.context().newCDPSession(page);
-  await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 115, y: 425 }] });
-  await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: 220, y: 425 }] });
-  await page.waitForTimeout(500);
+  const before = await picture(page);
+  const finger = await page.touchscreen.touchStart(115, 425);
+  await finger.move(220, 425);
+  await setTimeout(500);
   await play(page, 1);
-  const green = (/** @type {PNG} */ { data }) => data[4 * (460 * 960 + 90) + 1];
-  assert.ok(green(await picture(page, "touched")) < green(before) - 20);
+  const green = (/** @type {{data: Buffer}} */ { data }) => data[4 * (460 * 960 + 90) + 1];
+  assert.ok(green(await picture(page)) < green(before) - 20);
   assert.equal(await wins(page), "1");
   assert.deepEqual(complaints, []);
 });
 
-test("a sound reaches the browser whole, with no gap, and on its node's side", async () => {
-  const { page, complaints } = await open(() => {
+testInBrowsers("a sound reaches the browser whole, with no gap, and on its node's side", async (browser) => {
+  const { page, complaints } = await open(browser, () => {
     // The sound's clock keeps step with the page's, and each buffer is noted as it is queued.
     const opened = Date.now();
     Object.defineProperty(BaseAudioContext.prototype, "currentTime", { get: () => (Date.now() - opened) / 1000 });
