@@ -9,11 +9,13 @@ use std::rc::Rc;
 
 use macroquad::Window;
 use macroquad::input::{KeyCode, is_key_down};
+use macroquad::math::ivec2;
 use macroquad::miniquad::conf::{Conf, LinuxBackend, WaylandDecorations};
-use macroquad::miniquad::window::{dpi_scale, screen_size, set_ime_enabled, set_window_size};
+use macroquad::miniquad::window::{dpi_scale, set_ime_enabled, set_window_size};
 
 use super::failure::Failure;
 use super::wheel::WheelCounter;
+use super::window::size_px;
 use crate::error::{Error, Result};
 
 /// Runs `game` in a resizable window of `size`, which grows with the screen's scale.
@@ -40,11 +42,13 @@ pub fn open_window(title: &str, size: (i32, i32), program: impl Future<Output = 
     let (window_width, window_height) = size;
     let mut conf =
         Conf { window_title: title.to_owned(), window_width, window_height, high_dpi: true, ..Conf::default() };
+    // miniquad's default is 1, which EGL takes as a minimum. Multisampling is slow, and blurs the edges of quads.
+    conf.sample_count = 0;
     let [has_x11, has_wayland] = ["DISPLAY", "WAYLAND_DISPLAY"].map(|name| std::env::var_os(name).is_some());
     if has_wayland && !has_x11 {
         conf.platform.linux_backend = LinuxBackend::WaylandOnly;
-        // With the default, miniquad panics where libdecor is installed without a plugin.
-        conf.platform.wayland_decorations = WaylandDecorations::ServerWithMiniquadFallback;
+        // miniquad panics with libdecor where that has no plugin, and with its own border once the window is full screen.
+        conf.platform.wayland_decorations = WaylandDecorations::ServerOnly;
     }
     if cfg!(target_os = "linux") && !has_x11 && !has_wayland {
         return Err(Error::Gl("there is no display to open a window on".to_owned()));
@@ -92,7 +96,7 @@ fn why_no_window(message: &str) -> Error {
 /// Runs `program` once the window behaves the same way on every system.
 async fn in_prepared_window((width, height): (i32, i32), program: impl Future<Output = ()>) {
     // Windows and X11 take the size as physical pixels, where the others have already scaled it.
-    let is_unscaled = !cfg!(target_arch = "wasm32") && screen_size() == (width as f32, height as f32);
+    let is_unscaled = !cfg!(target_arch = "wasm32") && size_px() == ivec2(width, height);
     if is_unscaled && dpi_scale() > 1.0 {
         let [width_px, height_px] = [width, height].map(|points| (points as f32 * dpi_scale()).round() as u32);
         set_window_size(width_px, height_px);
