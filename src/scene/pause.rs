@@ -8,6 +8,7 @@ impl Scene {
     /// Stops the scene's clock, and with it animations, tweens, particles, flashes, despawn timers and cameras. The
     /// subtree of `except`, such as a pause menu, runs on. This is not saved.
     pub fn pause(&mut self, except: impl Into<Option<NodeId>>) {
+        self.tree.pauses += u32::from(!self.is_paused());
         self.tree.pause = Some(Pause { except: except.into() });
     }
 

@@ -45,6 +45,8 @@ pub(crate) struct Tree {
     pub root: NodeId,
     pub time: f64,
     pub(super) pause: Option<Pause>,
+    /// How many pauses have begun.
+    pub pauses: u32,
     pub(super) ui: UiState,
     /// The scene's font when text was last measured for the spatial indices.
     pub(super) indexed_font: Option<Font>,
@@ -86,6 +88,7 @@ impl Default for Tree {
             root,
             time: 0.0,
             pause: None,
+            pauses: 0,
             ui: UiState::default(),
             indexed_font: None,
             named,

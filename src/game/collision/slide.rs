@@ -29,6 +29,8 @@ pub struct Slide {
     pub on_ceiling: bool,
     /// Whether it met a steeper one.
     pub on_wall: bool,
+    /// Whether the body has a `slope`.
+    walks: bool,
 }
 
 impl Slide {
@@ -40,10 +42,21 @@ impl Slide {
         let steepest = self.hits.iter().map(|hit| hit.normal).max_by(|a, b| a.x.abs().total_cmp(&b.x.abs()));
         match steepest.filter(|&normal| self.on_wall && velocity.dot(normal) < 0.0) {
             Some(_) if self.on_floor && velocity.y == 0.0 => Vec2::ZERO,
-            Some(normal) => velocity.reject_from_normalized(normal),
+            Some(normal) => along_wall(&mut velocity, normal, self.walks),
             None => velocity,
         }
     }
+}
+
+/// What is left of `wanted` along a wall. A body that walks gains no height from it, and gives up going across instead.
+fn along_wall(wanted: &mut Vec2, normal: Vec2, walks: bool) -> Vec2 {
+    let motion = if wanted.dot(normal) < 0.0 { wanted.reject_from_normalized(normal) } else { *wanted };
+    let climbs_a_cliff = walks && normal.y < 0.0 && motion.y < wanted.y.min(0.0);
+    if climbs_a_cliff {
+        wanted.x = 0.0;
+        return if wanted.y > 0.0 { wanted.reject_from_normalized(normal) } else { *wanted };
+    }
+    motion
 }
 
 impl Scene {
@@ -135,7 +148,8 @@ impl<'a> Mover<'a> {
         let skin = skin(convex::bounds(&parts));
         // With half a degree to spare, so that a slope of exactly the limit is a floor, seams and all.
         let floor_normal = (body.slope.unwrap_or(DEFAULT_SLOPE).clamp(0.0, 89.0) + 0.5).to_radians().cos();
-        Self { scene, index, id, body, parts, skin, floor_normal, state: State::default() }
+        let state = State { slide: Slide { walks: body.slope.is_some(), ..Slide::default() }, ..State::default() };
+        Self { scene, index, id, body, parts, skin, floor_normal, state }
     }
 
     fn here(&self) -> Parts {
@@ -248,18 +262,12 @@ impl<'a> Mover<'a> {
     }
 
     fn along_surface(&self, wanted: &mut Vec2, normal: Vec2) -> Vec2 {
-        let walks = self.body.slope.is_some();
+        let walks = self.state.slide.walks;
         if walks && self.is_floor(normal) {
             // The ground takes all of a fall, and leaves the pace across it as it is.
             return vec2(wanted.x, -wanted.x * normal.x / normal.y);
         }
-        let motion = if wanted.dot(normal) < 0.0 { wanted.reject_from_normalized(normal) } else { *wanted };
-        let climbs_a_cliff = walks && normal.y < 0.0 && motion.y < wanted.y.min(0.0);
-        if climbs_a_cliff {
-            wanted.x = 0.0;
-            return if wanted.y > 0.0 { wanted.reject_from_normalized(normal) } else { *wanted };
-        }
-        motion
+        along_wall(wanted, normal, walks)
     }
 
     fn classify(&mut self, hit: Hit) {

@@ -117,16 +117,31 @@ impl Sweep {
             depth = if overlap.depth <= touching { overlap.depth } else { 0.0 };
         } else if moving.radius > 0.0 {
             // A round shape that has sunk by a skin meets the next tile's corner at a slant, which would throw it up.
-            let sides = edges(&fixed.points).filter(|(from, to)| to.y < from.y);
             let sunk_below = |side: Vec2| (side, (moving.radius + fixed.radius) * (1.0 - side.dot(meeting.normal)));
-            let mut sides = sides.map(|(from, to)| sunk_below(-(to - from).perp().normalize()));
+            let mut sides = near_sides(fixed).map(|(_, side)| sunk_below(side));
             if let Some((side, sunk)) = sides.find(|(_, sunk)| *sunk <= 2.0 * self.skin) {
                 meeting.normal = side;
                 depth += sunk.max(0.0);
             }
+        } else if self.size > 0.0 {
+            // Corner to corner, as at the foot of a ramp, either side will do. The one that turns it least lets it on.
+            let travelled = Vec2::X * meeting.distance.max(0.0);
+            for (start, side) in near_sides(fixed) {
+                let heights = moving.points.iter().map(|&point| side.dot(point + travelled - start));
+                let sunk = fixed.radius - heights.fold(f32::INFINITY, f32::min);
+                if side.x > meeting.normal.x + 1e-3 && sunk <= 2.0 * self.skin {
+                    (meeting.normal, depth) = (side, sunk.max(0.0));
+                }
+            }
         }
         (meeting.normal.x < -PARALLEL).then_some((meeting, depth))
     }
+}
+
+/// The sides that face a shape which moves along +x: where each starts, and its normal.
+fn near_sides(fixed: &Convex) -> impl Iterator<Item = (Vec2, Vec2)> {
+    let sides = edges(&fixed.points).filter(|(from, to)| to.y < from.y);
+    sides.map(|(from, to)| (from, -(to - from).perp().normalize()))
 }
 
 /// Where `moving` first touches `fixed` if it comes from far away along +x. Each comes with its bounds.

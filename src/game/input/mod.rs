@@ -94,6 +94,8 @@ pub struct Controls {
     last_device: Option<Device>,
     touch: TouchControls,
     window: Option<Window>,
+    /// How many pauses the scene had begun at the last update.
+    pauses_seen: Option<u32>,
 }
 
 impl Controls {
@@ -136,6 +138,11 @@ impl Controls {
         self.buttons.advance(seconds);
         for event in std::mem::take(&mut self.events) {
             self.take(event);
+        }
+        // If a whole pause has gone by since the last update, its presses were meant for a menu.
+        let missed_a_pause = self.pauses_seen.replace(scene.tree.pauses).is_some_and(|seen| seen != scene.tree.pauses);
+        if missed_a_pause && !scene.is_paused() {
+            self.buttons.advance(0.0);
         }
         self.pointer.steer(self.vector("pointer move").unwrap_or_default(), seconds, screen);
     }

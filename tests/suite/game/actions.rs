@@ -148,3 +148,18 @@ fn mistakes_are_named() {
     assert_refused(load("(players: [(dead_zone: 0.5)])"), &["whole action"]);
     assert_refused(load(r#"["Space"]"#), &["without quotes"]);
 }
+
+#[test]
+fn presses_from_a_pause_that_the_controls_slept_through_are_dropped() {
+    let mut player = Player::new();
+    player.send(&[]);
+    player.1.pause(None);
+    player.1.resume();
+    let jump = player.send(&[key(Space, 1.0)]).get("jump").unwrap();
+    assert!(jump.held && !jump.pressed);
+
+    player.1.pause(None);
+    assert!(player.send(&[key(Space, 0.0), key(Space, 1.0)]).pressed("jump").unwrap());
+    player.1.resume();
+    assert!(player.send(&[key(Space, 0.0), key(Space, 1.0)]).pressed("jump").unwrap());
+}
