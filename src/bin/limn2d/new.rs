@@ -36,8 +36,10 @@ impl New {
         let package = package_name(&place.file_name().unwrap_or_default().to_string_lossy());
         let mut game = Folder::project(&package, &[CONTENT_FEATURES, GAME_FEATURES].concat());
         STARTER.into_iter().for_each(|(path, contents)| game.add(path, contents));
+        game.append("Cargo.toml", include_bytes!("starter/debug_profile.toml"));
         game.write(&place)?;
         tell(format_args!("Made the game {package}. To play it, run `cargo run` in {}", self.name.display()));
+        tell(format_args!("The first build takes about four minutes on two cores. Later ones take a few seconds."));
         if cfg!(target_os = "linux") {
             tell(format_args!("{LINUX_PACKAGES}"));
         }

@@ -36,6 +36,10 @@ impl Folder {
         folder
     }
 
+    pub fn append(&mut self, path: impl Into<PathBuf>, contents: &[u8]) {
+        self.0.entry(path.into()).or_default().to_mut().extend(contents);
+    }
+
     pub fn add(&mut self, path: impl Into<PathBuf>, contents: impl Into<Cow<'static, [u8]>>) {
         self.0.insert(path.into(), contents.into());
     }
