@@ -109,6 +109,9 @@ impl Gpu {
         let target: Option<RenderPass> = texture.and_then(|texture| texture.pass);
         let size = texture.map_or(output, |texture| texture.size);
         gl.begin_pass(target, PassAction::Nothing);
+        // miniquad sets these from its own size for the window, which on Windows can be a pixel short.
+        gl.apply_viewport(0, 0, size.x, size.y);
+        gl.apply_scissor_rect(0, 0, size.x, size.y);
         // Until a pipeline is applied, miniquad does not clip, and clears through the last one's colour mask.
         self.programs.plain(gl).inspect(|plain| gl.apply_pipeline(plain));
         Pass { size, upside_down: surface == Surface::Output }
