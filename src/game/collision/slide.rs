@@ -48,7 +48,7 @@ impl Slide {
     }
 }
 
-/// What is left of `wanted` along a wall. A body that walks gains no height from it, and gives up going across instead.
+/// What is left of `wanted` along a wall. A body that walks gains no height from it, and loses its horizontal motion instead.
 fn along_wall(wanted: &mut Vec2, normal: Vec2, walks: bool) -> Vec2 {
     let motion = if wanted.dot(normal) < 0.0 { wanted.reject_from_normalized(normal) } else { *wanted };
     let climbs_a_cliff = walks && normal.y < 0.0 && motion.y < wanted.y.min(0.0);
@@ -244,7 +244,8 @@ impl<'a> Mover<'a> {
             let Some(hit) = hit else { break };
             stalls = if has_moved { 1 } else { stalls + 1 };
             self.state.slide.hits.push(hit);
-            if stalls > 2 {
+            // At the foot of a ramp it can meet a buried side, the floor and the ramp before it moves at all.
+            if stalls > 3 {
                 break;
             }
             wanted *= 1.0 - hit.distance / motion.as_dvec2().length() as f32;

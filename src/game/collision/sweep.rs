@@ -124,7 +124,7 @@ impl Sweep {
                 depth += sunk.max(0.0);
             }
         } else if self.size > 0.0 {
-            // Corner to corner, as at the foot of a ramp, either side will do. The one that turns it least lets it on.
+            // Where two corners meet, as at the foot of a ramp, use the side that deflects the motion least.
             let travelled = Vec2::X * meeting.distance.max(0.0);
             for (start, side) in near_sides(fixed) {
                 let heights = moving.points.iter().map(|&point| side.dot(point + travelled - start));

@@ -60,6 +60,13 @@ impl Buttons {
         }
     }
 
+    /// What is down stays down, and what was let go without a new press is still released.
+    pub fn forget_presses(&mut self) {
+        for button in self.0.values_mut().filter(|button| button.pressed) {
+            (button.pressed, button.released) = (false, false);
+        }
+    }
+
     /// Returns whether the button went down.
     pub fn set(&mut self, device: Device, control: Control, value: f32) -> bool {
         self.0.entry((control, device)).or_default().set(value)

@@ -94,8 +94,8 @@ pub struct Controls {
     last_device: Option<Device>,
     touch: TouchControls,
     window: Option<Window>,
-    /// How many pauses the scene had begun at the last update.
-    pauses_seen: Option<u32>,
+    /// How many pauses the scene had begun at the last update, and its time.
+    last_seen: Option<(u32, f64)>,
 }
 
 impl Controls {
@@ -139,10 +139,13 @@ impl Controls {
         for event in std::mem::take(&mut self.events) {
             self.take(event);
         }
-        // If a whole pause has gone by since the last update, its presses were meant for a menu.
-        let missed_a_pause = self.pauses_seen.replace(scene.tree.pauses).is_some_and(|seen| seen != scene.tree.pauses);
-        if missed_a_pause && !scene.is_paused() {
-            self.buttons.advance(0.0);
+        // If a pause has come and gone since the last update, or the scene has restarted, the presses were for a menu.
+        let (pauses, time) = (scene.tree.pauses, scene.time());
+        let last_seen = self.last_seen.replace((pauses, time));
+        if !scene.is_paused()
+            && last_seen.is_some_and(|(last_pauses, last_time)| pauses != last_pauses || time < last_time)
+        {
+            self.buttons.forget_presses();
         }
         self.pointer.steer(self.vector("pointer move").unwrap_or_default(), seconds, screen);
     }

@@ -157,6 +157,16 @@ fn presses_from_a_pause_that_the_controls_slept_through_are_dropped() {
     player.1.resume();
     let jump = player.send(&[key(Space, 1.0)]).get("jump").unwrap();
     assert!(jump.held && !jump.pressed);
+    player.1.pause(None);
+    player.1.resume();
+    assert!(player.send(&[key(Space, 0.0)]).get("jump").unwrap().released);
+
+    // The menu's Restart.
+    let start = player.1.clone();
+    player.1.update(1.0);
+    player.send(&[]);
+    player.1 = start;
+    assert!(!player.send(&[key(Space, 1.0)]).pressed("jump").unwrap());
 
     player.1.pause(None);
     assert!(player.send(&[key(Space, 0.0), key(Space, 1.0)]).pressed("jump").unwrap());

@@ -307,13 +307,13 @@ fn a_maps_shapes_are_bodies_where_their_properties_say_so() {
 }
 
 /// Runs a 20 by 44 box to the right over `ground`, as a platformer does, and gives each place that its feet reach.
-fn run_right(ground: &str, start: Vec2, jump_speed: f32) -> Vec<Vec2> {
+fn run_right(ground: &str, start: Vec2, speed: f32, jump_speed: f32) -> Vec<Vec2> {
     let hero = r#"(name: "hero", body: (rect: (20, 44), offset: (0, -22), slope: 45))"#;
     let mut scene = Scene::from_ron(&format!("(nodes: [{ground}, {hero}])")).unwrap();
     let (hero, mut velocity) = (scene.find("hero").unwrap(), vec2(0.0, -jump_speed));
     scene[hero].position = start;
     let step = |_| {
-        velocity = vec2(180.0, velocity.y + 20.0);
+        velocity = vec2(speed, velocity.y + 20.0);
         velocity = scene.move_and_slide(hero, velocity / 60.0).unwrap().clip(velocity);
         scene[hero].position
     };
@@ -324,14 +324,16 @@ fn run_right(ground: &str, start: Vec2, jump_speed: f32) -> Vec<Vec2> {
 fn a_box_walks_on_to_a_ramp_however_the_ground_is_cut() {
     let grounds = [
         "(position: (150, 500), body: (rect: (300, 80))), (body: (polygon: [(300, 460), (500, 360), (500, 540), (300, 540)]))",
+        "(body: (polygon: [(300, 460), (500, 360), (500, 540), (300, 540)])), (position: (150, 500), body: (rect: (300, 80)))",
         "(body: (polygon: [(0, 460), (300, 460), (500, 360), (500, 540), (0, 540)]))",
         "(body: (line: [(0, 460), (300, 460), (500, 360)]))",
     ];
-    for ground in grounds {
-        for start in (0..12).map(|quarters| vec2(80.0 + quarters as f32 / 4.0, 460.0)) {
-            let end = run_right(ground, start, 0.0)[119];
+    for (ground, speed) in grounds.into_iter().flat_map(|ground| [15.0, 30.0, 180.0].map(|speed| (ground, speed))) {
+        for start in (0..12).map(|quarters| vec2(290.0 - speed + quarters as f32 / 4.0, 460.0)) {
+            let end = run_right(ground, start, speed, 0.0)[119];
             // Its front corner is on the ramp, which rises 1 in 2.
-            let expected = vec2(start.x + 360.0, 460.0 - (start.x + 370.0 - 300.0) / 2.0);
+            let x = start.x + 2.0 * speed;
+            let expected = vec2(x, 460.0 - (x + 10.0 - 300.0) / 2.0);
             assert!(end.distance(expected) < 0.6, "{end} is not {expected} on {ground}");
         }
     }
@@ -341,7 +343,7 @@ fn a_box_walks_on_to_a_ramp_however_the_ground_is_cut() {
 fn a_jump_goes_no_higher_against_a_steep_slope() {
     for across in [1900, 1000, 353] {
         let cliff = format!("(body: (line: [(0, 0), (300, 0), ({}, -2000)]))", 300 + across);
-        let top = run_right(&cliff, vec2(285.0, 0.0), 500.0).iter().map(|feet| -feet.y).fold(0.0, f32::max);
+        let top = run_right(&cliff, vec2(285.0, 0.0), 180.0, 500.0).iter().map(|feet| -feet.y).fold(0.0, f32::max);
         // 480 + 460 + ... + 20, over 60.
         assert!((top - 100.0).abs() < 0.1, "it rose {top}");
     }
