@@ -56,6 +56,9 @@ impl Game {
     /// Starts on a scene that has just loaded, or reloaded.
     pub fn enter(&mut self, scene: &mut Scene, ui: &mut Ui) -> Result<()> {
         let is_level = scene.tagged("backdrop").is_empty();
+        if self.hero.health == 0 {
+            self.hero = Hero::default();
+        }
         self.level = is_level.then(|| Level::new(scene)).transpose()?;
         scene.node_mut("hud")?.visible = is_level;
         scene.node_mut("best")?.set_text(format!("Best: {} gold", self.save.best));
@@ -75,6 +78,8 @@ impl Game {
         let mut next_scene = None;
         if let Some(page) = self.page {
             next_scene = self.handle_page_input(page, scene, controls, ui)?;
+            // The button that closes a page also throws.
+            self.level.iter_mut().for_each(Level::delay_throw);
         } else if controls.pressed("pause")? {
             self.open(scene, ui, Some(Page::Pause))?;
         } else if let Some(level) = &mut self.level {

@@ -79,7 +79,11 @@ pub struct Level {
 }
 
 impl Level {
-    pub fn new(scene: &Scene) -> Result<Self> {
+    pub fn new(scene: &mut Scene) -> Result<Self> {
+        // A reload leaves them in the air.
+        for ember in scene.tagged("ember") {
+            scene.despawn(ember);
+        }
         Ok(Self {
             node: scene.find("hero")?,
             target: None,
@@ -130,8 +134,12 @@ impl Level {
         let here = scene[self.node].position;
         let aim = self.target.map_or(self.facing, |target| (scene[target].position - here).normalize_or(self.facing));
         self.embers.push((scene.spawn_prefab("ember", scene.parent(self.node), here)?, aim * EMBER_SPEED));
-        self.until_throw = SECONDS_BETWEEN_THROWS;
+        self.delay_throw();
         scene.play("throw")
+    }
+
+    pub fn delay_throw(&mut self) {
+        self.until_throw = SECONDS_BETWEEN_THROWS;
     }
 
     fn move_embers(&mut self, scene: &mut Scene, hero: &mut Hero, seconds: f32) -> Result<()> {
