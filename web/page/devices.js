@@ -40,6 +40,11 @@
     if (mixer === address) mixer = 0;
   };
 
+  // A game that has crashed falls silent.
+  addEventListener("error", ({ error }) => {
+    if (error instanceof WebAssembly.RuntimeError) mixer = 0;
+  });
+
   /** Runs by itself, so that music goes on while the game waits for a scene. @param {number} address */
   const refill = (address) => {
     if (mixer !== address) return;

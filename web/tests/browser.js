@@ -27,7 +27,7 @@ function findProgram(...names) {
 
 /**
  * Each uses the machine's own GL, which needs a display, so that its pictures can be held to the native ones.
- * `CHROMIUM` and `FIREFOX` name their programs, if those are not on the path.
+ * `CHROMIUM` and `FIREFOX` name their programs, if those are not on the path. `ANGLE` picks another back end for Chromium.
  */
 export const LAUNCHERS = {
   Chromium: () =>
@@ -36,7 +36,7 @@ export const LAUNCHERS = {
       headless: false,
       protocolTimeout: PATIENCE,
       args: [
-        "--use-angle=gl",
+        `--use-angle=${process.env.ANGLE ?? "gl"}`,
         "--ignore-gpu-blocklist",
         "--disable-gpu-watchdog",
         "--disable-quic",

@@ -90,15 +90,22 @@ testInBrowsers("the right button opens no menu", async (browser) => {
 testInBrowsers("a cancelled touch is up", async (browser) => {
   const page = await open(browser);
   // WebDriver has no way to cancel a touch.
-  for (const type of ["touchstart", "touchcancel"]) {
-    await page.evaluate((type) => {
-      const changedTouches = [new Touch({ identifier: 0, target: canvas, clientX: 50, clientY: 150 })];
-      canvas.dispatchEvent(new TouchEvent(type, { changedTouches }));
-    }, type);
-    await columns(page);
-  }
+  const touch = async (/** @type {string} */ type, /** @type {number} */ clientX) => {
+    await page.evaluate(
+      (type, clientX) => {
+        const changedTouches = [new Touch({ identifier: 0, target: canvas, clientX, clientY: 150 })];
+        canvas.dispatchEvent(new TouchEvent(type, { changedTouches }));
+      },
+      type,
+      clientX,
+    );
+    return columns(page);
+  };
+  await touch("touchstart", 50);
+  assert.equal((await touch("touchmove", 60)).left, 190);
+  await touch("touchcancel", 60);
   await page.mouse.move(90, 150);
-  assert.equal((await columns(page)).left, 180);
+  assert.equal((await columns(page)).left, 190);
 });
 
 testInBrowsers("a pinch zooms about its middle", async (browser) => {
