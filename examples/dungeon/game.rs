@@ -55,10 +55,14 @@ impl Game {
 
     /// Starts on a scene that has just loaded, or reloaded.
     pub fn enter(&mut self, scene: &mut Scene, ui: &mut Ui) -> Result<()> {
-        let is_level = scene.tagged("backdrop").is_empty();
+        // A reload can find the hero dead, or embers in the air.
         if self.hero.health == 0 {
             self.hero = Hero::default();
         }
+        for ember in scene.tagged("ember") {
+            scene.despawn(ember);
+        }
+        let is_level = scene.tagged("backdrop").is_empty();
         self.level = is_level.then(|| Level::new(scene)).transpose()?;
         scene.node_mut("hud")?.visible = is_level;
         scene.node_mut("best")?.set_text(format!("Best: {} gold", self.save.best));

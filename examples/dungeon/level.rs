@@ -79,11 +79,7 @@ pub struct Level {
 }
 
 impl Level {
-    pub fn new(scene: &mut Scene) -> Result<Self> {
-        // A reload leaves them in the air.
-        for ember in scene.tagged("ember") {
-            scene.despawn(ember);
-        }
+    pub fn new(scene: &Scene) -> Result<Self> {
         Ok(Self {
             node: scene.find("hero")?,
             target: None,

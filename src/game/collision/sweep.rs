@@ -127,9 +127,12 @@ impl Sweep {
             // Where two corners meet, as at the foot of a ramp, use the side that deflects the motion least.
             let travelled = Vec2::X * meeting.distance.max(0.0);
             for (start, side) in near_sides(fixed) {
+                if side.x <= meeting.normal.x + 1e-3 {
+                    continue;
+                }
                 let heights = moving.points.iter().map(|&point| side.dot(point + travelled - start));
                 let sunk = fixed.radius - heights.fold(f32::INFINITY, f32::min);
-                if side.x > meeting.normal.x + 1e-3 && sunk <= 2.0 * self.skin {
+                if sunk <= 2.0 * self.skin {
                     (meeting.normal, depth) = (side, sunk.max(0.0));
                 }
             }

@@ -101,6 +101,7 @@ pub struct Controls {
 impl Controls {
     /// Takes in all that the window's devices have done since the last call. Call it once a frame or, with a
     /// [`FixedStep`](crate::FixedStep), once a step. A key that was down before the first call is held, and not pressed.
+    /// So is one from a pause in which this was not called.
     pub fn poll(&mut self, scene: &Scene) {
         if self.window.is_none() {
             Window::current_state().for_each(|event| self.take(event));
