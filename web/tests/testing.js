@@ -52,7 +52,7 @@ export async function picture(page, saveAs) {
   return PNG.sync.read(bytes);
 }
 
-/** @param {PNG} picture */
+/** @param {import("pngjs").PNGWithMetadata} picture */
 export function goldPixels({ data }) {
   return data.filter((red, i) => i % 4 === 0 && red === 255 && data[i + 1] === 215 && data[i + 2] === 0).length;
 }
