@@ -30,6 +30,7 @@ use self::transition::Curtain;
 pub use self::transition::Transition;
 pub use self::wheel::wheel_notches;
 pub use self::window::WorldCamera;
+pub(crate) use self::window::window_size;
 use self::window::{with_gl, with_gl_later};
 use crate::assets::Image;
 use crate::error::{Error, Result, Traced};

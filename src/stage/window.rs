@@ -2,7 +2,7 @@
 
 use macroquad::camera::Camera;
 use macroquad::experimental::coroutines::start_coroutine;
-use macroquad::math::{Affine2, IVec2, Mat4, Rect, Vec4, vec2};
+use macroquad::math::{Affine2, IVec2, Mat4, Rect, Vec2, Vec4, vec2};
 use macroquad::miniquad::window::dpi_scale;
 use macroquad::texture::RenderPass;
 
@@ -52,6 +52,11 @@ pub(super) fn size_px() -> IVec2 {
     // SAFETY: these are the Win32 signatures, a `RECT` is four `i32`s, and a null handle only makes a call fail.
     unsafe { GetClientRect(WindowFromDC(wglGetCurrentDC()), &mut rect) };
     IVec2::new(rect[2], rect[3]).max(IVec2::ONE)
+}
+
+/// The window's size in points, as the mouse's position has them.
+pub(crate) fn window_size() -> Vec2 {
+    size_px().as_vec2() / dpi_scale()
 }
 
 /// A macroquad camera that shows the world as one of the scene's does. From [`Stage::camera`](crate::Stage::camera).

@@ -20,6 +20,7 @@ use self::touch::TouchControls;
 use self::window::Window;
 use crate::error::{Error, Result, Traced};
 use crate::scene::{Action, Control, Scene};
+use crate::stage::window_size;
 
 /// Something that a player holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -107,7 +108,7 @@ impl Controls {
             Window::current_state().for_each(|event| self.take(event));
         }
         let seconds = self.window.get_or_insert_with(Window::open).read(&mut self.events);
-        self.advance(scene, Window::size(), seconds);
+        self.advance(scene, window_size(), seconds);
     }
 
     /// Like [`Self::poll`] with no window: takes in only what was fed. The screen has the scene's design size.
@@ -295,7 +296,7 @@ impl Controls {
     pub fn draw(&mut self) {
         let (is_touched, cursor) = (self.last_device() == Device::Touch, self.pointer.cursor());
         let Some(window) = self.window.as_mut().filter(|_| is_touched || cursor.is_some()) else { return };
-        let mut overlay = Scene::new(Window::size());
+        let mut overlay = Scene::new(window_size());
         overlay.cameras[0].clear = Some(BLANK);
         if is_touched {
             self.touch.show(&mut overlay);

@@ -8,7 +8,6 @@ use macroquad::math::{Vec2, vec2};
 use macroquad::miniquad::window::dpi_scale;
 use macroquad::miniquad::{EventHandler, KeyMods, TouchPhase};
 use macroquad::time::get_time;
-use macroquad::window::{screen_height, screen_width};
 
 use super::{Device, InputEvent};
 use crate::scene::{Control, Scene};
@@ -39,10 +38,6 @@ impl Window {
             pads: super::pads::Pads::open(),
             overlay: None,
         }
-    }
-
-    pub fn size() -> Vec2 {
-        vec2(screen_width(), screen_height())
     }
 
     /// Where the mouse is and what is held, for a listener that missed the events.

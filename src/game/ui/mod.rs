@@ -4,12 +4,13 @@ mod focus;
 mod pointer;
 mod scroll;
 
-use macroquad::math::{IVec2, Vec2, vec2};
+use macroquad::math::{IVec2, Vec2};
 use macroquad::time::get_frame_time;
-use macroquad::window::{screen_dpi_scale, screen_height, screen_width};
+use macroquad::window::screen_dpi_scale;
 
 use self::pointer::Press;
 use self::scroll::Glide;
+use crate::stage::window_size;
 use crate::{ActionState, Controls, Device, NodeId, Result, Scene, Widget, WidgetKind, wheel_notches};
 
 /// Works a scene's [`Widget`]s by mouse, touch, keys and gamepad. The game asks it what happened.
@@ -81,8 +82,7 @@ impl Ui {
     /// Acts on what `controls` have just polled from the window, and on the wheel. Call it once a frame.
     pub fn poll(&mut self, scene: &mut Scene, controls: &Controls) -> Result<()> {
         self.turn_wheel(wheel_notches());
-        let screen = vec2(screen_width(), screen_height());
-        self.act(scene, &Input::read(controls, screen, screen_dpi_scale(), get_frame_time())?);
+        self.act(scene, &Input::read(controls, window_size(), screen_dpi_scale(), get_frame_time())?);
         Ok(())
     }
 
