@@ -9,26 +9,28 @@ uniform vec2 NormalsTexel;
 
 varying vec2 uv;
 varying vec2 pixel;
-varying vec4 color;        // rg: whether the light's own pixel is in an odd column, and in an odd row.
-varying vec4 parameters0;  // From the light to here: xy in pixels, zw in its own space, where its radius is 1.
-varying vec4 parameters1;  // rgb: its colour, in the buffer's units. a: its phase in the dither.
-varying vec4 parameters2;  // Its shadow map. xy: the top left. z: the height. w: from a texel to 1 over a distance.
-varying vec4 parameters3;  // x, w: its size and height in pixels. y: the cosine at the cone's edge. z: the slope there.
+varying vec4 color;        // r: its phase in the dither.
+varying vec4 parameters0;  // From the light to here: xy in its map's units, zw in its own space, where its radius is 1.
+varying vec4 parameters1;  // rgb: its colour, in the buffer's units. a: its height, in its map's units.
+varying vec4 parameters2;  // Its shadow map. xy: the top left. z: the width. w: the light's size, in its units.
+varying vec4 parameters3;  // xy: the place in squares of four texels. z: the cosine at the cone's edge. w: the slope there.
 
-// 1 if the point of the light that has this column sees a pixel that is `away` from it.
-float is_seen(vec2 away, float column) {
-    float steps = abs(away.x) + abs(away.y) + 0.0001;
-    float turn = away.y < 0.0 ? 0.75 + 0.25 * away.x / steps : 0.25 - 0.25 * away.x / steps;
-    vec2 texel = vec2(column + 0.5, clamp(turn * parameters2.z, 0.5, parameters2.z - 0.5));
-    vec3 bytes = texture2D(Shadows, (parameters2.xy + texel) * ShadowsTexel).rgb;
-    // The largest value, of about 8,400,000, is dark however near the pixel is.
-    return step(dot(bytes, 255.0 * vec3(1.0, 256.0, 65536.0)) * max(parameters2.w * steps, 1.0 / 8000000.0), 1.0);
+// From two channels to the number that they hold.
+const vec2 DISTANCE = vec2(255.0, 65280.0);
+
+// 1 if a point of the light sees a pixel that is `away` from it. `bytes` weighs those of a texel that are the point's.
+float is_seen(vec2 away, float row, vec4 bytes) {
+    float steps = abs(away.x) + abs(away.y) + 0.001;
+    // A whole turn ends just short of the next map.
+    float left = (parameters2.x + 0.01) * ShadowsTexel.x, quarter_turn = (0.25 * parameters2.z - 0.005) * ShadowsTexel.x;
+    float across = quarter_turn * away.x / steps;
+    float column = away.y < 0.0 ? left + 3.0 * quarter_turn + across : left + quarter_turn - across;
+    return step(steps, dot(texture2D(Shadows, vec2(column, (parameters2.y + row + 0.5) * ShadowsTexel.y)), bytes));
 }
 
 void main() {
     // The four pixels of a square use different points of the light and different dithers. The composite averages them.
-    // The squares move with the light, so that a pan does not shimmer.
-    vec2 parity = step(0.5, fract((pixel + color.rg) * 0.5));
+    vec2 parity = step(0.5, fract(parameters3.xy));
     float quarter = parity.x + 2.0 * parity.y;
 
     float away = length(parameters0.zw);
@@ -41,28 +43,30 @@ void main() {
     strength *= strength;
 #endif
 #if CONE
-    strength *= smoothstep(0.0, 1.0, (parameters0.z / (away + 0.000001) - parameters3.y) * parameters3.z);
+    strength *= smoothstep(0.0, 1.0, (parameters0.z / (away + 0.000001) - parameters3.z) * parameters3.w);
 #endif
 #if NORMALS
     vec4 surface = texture2D(Normals, pixel * NormalsTexel);
-    vec3 to_light = normalize(vec3(-parameters0.xy, parameters3.w + 0.0001));
+    vec3 to_light = normalize(vec3(-parameters0.xy, parameters1.a));
     strength *= 1.0 - surface.a + max(dot(2.0 * surface.rgb - surface.a, to_light), 0.0);
 #endif
 
 #if TAPS == 1
-    strength *= is_seen(parameters0.xy, 0.0);
+    strength *= is_seen(parameters0.xy, 0.0, vec4(DISTANCE, 0.0, 0.0));
 #elif TAPS > 1
-    vec2 diagonal = (2.0 * parity - 1.0) * parameters3.x;
+    vec2 diagonal = (2.0 * parity - 1.0) * parameters2.w;
+    vec4 bytes = vec4(DISTANCE * (1.0 - parity.x), DISTANCE * parity.x);
     float seen = 0.0;
     for (int tap = 0; tap < TAPS; tap++) {
         float nth = float(tap);
         vec2 point = sqrt((nth + 0.5) / float(2 * TAPS)) * vec2(cos(nth * 0.9708), sin(nth * 0.9708));
-        seen += is_seen(parameters0.xy - point.x * diagonal - point.y * vec2(-diagonal.y, diagonal.x), 4.0 * nth + quarter);
+        vec2 from_point = parameters0.xy - point.x * diagonal - point.y * vec2(-diagonal.y, diagonal.x);
+        seen += is_seen(from_point, 2.0 * nth + parity.y, bytes);
     }
     strength *= seen / float(TAPS);
 #endif
 
     // Without the dither, rounding to 8 bits would lose a dim light however many there were.
-    float dither = (fract(quarter * 0.25 + parameters1.a) - 0.5) * (0.98 / 255.0);
+    float dither = (fract(quarter * 0.25 + color.r) - 0.5) * (0.98 / 255.0);
     gl_FragColor = vec4(light * strength + dither, 0.0);
 }

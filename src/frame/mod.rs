@@ -31,7 +31,7 @@ use macroquad::math::IVec2;
 use self::atlas::Atlas;
 use self::distance::Contours;
 use self::draw_list::{DrawList, Resources};
-use self::passes::{Context, LightingPass, MainPass, OutlinePass};
+use self::passes::{Context, LightingPass, MainPass, OutlinePass, Picture};
 pub use self::pick::Screen;
 #[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]
 pub(crate) use self::plan::Scratch;
@@ -135,7 +135,12 @@ impl Planner {
         self.plan.begin(Surface::Output);
         if !output.is_window {
             self.plan.textures.insert(TextureId::Output, output.size);
-            self.plan.clear(whole, if backdrop.a < 1.0 { Color::default() } else { BLACK });
+            let fills_it = |view: View| view.area == whole && view.camera.effects.iter().all(keeps_it_opaque);
+            if backdrop.a < 1.0 {
+                self.plan.clear(whole, Color::default());
+            } else if !views.clone().next().is_some_and(fills_it) {
+                self.plan.clear(whole, BLACK);
+            }
         }
         for bar in whole.without(framing.shown) {
             self.plan.clear(bar, BLACK);
@@ -209,8 +214,11 @@ impl Planner {
             passes::shade::lay(context, shade, Blending::Multiply, destination, final_view.area);
         }
         main.plan(context, clear);
+        let mut is_opaque = clear.is_some_and(|color| color.a >= 1.0);
         for effect in effects {
-            let picture = canvas(readers_left);
+            is_opaque &= keeps_it_opaque(effect);
+            let blending = if is_opaque { Blending::Replace } else { Blending::Over };
+            let picture = Picture { texture: canvas(readers_left), blending };
             if reads_the_picture(effect) {
                 readers_left -= 1;
                 (view, surface) = begin(plan, readers_left);
@@ -223,7 +231,7 @@ impl Planner {
             match effect {
                 Effect::Outline(settings) => outline.plan(context, settings),
                 Effect::Lighting(settings) => lighting.plan(context, settings, picture),
-                Effect::Shader(material) => passes::shader::plan(context, material, picture),
+                Effect::Shader(material) => passes::shader::plan(context, material, picture.texture),
                 Effect::Blur(blur) => passes::blur::plan(context, blur, picture),
                 Effect::Bloom(bloom) => passes::blur::plan_bloom(context, bloom),
                 Effect::Grade(grade) => passes::grade::plan(context, grade, picture),
@@ -236,6 +244,11 @@ impl Planner {
             passes::shade::lay(context, shade, Blending::Under, destination, final_view.area);
         }
     }
+}
+
+/// Whether an opaque picture is sure to be so after an effect.
+fn keeps_it_opaque(effect: &Effect) -> bool {
+    !matches!(effect, Effect::Shader(_))
 }
 
 /// Whether an effect takes the picture so far as a texture, and replaces it. The others draw over it, from the list.

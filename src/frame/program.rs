@@ -1,6 +1,7 @@
 //! The shaders that a plan can name. `gpu/sources.rs` puts each together from the files in `shaders/`.
 //!
-//! A software renderer pays for a branch even where it is not taken, so optional parts are compiled in or out.
+//! A software renderer pays for a branch even where it is not taken, and a GPU for each varying that a shader reads.
+//! So optional parts are compiled in or out.
 
 use crate::scene::{Corners, Filter, Material};
 
@@ -28,9 +29,11 @@ pub(crate) enum BuiltIn {
     Shade,
     /// The vertices' colour, in the shape of the art.
     Silhouette,
-    /// A sprite's stroke, with its art or by itself.
+    /// A sprite's stroke, with its art or by itself. One that may be `outer` draws outside the art too.
     Stroke {
         with_art: bool,
+        tinted: bool,
+        outer: bool,
     },
     /// One axis of a Gaussian blur, with this many pairs of samples beside the middle one.
     Blur {

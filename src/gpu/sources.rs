@@ -24,8 +24,9 @@ pub(super) fn fragment(built_in: BuiltIn) -> String {
         BuiltIn::Sharp => assemble(&[], &[shader!("sharp.frag")]),
         BuiltIn::Shade => assemble(&[], &[shader!("shade.frag")]),
         BuiltIn::Silhouette => sprite(false, true),
-        BuiltIn::Stroke { with_art } => {
-            assemble(&[("WITH_ART", with_art)], &[shader!("distance.glsl"), shader!("stroke.frag")])
+        BuiltIn::Stroke { with_art, tinted, outer } => {
+            let switches = [("WITH_ART", with_art), ("TINTED", tinted), ("OUTER", outer)];
+            assemble(&switches, &[shader!("distance.glsl"), shader!("stroke.frag")])
         }
         BuiltIn::Blur { pairs } => assemble(&[], &[&format!("#define PAIRS {pairs}\n"), shader!("blur.frag")]),
         BuiltIn::Grade => assemble(&[], &[shader!("grade.frag")]),

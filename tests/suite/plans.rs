@@ -6,9 +6,10 @@ use limn2d::Headless;
 
 /// Makes Mesa give this as its name.
 const RENDERER: (&str, &str) = ("force_gl_renderer", "Pretend GPU");
-const PICTURE_TESTS: [&str; 10] = [
+const PICTURE_TESTS: [&str; 11] = [
     "classic::",
     "framework::",
+    "lighting::",
     "map_pictures::",
     "materials::",
     "outline_looks::",

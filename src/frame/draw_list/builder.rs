@@ -204,6 +204,7 @@ impl Builder<'_> {
         if !Bounds::around(&patch.corners).grown(overhang).overlaps(self.group.window) {
             return;
         }
+        self.list.has_outer_strokes |= overhang > 0.0;
         let (art, filter) = find_art(self.view, &mut self.resources.atlas, patch, material);
         let (quad, key) = self.quad(patch, node, art, filter, stroke.is_none() && material.is_none());
         let footprint = self
@@ -335,10 +336,12 @@ impl Builder<'_> {
         }
     }
 
-    /// A GPU gains from footprints only under an outline.
+    /// A GPU shades the pixels sooner than the CPU can rule them out, so it gets no footprints.
     fn footprint(&mut self, patch: &Patch, quad: &Quad, filter: Option<Filter>, overhang: f32) -> Option<Footprint> {
-        let is_useful = self.resources.device.software || self.group.is_captured;
-        if !(is_useful && Footprints::is_worth_having(quad.bounds()) && can_be_cut(patch, overhang)) {
+        if !(self.resources.device.software
+            && Footprints::is_worth_having(quad.bounds())
+            && can_be_cut(patch, overhang))
+        {
             return None;
         }
         let (smooth, atlas) = (filter == Some(Filter::Linear), &mut self.resources.atlas);

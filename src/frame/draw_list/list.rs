@@ -103,6 +103,8 @@ pub(crate) struct DrawList {
     pub batches: Vec<Batch>,
     /// Whether any quad is not plain white.
     pub is_tinted: bool,
+    /// Whether any stroke reaches outside its art.
+    pub has_outer_strokes: bool,
     pub footprints: Footprints,
     pub strokes: Vec<StrokedPatch>,
     pub materials: Vec<(Material, MaterialArt)>,
@@ -159,6 +161,7 @@ impl DrawList {
     pub(super) fn restart(&mut self) {
         self.batches.clear();
         self.is_tinted = false;
+        self.has_outer_strokes = false;
         self.footprints.clear();
         self.strokes.clear();
         self.materials.clear();

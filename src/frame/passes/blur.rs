@@ -2,10 +2,10 @@
 //!
 //! The picture is halved until the Gaussian is a few texels wide, blurred along each axis, and enlarged again.
 
-use macroquad::math::{IVec2, Vec2, Vec4};
+use macroquad::math::{BVec2, IVec2, Vec2, Vec4};
 
 use super::compose::{Canvas, Selection, bounds, compose};
-use super::context::Context;
+use super::context::{Context, Picture};
 use crate::frame::draw_list::Batch;
 use crate::frame::plan::{Blending, DrawState, Scratch, TextureId};
 use crate::frame::program::BuiltIn;
@@ -14,8 +14,8 @@ use crate::frame::view::blur_reach;
 use crate::geometry::{Area, Bounds};
 use crate::scene::{Bloom, Blur, Filter};
 
-/// The widest Gaussian that `shaders/blur.frag` takes, in texels. Enlarging one of half this is still exact to 1/255.
-const WIDEST_SIGMA: f32 = 4.0;
+/// A Gaussian that is this many texels wide can be enlarged, and is still true to about 2/255.
+const LEAST_SIGMA: f32 = 1.875;
 
 /// The samples that `shaders/blur.frag` takes: one in the middle, and pairs on both sides of it.
 #[derive(Default)]
@@ -33,19 +33,20 @@ impl Kernel {
         Self { middle_weight: gain, ..Self::default() }
     }
 
-    /// `sigma` is in texels, and at most [`WIDEST_SIGMA`].
-    fn gaussian(axis: Vec2, sigma: f32) -> Self {
-        let mut kernel = Self { axis, ..Self::copy(1.0) };
+    /// `sigma` is in texels, and at most twice [`LEAST_SIGMA`]. One that is `halving` is centred between two texels.
+    fn gaussian(axis: Vec2, sigma: f32, halving: bool) -> Self {
         let weight = |texel: f32| (-0.5 * (texel / sigma).powi(2)).exp();
-        let near_texels = (0..8).map(|pair| 2.0 * pair as f32 + 1.0).take_while(|&near| near <= 3.5 * sigma);
+        let (first, middle_weight) = if halving { (1.5, 2.0 * weight(0.5)) } else { (1.0, 1.0) };
+        let mut kernel = Self { axis, ..Self::default() };
+        let near_texels = (0..8).map(|pair| first + 2.0 * pair as f32).take_while(|&near| near <= 3.0 * sigma + 0.2);
         for (pair, near) in near_texels.enumerate() {
             // One bilinear sample between two texels weighs both.
             kernel.weights[pair] = weight(near) + weight(near + 1.0);
             kernel.offsets[pair] = near + weight(near + 1.0) / kernel.weights[pair];
             kernel.pairs += 1;
         }
-        let total = 1.0 + 2.0 * kernel.weights.iter().sum::<f32>();
-        Self { middle_weight: total.recip(), weights: kernel.weights.map(|weight| weight / total), ..kernel }
+        let total = middle_weight + 2.0 * kernel.weights.iter().sum::<f32>();
+        Self { middle_weight: middle_weight / total, weights: kernel.weights.map(|weight| weight / total), ..kernel }
     }
 }
 
@@ -63,26 +64,33 @@ impl Blurred {
     /// Blurs the top left `size` texels of `source`, with their edge repeated.
     pub fn of(context: &mut Context, source: TextureId, size: IVec2, sigma: f32) -> Self {
         let mut image = Self { texture: source, uv: Area::of(size).bounds(), size };
-        // A texel all round holds only the edge, which is thus repeated as it was before any halving.
-        let mut border = 0.0;
         let mut factor = 1.0_f32;
-        while sigma / factor > WIDEST_SIGMA {
-            let inner = (image.size - 2 * border as i32 + 1) / 2;
-            let from = Bounds::sized(Vec2::splat(border - 2.0), (inner + 2).as_vec2() * 2.0);
-            image = image.resample(context, from, inner + 2, &Kernel::copy(1.0));
-            (border, factor) = (1.0, factor * 2.0);
+        while sigma / factor > 2.0 * LEAST_SIGMA {
+            image = image.resample(context, BVec2::TRUE, &Kernel::copy(1.0));
+            factor *= 2.0;
         }
+        // A blur that is too narrow to halve its source first may still halve its result, as the kernel smooths that.
+        let halving = factor == 1.0 && sigma >= LEAST_SIGMA;
+        let enlargement = if halving { 2.0 } else { factor };
         // Halving blurs as a box does, and enlarging as a triangle.
-        let variance_so_far = if factor > 1.0 { (factor * factor - 1.0) / 12.0 + factor * factor / 6.0 } else { 0.0 };
-        let sigma = (sigma * sigma - variance_so_far).sqrt() / factor;
+        let box_variance = (factor * factor - 1.0) / 12.0;
+        let triangle_variance = if enlargement > 1.0 { enlargement * enlargement / 6.0 + 1.0 / 12.0 } else { 0.0 };
+        let sigma = (sigma * sigma - box_variance - triangle_variance).sqrt() / factor;
         for axis in [Vec2::X, Vec2::Y] {
-            image = image.resample(context, Area::of(image.size).bounds(), image.size, &Kernel::gaussian(axis, sigma));
+            let halved = axis.cmpgt(Vec2::ZERO) & BVec2::splat(halving);
+            image = image.resample(context, halved, &Kernel::gaussian(axis, sigma, halving));
         }
         image
     }
 
-    /// Draws the texels `from` over a scratch texture of this size, through a kernel.
-    fn resample(&self, context: &mut Context, from: Bounds, size: IVec2, kernel: &Kernel) -> Self {
+    /// Draws it on a scratch texture through a kernel, at half the size along the `halved` axes.
+    fn resample(&self, context: &mut Context, halved: BVec2, kernel: &Kernel) -> Self {
+        // A halved picture has a border of one texel, so that its edge is repeated as it was before any halving.
+        let border = self.uv.min.round().as_ivec2();
+        let size = IVec2::select(halved, (self.size - 2 * border + 1) / 2 + 2, self.size);
+        let corner = IVec2::select(halved, border - 2, IVec2::ZERO);
+        let from = Area::sized(corner, IVec2::select(halved, 2 * size, size)).bounds();
+
         let target = Scratch::Blur(u32::from(self.texture == Scratch::Blur(0).into()));
         context.scratch.begin(target, size, context.plan);
         let state = self.state(context, Blending::Replace, Area::of(size), kernel);
@@ -124,15 +132,11 @@ impl Context<'_> {
     }
 }
 
-/// Draws the picture so far, which is in `canvas`, blurred.
-pub(in crate::frame) fn plan(context: &mut Context, blur: &Blur, canvas: TextureId) {
+/// Draws the picture so far, blurred.
+pub(in crate::frame) fn plan(context: &mut Context, blur: &Blur, picture: Picture) {
     let view = context.view;
-    Blurred::of(context, canvas, view.area.size(), view.sigma(blur.radius)).show(
-        context,
-        view.area,
-        Blending::Over,
-        1.0,
-    );
+    let blurred = Blurred::of(context, picture.texture, view.area.size(), view.sigma(blur.radius));
+    blurred.show(context, view.area, picture.blending, 1.0);
 }
 
 /// Adds a blurred copy of what shows of the bloom's layers.

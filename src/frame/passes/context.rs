@@ -1,7 +1,7 @@
 //! What every pass is given.
 
 use crate::frame::draw_list::{DrawList, Resources};
-use crate::frame::plan::{Plan, Surface};
+use crate::frame::plan::{Blending, Plan, Surface, TextureId};
 use crate::frame::scratch::ScratchSizes;
 use crate::frame::view::View;
 
@@ -14,4 +14,12 @@ pub(crate) struct Context<'a> {
     pub resources: &'a mut Resources,
     pub scratch: &'a mut ScratchSizes,
     pub plan: &'a mut Plan,
+}
+
+/// A camera's picture so far, for an effect that reads it.
+#[derive(Clone, Copy)]
+pub(crate) struct Picture {
+    pub texture: TextureId,
+    /// How to draw it on the surface. An opaque picture need not be blended, which is faster.
+    pub blending: Blending,
 }

@@ -12,7 +12,7 @@ pub(super) mod shade;
 pub(super) mod shader;
 mod shadow;
 
-pub(super) use self::context::Context;
+pub(super) use self::context::{Context, Picture};
 pub(super) use self::lighting::LightingPass;
 pub(super) use self::main::MainPass;
 pub(super) use self::outline::OutlinePass;

@@ -8,6 +8,7 @@ use crate::frame::draw_list::{Batch, MaterialArt, Shading};
 use crate::frame::plan::{Blending, DrawState, TextureId};
 use crate::frame::program::{BuiltIn, Program};
 use crate::frame::quad::Polygon;
+use crate::frame::stroke::StrokedPatch;
 use crate::geometry::{Area, Bounds};
 use crate::scene::{Blend, Filter, Input, Material};
 
@@ -35,8 +36,8 @@ impl Context<'_> {
             }
             Shading::Silhouette => Some(state(BuiltIn::Silhouette, TextureId::Blank)),
             Shading::Stroke(index) => {
-                let stroke = &list.strokes[index as usize];
-                Some(state(BuiltIn::Stroke { with_art: stroke.with_art }, stroke.field))
+                let StrokedPatch { with_art, field, .. } = list.strokes[index as usize];
+                Some(state(BuiltIn::Stroke { with_art, tinted: list.is_tinted, outer: list.has_outer_strokes }, field))
             }
             Shading::Material(index) => {
                 let (material, art) = &list.materials[index as usize];

@@ -120,7 +120,7 @@ fn a_flattened_subtree_fades_and_sorts_as_one() {
 fn blur_is_a_gaussian_with_the_edge_repeated() {
     let nodes = format!("({}), ({})", rect(40, 20, 31, 45, "red"), rect(0, 0, 1, 90, "red"));
     let sharp = |p: IVec2| f32::from(p.x <= 0 || inside(p, 40, 20, 31, 45));
-    for sigma in [0.6, 2.0, 4.0, 4.5, 9.0, 17.0] {
+    for sigma in [0.6, 1.8, 1.9, 2.0, 3.7, 3.8, 4.0, 4.5, 7.6, 9.0, 17.0] {
         assert_channel(&render(&scene(&format!("Blur(radius: {sigma})"), &nodes)), 0, 4.0, |p| {
             gaussian(p, sigma, sharp)
         });

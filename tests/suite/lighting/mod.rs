@@ -60,6 +60,25 @@ fn two_hundred_dim_lights_add_up() {
 }
 
 #[test]
+fn each_of_hundreds_of_lights_has_its_own_shadows() {
+    // Each light is in a cell of its own, with a wall on one side or the other.
+    let cells = pixels(ivec2(20, 15)).map(|cell| (cell * 40 + 20, if (cell.x + cell.y / 2) % 3 == 0 { -1 } else { 1 }));
+    let cell = |(IVec2 { x, y }, side): (IVec2, i32)| {
+        let (size, wall) = (x / 40 % 2, x + 6 * side);
+        format!(
+            r#"(position: ({x}, {y}), light: (radius: 19, size: {size})),
+            (position: ({wall}, {y}), layers: ["WALL"], shape: (rect: (2, 12))),"#
+        )
+    };
+    let picture = render(&lit(ivec2(800, 600), "", &String::from_iter(cells.clone().map(cell))));
+    for (centre, side) in cells {
+        let [behind, open] = [side, -side].map(|side| centre + ivec2(10 * side, 0));
+        assert_red(&picture, behind, 0.0);
+        assert_red(&picture, open, falloff(centre.as_vec2(), 19.0, open));
+    }
+}
+
+#[test]
 fn a_caster_is_lit_and_a_light_ignores_its_own_ancestors() {
     let picture = |light: &str| {
         let nodes = format!(

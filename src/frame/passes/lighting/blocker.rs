@@ -1,8 +1,9 @@
-//! Adds one edge to a shadow map. Nearly all of a light's time on the CPU is spent here.
+//! Adds edges to a shadow map. Nearly all of a light's time on the CPU is spent here.
 //!
 //! The loops over the points of the light's disc have no branches, so that they compile to SIMD instructions.
 
 use macroquad::math::{Vec2, vec2};
+use multiversion::multiversion;
 
 use super::diamond::{taxicab, turn_of};
 use super::edge::Edge;
@@ -10,8 +11,18 @@ use super::edge::Edge;
 /// A pixel is lit by its four corners. Light stops this far short of leaving a caster along each axis, so none gets beyond.
 const INSET: f32 = 0.52;
 
+/// Stops the rays from `N` points that leave a caster by these edges. `cells` has a row for each direction.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn add_edges<const N: usize>(edges: &[Edge], points: &[Vec2], directions: &[Vec2], cells: &mut [f32]) {
+    let points: [[f32; N]; 2] = [0, 1].map(|axis| std::array::from_fn(|nth| points[nth][axis]));
+    let (rows, _) = cells.as_chunks_mut::<N>();
+    for &edge in edges {
+        Blocker::new(edge, &points, rows.len() as f32).stop_rays(rows, directions);
+    }
+}
+
 /// An edge, as each of `N` points sees it.
-pub(super) struct Blocker<const N: usize> {
+struct Blocker<const N: usize> {
     /// Its dot product with a direction is 1 over the distance to the inset edge.
     normal: [[f32; N]; 2],
     /// Nearness is 1 over a distance. This is that of the edge's nearest point.
@@ -24,7 +35,7 @@ pub(super) struct Blocker<const N: usize> {
 impl<const N: usize> Blocker<N> {
     /// `points` has their x coordinates, and then their y. `rows` make a whole turn.
     #[inline(always)]
-    pub fn new(edge: Edge, points: &[[f32; N]; 2], rows: f32) -> Self {
+    fn new(edge: Edge, points: &[[f32; N]; 2], rows: f32) -> Self {
         let along = edge.to - edge.from;
         let (per_length_squared, inset_area) = (along.length_squared().recip(), INSET * taxicab(along));
         let inset = along.perp() * (inset_area * per_length_squared);
@@ -59,7 +70,7 @@ impl<const N: usize> Blocker<N> {
     /// Stops the rays that leave a caster by this edge. A row that it only touches is stopped too. `directions` has
     /// where each row starts, and where the last one ends.
     #[inline(always)]
-    pub fn stop_rays(&self, rows: &mut [[f32; N]], directions: &[Vec2]) {
+    fn stop_rays(&self, rows: &mut [[f32; N]], directions: &[Vec2]) {
         let (first, last) = (self.first.into_iter().fold(f32::MAX, min), self.last.into_iter().fold(0.0, max));
         if first > last {
             return;

@@ -3,17 +3,19 @@
 use std::f32::consts::PI;
 
 use macroquad::color::Color;
-use macroquad::math::{Affine2, Vec2, Vec3, Vec4, vec4};
+use macroquad::math::{Affine2, Vec2, Vec3, Vec4};
 use slotmap::Key;
 
 use super::diamond::direction_of;
 use super::shadow_map::{SECTORS, ShadowMap};
 use crate::assets::Image;
-use crate::frame::quad::{Polygon, Quad, Vertex, premultiplied};
+use crate::frame::quad::{Parameters, Polygon, Quad, Vertex, premultiplied};
 use crate::frame::traverse::Placed;
-use crate::geometry::{Bounds, direction, stretch};
+use crate::geometry::{Area, Bounds, direction, snap, stretch};
 use crate::scene::{Light, NodeId};
 
+/// From the picture's pixels to the light buffer's, whose texels lie on their corners.
+pub(super) const TO_BUFFER: Vec2 = Vec2::splat(0.5);
 /// Its own square, whose sides touch the circle of its radius.
 const SQUARE: Bounds = Bounds::new(Vec2::NEG_ONE, Vec2::ONE);
 
@@ -117,13 +119,10 @@ impl PlacedLight {
 
     /// Gives polygons that cover what it lights, once each. `uv` is where its image lies.
     pub fn cover(&self, map: Option<&ShadowMap>, uv: Bounds, mut each: impl FnMut(Polygon)) {
-        /// A smaller light costs less to draw whole than to cut down.
-        const LEAST_REACH_TO_CUT: f32 = 200.0;
         let polygon = |corners: [Vec2; 4]| Polygon(corners.map(|position| Vertex { position, ..Vertex::default() }));
         if self.image.is_some() {
             Quad { corners: SQUARE.transformed(&self.to_pixels), uv, color: [255; 4] }.clip(self.bounds, each);
-        } else if let Some(map) = map.filter(|_| self.reach > LEAST_REACH_TO_CUT) {
-            let furthest = map.furthest();
+        } else if let Some(furthest) = map.and_then(|map| map.furthest) {
             let corner = |nth: usize| {
                 let along = direction_of((nth % SECTORS) as f32 / SECTORS as f32);
                 self.centre + along * furthest[nth % SECTORS].min(1.01 * self.reach / along.length())
@@ -140,10 +139,23 @@ impl PlacedLight {
         }
     }
 
-    /// From its centre to a point, in pixels and then in its own space.
-    pub fn offset_to(&self, point: Vec2) -> Vec4 {
-        let away = point - self.centre;
-        let own = self.from_pixels.transform_vector2(away);
-        vec4(away.x, away.y, own.x, own.y)
+    /// The pixels in one unit of its shadow map. No point of its disc is four reaches from a lit pixel, even by taxicab.
+    pub fn map_unit(&self) -> f32 {
+        4.0 * self.reach / f32::from(u16::MAX)
+    }
+
+    /// What `shaders/lighting/light.frag` needs at a point. `map` is where its shadow map lies, and 1 in the light
+    /// buffer stands for `range`.
+    pub fn parameters(&self, point: Vec2, map: Area, range: f32) -> Parameters {
+        let (away, per_pixel) = (point - self.centre, self.map_unit().recip());
+        // The squares move with the light, so that a pan does not shimmer.
+        let in_squares = (point + TO_BUFFER + (snap(self.centre - 0.5).as_ivec2() & 1).as_vec2()) / 2.0;
+        [
+            Vec4::from((away * per_pixel, self.from_pixels.transform_vector2(away))),
+            (self.color / range).extend(self.height.max(1e-4) * per_pixel),
+            Vec4::from((map.min.as_vec2(), map.size().x as f32, self.size * per_pixel)),
+            Vec4::from((in_squares, self.cone.unwrap_or_default())),
+        ]
+        .map(Into::into)
     }
 }

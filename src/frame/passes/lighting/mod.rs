@@ -22,12 +22,12 @@ use macroquad::math::{IVec2, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashSet;
 
 use self::casters::Casters;
-use self::lights::{PlacedLight, as_light};
+use self::lights::{PlacedLight, TO_BUFFER, as_light};
 use self::pages::Pages;
-use self::shadow_map::ShadowMap;
+use self::shadow_map::{MOST_DIRECTIONS, ShadowMap, Surroundings};
 use self::special_art::{Feet, Foot, SpecialArt};
 use self::sun::PlacedSun;
-use super::context::Context;
+use super::context::{Context, Picture};
 use crate::frame::atlas::{ImagePart, mip_levels};
 use crate::frame::plan::{Blending, DrawState, Scratch, TextureId};
 use crate::frame::program::BuiltIn;
@@ -39,21 +39,22 @@ use crate::scene::{Filter, Lighting};
 
 /// The most that the lights together add to a pixel.
 const BRIGHTEST: f32 = 2.0;
-/// From the picture's pixels to the light buffer's, whose texels lie on their corners.
-const TO_BUFFER: Vec2 = Vec2::splat(0.5);
+/// How many lights are traced at once. It bounds the memory of their maps.
+const LIGHTS_PER_ROUND: usize = 128;
 
 #[derive(Default)]
 pub(crate) struct LightingPass {
     lights: Vec<PlacedLight>,
     feet: Feet,
     casters: Casters,
-    map: ShadowMap,
+    maps: Vec<ShadowMap>,
+    pages: Pages,
     traversal: Traversal,
 }
 
 impl LightingPass {
-    /// Draws the picture so far, which is in `canvas`, as it is lit.
-    pub fn plan(&mut self, context: &mut Context, lighting: &Lighting, canvas: TextureId) {
+    /// Draws the picture so far as it is lit.
+    pub fn plan(&mut self, context: &mut Context, lighting: &Lighting, picture: Picture) {
         let view = context.view.alone();
         let special = SpecialArt::find(context, view.area);
         let sun = lighting.sun.as_ref().map(|sun| PlacedSun::new(&view, sun));
@@ -65,7 +66,7 @@ impl LightingPass {
         let buffer = Area::of(view.area.size() + 1);
         let has_normals = special_art::draw_normals(context, buffer, TO_BUFFER);
         context.scratch.begin(Scratch::Light, buffer.size(), context.plan);
-        context.plan.clear(buffer, Color::default());
+        context.plan.clear(Area::EVERYWHERE, Color::default());
         if let Some(sun) = sun {
             let shadows = sun.shadows(&self.casters, view.area.bounds()).map(|shadow| shadow.moved(TO_BUFFER));
             context.plan.draw(&DrawState::new(BuiltIn::Flat, Blending::Max, buffer, &[]), None, shadows);
@@ -84,7 +85,7 @@ impl LightingPass {
             special.draw_upright(context, &self.feet);
         }
         let sunlight = sun.map_or(Vec3::ZERO, |sun| sun.color);
-        composite(context, canvas, special, ambient.extend(range), sunlight.extend(lighting.bands as f32));
+        composite(context, picture, special, ambient.extend(range), sunlight.extend(lighting.bands as f32));
     }
 
     /// Fills the lists of lights and of feet. Gives the pixels whose light matters: those in view, and the feet of what is.
@@ -121,22 +122,20 @@ impl LightingPass {
 
     /// Adds each light to the buffer, in which 1 stands for `range`, and to the feet that it reaches.
     fn draw_lights(&mut self, context: &mut Context, buffer: Area, range: f32, normals: bool) {
-        let mut pages =
-            Pages::new(shadow_map::MOST_DIRECTIONS.min(context.resources.device.largest_texture), context.plan);
-        let (mut ignored, mut polygons) = (Vec::new(), Vec::new());
+        let most_directions = MOST_DIRECTIONS.min(context.resources.device.largest_texture);
+        let surroundings = Surroundings { casters: &self.casters, tree: &context.view.scene.tree, most_directions };
+        self.pages.start(most_directions, context.plan);
+        self.maps.resize_with(self.lights.len().min(LIGHTS_PER_ROUND), ShadowMap::default);
         // Lights that are alike share a shelf, and a draw.
         self.lights.sort_by_key(|light| {
             (light.taps(), light.cone.is_some(), light.image.as_ref().map(|image| image.identity()))
         });
-        let mut unshadowed = Vec::new();
+        let (mut polygons, mut unshadowed) = (Vec::new(), Vec::new());
         for (nth, light) in self.lights.iter().enumerate() {
-            let has_map = light.casts_shadows && {
-                ignored.clear();
-                ignored.extend(context.view.scene.tree.lineage(light.node));
-                ignored.extend(self.casters.feet_round(light.centre));
-                self.map.trace(light, &self.casters, &ignored, pages.height)
-            };
-            let map = has_map.then_some(&self.map);
+            if nth % LIGHTS_PER_ROUND == 0 {
+                ShadowMap::trace_all(&mut self.maps, &self.lights[nth..], surroundings);
+            }
+            let map = Some(&self.maps[nth % LIGHTS_PER_ROUND]).filter(|map| map.has_shadows());
             for foot in self.feet.values_mut().filter(|foot| foot.bounds.overlaps(light.bounds)) {
                 foot.add(|point| light.at(point) * map.map_or(1.0, |map| map.seen(point - light.centre)));
             }
@@ -149,22 +148,17 @@ impl LightingPass {
                 let region = atlas.region(ImagePart::alone(image, mip_levels((size / light.radius / 2.0).powf(2.0))));
                 (region.texture, region.uv(Bounds::new(Vec2::ZERO, size)))
             });
-            let (page, map_region) = map.map(|map| pages.add(map, light.reach, context.plan)).unwrap_or_default();
-            let color = (light.color / range).extend((nth as f32 * GOLDEN_RATIO).fract());
-            let cone = light.cone.unwrap_or_default();
-            let shape = Vec4::new(light.size, cone.x, cone.y, light.height);
-            let [x, y] = light.centre.to_array().map(|place| if place.rem_euclid(2.0) < 1.0 { 0 } else { 255 });
+            let (page, map_place) = map.map(|map| self.pages.add(&map.pixels, context.plan)).unwrap_or_default();
+            let phase = ((nth as f32 * GOLDEN_RATIO).fract() * 255.0).round() as u8;
             light.cover(map, uv, |polygon| {
-                let parameters =
-                    |position: Vec2| [light.offset_to(position - TO_BUFFER), color, map_region, shape].map(Into::into);
-                polygons
-                    .push(polygon.moved(TO_BUFFER).colored([x, y, 0, 0]).with(|vertex| parameters(vertex.position)));
+                let polygon = polygon.moved(TO_BUFFER).colored([phase, 0, 0, 0]);
+                polygons.push(polygon.with(|vertex| light.parameters(vertex.position - TO_BUFFER, map_place, range)));
             });
-            let taps = if has_map { light.taps() } else { 0 };
+            let taps = if map.is_some() { light.taps() } else { 0 };
             let program = BuiltIn::Light { taps, cone: light.cone.is_some(), image: light.image.is_some(), normals };
             let state =
                 DrawState::new(program, Blending::Add, buffer, &[image, page, TextureId::Scratch(Scratch::Normals)]);
-            if has_map {
+            if map.is_some() {
                 context.plan.draw_wide(&state, Some(Filter::Linear), polygons.drain(..));
             } else {
                 // These wait, as each would otherwise split the draw of its neighbours in two.
@@ -174,12 +168,12 @@ impl LightingPass {
         for (state, polygon) in unshadowed {
             context.plan.draw_wide(&state, Some(Filter::Linear), [polygon]);
         }
-        pages.flush(context.plan);
+        self.pages.flush(context.plan);
     }
 }
 
 /// Draws the lit picture on the camera's surface. `shaders/lighting/composite.frag` describes `ambient` and `sun`.
-fn composite(context: &mut Context, canvas: TextureId, special: SpecialArt, ambient: Vec4, sun: Vec4) {
+fn composite(context: &mut Context, picture: Picture, special: SpecialArt, ambient: Vec4, sun: Vec4) {
     let viewport = context.view.area;
     let corner = Vec4::from((viewport.min.as_vec2(), Vec2::ZERO));
     let uniforms = context.plan.add_uniforms([("Ambient", ambient), ("Sun", sun), ("Corner", corner)]);
@@ -194,7 +188,7 @@ fn composite(context: &mut Context, canvas: TextureId, special: SpecialArt, ambi
             unlit: is_special && special.has_unlit,
             upright: is_special && special.has_upright,
         };
-        let state = DrawState::new(program, Blending::Over, viewport, &[light, canvas, unlit, upright]);
+        let state = DrawState::new(program, picture.blending, viewport, &[light, picture.texture, unlit, upright]);
         let quad = Quad { uv: part.bounds().moved(TO_BUFFER), ..Quad::copy(part, part.moved(viewport.min)) };
         context.plan.draw(&DrawState { uniforms: uniforms.clone(), ..state }, Some(Filter::Linear), [quad.polygon()]);
     }

@@ -2,73 +2,66 @@
 
 use std::sync::Arc;
 
-use macroquad::math::{IVec2, Vec4, ivec2};
+use macroquad::math::{IVec2, ivec2};
 
-use super::shadow_map::ShadowMap;
 use crate::assets::Pixels;
 use crate::frame::plan::{Plan, TextureId, Upload};
+use crate::geometry::Area;
 
-/// Narrow, as a whole shelf is uploaded even for one map.
-const WIDTH: i32 = 64;
-/// What a texel holds for a caster at the light's full reach. It has 23 bits, for those that are nearer.
-const AT_FULL_REACH: f32 = 4096.0;
-/// Adding this to a smaller number leaves that in the lowest bits.
-const TO_LOWEST_BITS: f32 = 8_388_608.0;
-const MOST: f32 = 2.0 * TO_LOWEST_BITS - 1.0;
+/// A few shelves, so that a page stays in cache as it is filled.
+const HEIGHT: i32 = 32;
 
+#[derive(Default)]
 pub(super) struct Pages {
-    /// The most rows that a page can have.
-    pub height: i32,
+    /// They are kept from frame to frame, as asking the system for their memory takes longer than filling them.
+    pixels: Vec<Arc<Pixels>>,
+    width: i32,
     /// The number of the page that is being filled.
-    page: u32,
+    page: usize,
     /// Where the next map may go.
     corner: IVec2,
-    /// All rows down to the bottom of the last shelf.
-    texels: Vec<[u8; 4]>,
+    /// Those down to the bottom of the last shelf.
+    rows: i32,
 }
 
 impl Pages {
     /// Starts after the pages that other cameras have added to the plan.
-    pub fn new(height: i32, plan: &Plan) -> Self {
-        let page = plan.textures.keys().filter(|id| matches!(id, TextureId::ShadowMaps(_))).count() as u32;
-        Self { height, page, corner: IVec2::ZERO, texels: Vec::new() }
+    pub fn start(&mut self, width: i32, plan: &Plan) {
+        self.page = plan.textures.keys().filter(|id| matches!(id, TextureId::ShadowMaps(_))).count();
+        self.width = width;
     }
 
-    /// Gives the map's texture, and the parameters with which the shader finds it there.
-    pub fn add(&mut self, map: &ShadowMap, reach: f32, plan: &mut Plan) -> (TextureId, Vec4) {
-        if self.corner.x + map.size.x > WIDTH {
-            self.corner = ivec2(0, self.rows());
+    /// Gives the map's texture, and its place there.
+    pub fn add(&mut self, map: &Pixels, plan: &mut Plan) -> (TextureId, Area) {
+        if self.corner.x + map.size.x > self.width {
+            self.corner = ivec2(0, self.rows);
         }
-        if self.corner.y + map.size.y > self.height {
+        if self.corner.y + map.size.y > HEIGHT {
             self.flush(plan);
         }
-        let (corner, scale) = (self.corner, AT_FULL_REACH * reach);
-        self.corner.x += map.size.x;
-        self.texels.resize((self.rows().max(corner.y + map.size.y) * WIDTH) as usize, [0; 4]);
-        for (texels, cells) in self.texels.chunks_mut(WIDTH as usize).skip(corner.y as usize).zip(map.rows()) {
-            for (texel, cell) in texels[corner.x as usize..].iter_mut().zip(cells) {
-                let value = cell * scale + TO_LOWEST_BITS;
-                *texel = if value < MOST { value } else { MOST }.to_le_bytes();
-            }
+        let (place, width) = (Area::sized(self.corner, map.size), self.width as usize);
+        (self.corner.x, self.rows) = (place.max.x, self.rows.max(place.max.y));
+        self.pixels.resize_with(self.pixels.len().max(self.page + 1), Arc::default);
+        let texels = &mut Arc::make_mut(&mut self.pixels[self.page]).texels;
+        texels.resize(texels.len().max(self.rows as usize * width), [0; 4]);
+        let shelf = texels.chunks_mut(width).skip(place.min.y as usize);
+        for (row, of_map) in shelf.zip(map.texels.chunks(map.size.x as usize)) {
+            row[place.min.x as usize..place.max.x as usize].copy_from_slice(of_map);
         }
-        (TextureId::ShadowMaps(self.page), corner.as_vec2().extend(map.size.y as f32).extend(scale.recip()))
+        (TextureId::ShadowMaps(self.page as u32), place)
     }
 
     /// Adds the page to the plan, and starts another.
     pub fn flush(&mut self, plan: &mut Plan) {
-        if self.texels.is_empty() {
+        if self.rows == 0 {
             return;
         }
-        let (texture, size) = (TextureId::ShadowMaps(self.page), ivec2(WIDTH, self.rows()));
-        // A texture that keeps its size need not be made again.
-        plan.textures.insert(texture, size.with_y((size.y as u32).next_power_of_two() as i32));
-        let pixels = Arc::new(Pixels { size, texels: std::mem::take(&mut self.texels) });
-        plan.uploads.push(Upload { texture, corner: IVec2::ZERO, pixels });
-        self.page += 1;
-        self.corner = IVec2::ZERO;
-    }
-
-    fn rows(&self) -> i32 {
-        self.texels.len() as i32 / WIDTH
+        let (texture, size) = (TextureId::ShadowMaps(self.page as u32), ivec2(self.width, self.rows));
+        let pixels = Arc::make_mut(&mut self.pixels[self.page]);
+        pixels.size = size;
+        pixels.texels.truncate(size.element_product() as usize);
+        plan.textures.insert(texture, size.with_y(HEIGHT));
+        plan.uploads.push(Upload { texture, corner: IVec2::ZERO, pixels: Arc::clone(&self.pixels[self.page]) });
+        (self.page, self.corner, self.rows) = (self.page + 1, IVec2::ZERO, 0);
     }
 }

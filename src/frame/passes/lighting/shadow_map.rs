@@ -4,26 +4,45 @@
 //! the distance at which a ray first leaves a caster. Distances and directions are those of a [diamond](super::diamond).
 
 use macroquad::math::{IVec2, Vec2, ivec2};
+#[cfg(not(target_arch = "wasm32"))]
+use rayon::prelude::*;
 
-use super::blocker::Blocker;
+use super::blocker::add_edges;
 use super::casters::Casters;
 use super::diamond::{direction_of, taxicab, turn_of};
 use super::edge::Edge;
 use super::lights::PlacedLight;
-use crate::scene::NodeId;
+use crate::assets::Pixels;
+use crate::scene::{NodeId, Tree};
 
 /// The most rows in a map.
 pub(super) const MOST_DIRECTIONS: i32 = 4096;
 /// A map's rows are a multiple of this.
 pub(super) const SECTORS: usize = 64;
+/// A light that reaches fewer pixels costs less to draw whole than to cut down to where it gets.
+const LEAST_REACH_TO_CUT: f32 = 200.0;
 /// A point of a disc is put out if it is within this many pixels of the far side of a caster.
 const CLEARANCE: f32 = 1.0;
 
+/// What every light of a view is traced against.
+#[derive(Clone, Copy)]
+pub(super) struct Surroundings<'a> {
+    pub casters: &'a Casters,
+    pub tree: &'a Tree,
+    pub most_directions: i32,
+}
+
 #[derive(Default)]
 pub(super) struct ShadowMap {
-    /// Row by row. 0 where nothing is in the way.
-    pub cells: Vec<f32>,
-    pub size: IVec2,
+    /// The map as the shader reads it: a column for each direction, and a row for each pair of points. A texel holds
+    /// two distances of 16 bits, in [`PlacedLight::map_unit`]s.
+    pub pixels: Pixels,
+    /// For [`SECTORS`] even directions, a taxicab distance that no light passes anywhere between the direction's
+    /// neighbours. Only a large light has these.
+    pub furthest: Option<[f32; SECTORS]>,
+    /// Row by row. 0 where nothing is in the way, and empty if that is so everywhere.
+    cells: Vec<f32>,
+    size: IVec2,
     /// The radius of the light's disc, in pixels.
     disc: f32,
     /// The point that each column was traced from. Like `edges`, they count from the light's centre.
@@ -32,21 +51,38 @@ pub(super) struct ShadowMap {
     edges: Vec<Edge>,
     /// Where each row starts, and where the last one ends.
     directions: Vec<Vec2>,
+    /// The nodes that cast no shadow from this light.
+    ignored: Vec<NodeId>,
 }
 
 impl ShadowMap {
-    /// Traces a light, in at most `most_directions`. Gives whether anything is in its way.
-    pub fn trace(&mut self, light: &PlacedLight, casters: &Casters, ignored: &[NodeId], most_directions: i32) -> bool {
+    /// Traces each light into its own map, on as many cores as there are.
+    pub fn trace_all(maps: &mut [Self], lights: &[PlacedLight], surroundings: Surroundings) {
+        let pairs = cfg_select! {
+            target_arch = "wasm32" => maps.iter_mut().zip(lights),
+            _ => maps.par_iter_mut().zip(lights),
+        };
+        pairs.for_each(|(map, light)| map.trace(light, surroundings));
+    }
+
+    fn trace(&mut self, light: &PlacedLight, surroundings: Surroundings) {
+        let Surroundings { casters, tree, most_directions } = surroundings;
+        self.cells.clear();
+        if !light.casts_shadows {
+            return;
+        }
+        self.ignored.clear();
+        self.ignored.extend(tree.lineage(light.node).chain(casters.feet_round(light.centre)));
         self.edges.clear();
         self.disc = light.size;
-        for edge in casters.near(light.caster_area(), ignored) {
+        for edge in casters.near(light.caster_area(), &self.ignored) {
             let edge = Edge { from: edge.from - light.centre, to: edge.to - light.centre };
             if edge.depth() > -light.size && edge.distance() < light.reach + light.size + 1.0 {
                 self.edges.push(edge);
             }
         }
         if self.edges.is_empty() {
-            return false;
+            return;
         }
 
         let taps = light.taps();
@@ -59,18 +95,28 @@ impl ShadowMap {
         if self.directions.len() != rows as usize + 1 {
             self.directions = (0..=rows).map(|row| direction_of(row as f32 / rows as f32)).collect();
         }
-        self.cells.clear();
         self.cells.resize(self.size.element_product() as usize, 0.0);
         match self.points.len() {
-            1 => self.add_edges::<1>(),
-            8 => self.add_edges::<8>(),
-            16 => self.add_edges::<16>(),
-            _ => self.add_edges::<32>(),
+            1 => self.fill::<1>(light),
+            8 => self.fill::<8>(light),
+            16 => self.fill::<16>(light),
+            _ => self.fill::<32>(light),
         }
-        if taps > 1 {
+    }
+
+    /// With the number of points known to the compiler, it works on several at a time.
+    fn fill<const POINTS: usize>(&mut self, light: &PlacedLight) {
+        add_edges::<POINTS>(&self.edges, &self.points, &self.directions, &mut self.cells);
+        if POINTS > 1 {
             self.put_out_points_beyond_walls();
         }
-        true
+        encode::<POINTS>(self.cells.as_chunks().0, light.map_unit(), &mut self.pixels);
+        self.furthest = (light.reach > LEAST_REACH_TO_CUT).then(|| self.find_furthest());
+    }
+
+    /// Whether anything is in the light's way.
+    pub fn has_shadows(&self) -> bool {
+        !self.cells.is_empty()
     }
 
     /// A disc that stuck out through a wall would shine on its far side.
@@ -90,15 +136,6 @@ impl ShadowMap {
         }
     }
 
-    /// With the number of points known to the compiler, it works on several at a time.
-    fn add_edges<const POINTS: usize>(&mut self) {
-        let points: [[f32; POINTS]; 2] = [0, 1].map(|axis| std::array::from_fn(|nth| self.points[nth][axis]));
-        let (rows, _) = self.cells.as_chunks_mut::<POINTS>();
-        for &edge in &self.edges {
-            Blocker::new(edge, &points, rows.len() as f32).stop_rays(rows, &self.directions);
-        }
-    }
-
     /// The share of the light's disc that sees a place `away` from its centre.
     pub fn seen(&self, away: Vec2) -> f32 {
         let sees = |&(column, point): &(usize, &Vec2)| {
@@ -109,8 +146,7 @@ impl ShadowMap {
         self.points.iter().enumerate().filter(sees).count() as f32 / self.points.len() as f32
     }
 
-    /// For [`SECTORS`] even directions, a taxicab distance that no light passes anywhere between the direction's neighbours.
-    pub fn furthest(&self) -> [f32; SECTORS] {
+    fn find_furthest(&self) -> [f32; SECTORS] {
         let mut least = [0.0; SECTORS];
         for (least, sector) in least.iter_mut().zip(self.cells.chunks(self.cells.len() / SECTORS)) {
             // Positive numbers sort as their bits do, which compare several at a time.
@@ -124,9 +160,28 @@ impl ShadowMap {
             (least.recip() + 2.0 * self.disc + 2.0).max(near)
         })
     }
+}
 
-    pub fn rows(&self) -> impl Iterator<Item = &[f32]> {
-        self.cells.chunks(self.size.x as usize)
+/// Fills [`ShadowMap::pixels`] from the rows of cells. `unit` is in pixels.
+fn encode<const POINTS: usize>(rows: &[[f32; POINTS]], unit: f32, pixels: &mut Pixels) {
+    /// Adding this to a smaller number leaves that in the lowest bits, rounded.
+    const TO_LOWEST_BITS: f32 = 8_388_608.0;
+    const FURTHEST: f32 = u16::MAX as f32;
+    let pairs = POINTS.div_ceil(2);
+    pixels.size = ivec2(rows.len() as i32, pairs as i32);
+    pixels.texels.resize(rows.len() * pairs, [0; 4]);
+    for (direction, row) in rows.iter().enumerate() {
+        let distances = row.map(|nearness| {
+            let distance = (nearness * unit).recip();
+            // Rounding down lets no light through.
+            let below = distance - 0.5;
+            let clamped = if below > 0.0 { if below < FURTHEST { below } else { FURTHEST } } else { 0.0 };
+            (clamped + TO_LOWEST_BITS).to_bits() as u16
+        });
+        for (nth, pair) in distances.chunks(2).enumerate() {
+            pixels.texels[nth * rows.len() + direction] =
+                (u32::from(pair[0]) | u32::from(pair[pair.len() - 1]) << 16).to_le_bytes();
+        }
     }
 }
 

@@ -80,8 +80,8 @@ impl SpecialArt {
         draw_chosen(context, self.area, Scratch::Upright, is_upright, |context, batch, scissor, shift| {
             let half = foot_of(batch).map_or(Vec3::ZERO, |foot| foot.light / 2.0).min(Vec3::ONE);
             if let Some(line) = list.stroke(batch).and_then(|stroke| stroke.outer_line_in(half)) {
-                let textures = [batch.key.texture, line.field];
-                let state = DrawState::new(BuiltIn::Stroke { with_art: false }, Blending::Over, scissor, &textures);
+                let program = BuiltIn::Stroke { with_art: false, tinted: false, outer: true };
+                let state = DrawState::new(program, Blending::Over, scissor, &[batch.key.texture, line.field]);
                 context.plan.draw_wide(
                     &state,
                     batch.key.filter,
