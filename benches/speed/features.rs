@@ -80,7 +80,9 @@ const ROWS: &[Row] = &[
         };
         scene.cameras = [[0.0, 0.0], [0.5, 0.0], [0.0, 0.5], [0.5, 0.5]].map(quarter).into();
     }),
+    ("trees, blur 1.8", "trees-0", |scene| scene.cameras[0].effects.push(Effect::Blur(Blur { radius: 1.8 }))),
     ("trees, blur 2", "trees-0", |scene| scene.cameras[0].effects.push(Effect::Blur(Blur { radius: 2.0 }))),
+    ("trees, blur 4", "trees-0", |scene| scene.cameras[0].effects.push(Effect::Blur(Blur { radius: 4.0 }))),
     ("trees, blur 64", "trees-0", |scene| scene.cameras[0].effects.push(Effect::Blur(Blur { radius: 64.0 }))),
     ("trees, blur 8 and bloom", "trees-0", |scene| {
         scene.cameras[0].effects.extend([Effect::Bloom(Bloom::default()), Effect::Blur(Blur { radius: 8.0 })]);
@@ -90,6 +92,11 @@ const ROWS: &[Row] = &[
     ("crowd, width 2", "crowd-2", |_| {}),
     ("crowd, width 32", "crowd-32", |_| {}),
     ("crowd, stretched", "crowd-8", |scene| each(scene, |node, _, _| node.scale.y *= 1.1)),
+    ("crowd, skewed", "crowd-8", |scene| {
+        let (trees, parent) = (Vec::from_iter(scene.nodes()), scene.spawn(Node::default()));
+        trees.into_iter().for_each(|tree| scene.reparent(tree, parent).unwrap());
+        scene[parent].scale.y = 1.1;
+    }),
     ("crowd, 8 colours", "colours-8", |_| {}),
     ("crowd, Separate", "crowd-8", |scene| outline(scene).overlap = Overlap::Separate),
     ("one outlined tree that fills the screen", "crowd-8", |scene| {

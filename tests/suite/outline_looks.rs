@@ -211,6 +211,29 @@ fn a_ring_turns_and_mirrors_with_its_art() {
 }
 
 #[test]
+fn a_squash_keeps_its_ring_and_comes_back_to_the_same_fields() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut fastrand::Rng::with_seed(1));
+    let mut scene = ringed(&random_art(random, ivec2(70, 50)), Outline { width: 9.0, ..Outline::default() });
+    let id = scene.nodes().next().unwrap();
+    (scene.size, scene.cameras[0].position, scene[id].rotation) = (vec2(300.0, 300.0), Vec2::ZERO, 20.0);
+    for scale in [vec2(1.0, 0.83), vec2(-0.7, 1.1), vec2(1.9, 0.6)] {
+        scene[id].scale = scale;
+        let [from_fields, from_segments] = render_both_ways(gl, &scene);
+        // Art is cut off square at its border, and the one that is too large for a field has no border below.
+        assert_matches("squashed", &from_fields, 40, 120, |p| Some(at(&from_segments, p)));
+    }
+    let mut uploads_in_a_squash = |steps: u16| {
+        let upload = |step: u16| {
+            scene[id].scale = vec2(1.0, 1.0 - 0.2 * f32::from(step) / f32::from(steps));
+            gl.draw(&scene, 300, 300).unwrap().uploaded_texels
+        };
+        (0..=steps).map(upload).sum::<usize>()
+    };
+    assert!(uploads_in_a_squash(70) > 0);
+    assert_eq!(uploads_in_a_squash(33), 0);
+}
+
+#[test]
 fn the_seam_is_closed_where_a_body_ends_at_the_views_edge() {
     let art = image(ivec2(20, 20), |_| [0, 0, 0, 140]);
     let scene = ringed(&art, Outline { color: color(GOLD), ..Outline::default() });

@@ -82,12 +82,13 @@ fn a_hairline_and_a_shrunken_dot_have_whole_rings() {
 #[test]
 fn no_pixel_of_a_ring_jumps_as_its_art_moves_or_turns_slowly() {
     let gl = &mut Headless::new().unwrap();
-    // Evenly scaled art has a field, and stretched art has not.
-    for (scale, step, turn) in
-        [(Vec2::ONE, 0.05, 0.0), (Vec2::ONE, 0.0, 0.05), (vec2(1.1, 0.8), 0.05, 0.0), (vec2(1.1, 0.8), 0.0, 0.05)]
-    {
-        let node = Node { scale, ..Node::new(Sprite { tint: BLACK, ..fern() }).at(120.2, 100.3) };
-        let (mut scene, id) = outlined(ivec2(240, 200), node, Outline { width: 3.0, ..Outline::default() });
+    // Art that is turned under a stretched parent is skewed, and so has no field.
+    let poses = [(Vec2::ONE, 0.0), (vec2(1.1, 0.8), 0.0), (vec2(1.1, 0.8), 30.0)];
+    let motions = [(0.05, 0.0), (0.0, 0.05)];
+    for ((scale, rotation), (step, turn)) in poses.into_iter().flat_map(|pose| motions.map(|motion| (pose, motion))) {
+        let parent = Node { scale, ..Node::default().at(120.2, 100.3) };
+        let (mut scene, id) = outlined(ivec2(240, 200), parent, Outline { width: 3.0, ..Outline::default() });
+        scene.spawn_in(id, Node { rotation, ..Node::new(Sprite { tint: BLACK, ..fern() }) }).unwrap();
         scene.cameras[0].clear = Some(BLACK);
         let mut last = render(gl, &scene);
         assert!(pixels(size_of(&last)).filter(|&p| at(&last, p) == [255; 4]).count() > 1000);

@@ -73,7 +73,12 @@ impl Field<'_> {
         let (size, depth) = (self.area().size(), self.inside.max(self.outside) as f32);
         let mut squares = vec![depth * depth; size.element_product() as usize];
         for segment in Segment::all(self.contour, to_texels) {
-            let zone = Bounds::around(&segment.zone(depth, self.corners).transformed(&segment.frame()));
+            let mut zone = segment.zone(depth, self.corners);
+            // One side is often shallow, and a segment is the nearest only to texels on their own side of it.
+            if self.contour.is_oriented && self.corners == Corners::Round {
+                (zone.min.y, zone.max.y) = (-self.outside as f32, self.inside as f32);
+            }
+            let zone = Bounds::around(&zone.transformed(&segment.frame()));
             let Area { min, max } = zone.grown(0.5).pixels().intersection(Area::of(size));
             for y in (min.y..max.y).filter(|_| min.x < max.x) {
                 let row = &mut squares[(y * size.x + min.x) as usize..(y * size.x + max.x) as usize];

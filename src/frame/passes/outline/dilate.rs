@@ -1,7 +1,7 @@
 //! The geometry that draws each body dilated, for `shaders/outline/ring.frag`.
 //!
-//! A small body that is scaled evenly is one quad, over its baked distance field. Any other is a quad for each segment
-//! of its contour. Both measure the distance to the same contour, so they give the same ring.
+//! A small body that is not skewed is one quad, over its baked distance field. Any other is a quad for each segment of
+//! its contour. Both measure the distance to the same contour, so they give the same ring.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -25,6 +25,10 @@ use crate::scene::Corners;
 const LARGEST_FIELD: i32 = 1 << 17;
 /// The texels that one sheet may bake. Bodies past that are drawn by their segments until a later frame.
 const BAKING_BUDGET: i32 = 1 << 18;
+/// A field serves only one stretch, so a simpler contour that is stretched is drawn by its segments.
+const FEWEST_POINTS_TO_STRETCH: usize = 24;
+/// How far off a ring's edge may be because its field was baked for another stretch.
+const TOLERANCE_PX: f32 = 0.05;
 
 /// How far a ring goes into its own body, to lie under the soft edge.
 const INNER_DEPTH_PX: f32 = 3.0;
@@ -35,7 +39,6 @@ pub(super) struct Dilation {
     pub runs: Vec<(DistanceFrom, TextureId, Range<usize>)>,
     /// On the sheet: areas that rings are sure to fill, so that no body need be drawn there.
     pub filled: Vec<Area>,
-    /// What `runs` refer to until they are sorted. Rings merge in any order, so each texture then takes one draw.
     unsorted: Vec<WidePolygon>,
     /// The needed cells of the slot at hand that are not filled.
     open: CellSet,
@@ -49,9 +52,8 @@ impl Dilation {
     pub fn build(&mut self, context: &mut Context, style: &Style, members: &Members, slots: &[Slot]) {
         self.runs.clear();
         self.filled.clear();
-        self.unsorted.clear();
         self.texels_baked = 0;
-        let list = context.list;
+        let (list, start) = (context.list, context.plan.wide_polygons.len());
         for slot in slots {
             let bodies = members.of_group(slot.group).filter_map(|member| {
                 let body = &list.bodies[list.batches[member.batch].body? as usize];
@@ -62,10 +64,19 @@ impl Dilation {
                 self.add(context, &Dilating { style, slot, member, ring, body });
             }
         }
+        self.sort_runs(&mut context.plan.wide_polygons, start);
+    }
+
+    /// Rings merge in any order, so each texture need take only one draw. `start` is where their polygons begin.
+    fn sort_runs(&mut self, polygons: &mut Vec<WidePolygon>, start: usize) {
+        if self.runs.is_sorted_by_key(|(_, texture, _)| *texture) {
+            return;
+        }
         self.runs.sort_unstable_by_key(|(_, texture, range)| (*texture, range.start));
-        let polygons = &mut context.plan.wide_polygons;
+        self.unsorted.clear();
+        self.unsorted.extend(polygons.drain(start..));
         for (_, _, range) in &mut self.runs {
-            polygons.extend_from_slice(&self.unsorted[range.clone()]);
+            polygons.extend_from_slice(&self.unsorted[range.start - start..range.end - start]);
             *range = polygons.len() - range.len()..polygons.len();
         }
     }
@@ -113,8 +124,9 @@ impl Dilation {
         let Some((field, baked)) = self.field(context, dilating, contour) else {
             return self.add_segments(context, dilating, contour);
         };
-        let scale = stretch(&body.transform).x;
-        let covered = contour.bounds.grown((ring.ramp.end + 0.5) / scale);
+        let scale = stretch(&body.transform);
+        let margin = (ring.ramp.end + 0.5) / scale;
+        let covered = Bounds::new(contour.bounds.min - margin, contour.bounds.max + margin);
         let quad =
             Quad { corners: covered.transformed(&body.transform), uv: baked.uv(covered), color: dilating.color() };
         // A rectangle's body spans more quads than the first.
@@ -123,9 +135,9 @@ impl Dilation {
         let extent = footprint.map_or(Extent::Anywhere, |footprint| {
             Extent::Near(context.list.footprints.non_empty(footprint), cells_spanning(ring.ramp.end))
         });
-        let decoding = field.decoding() * scale / field.density.x;
+        let decoding = field.decoding() * scale.x / field.density.x;
         // A field does not measure as deep as an enlarged soft edge goes, so the ring then lies under all the body.
-        let is_enlarged_art = matches!(body.shape, BodyShape::Traced(Shape::Art(_))) && scale >= 2.0;
+        let is_enlarged_art = matches!(body.shape, BodyShape::Traced(Shape::Art(_))) && scale.max_element() >= 2.0;
         let inner_depth = if is_enlarged_art { 1e6 } else { INNER_DEPTH_PX + 0.5 };
         let source = (DistanceFrom::Field, baked.texture);
         self.add_quad(context, dilating, source, quad, extent, [decoding.x, decoding.y, inner_depth, 0.0]);
@@ -143,14 +155,17 @@ impl Dilation {
         let is_whole = (scale - scale.round()).abs() < 1e-3 * scale;
         // Hard corners go by the screen's axes, and their steps must fall on pixels.
         let suits_corners = corners == Corners::Round || is_whole && is_upright(transform);
-        if !(suits_corners && unevenness(transform) * reach < 0.05 * scale) {
-            return None;
-        }
+        let can_stretch = corners == Corners::Round && contour.points.len() >= FEWEST_POINTS_TO_STRETCH;
+        let suits = |aspect: &Vec2| {
+            unevenness(&(*transform * Affine2::from_scale(aspect.recip()))) * reach < TOLERANCE_PX * scale
+        };
+        let stretched = || can_stretch.then(|| Vec2::new(1.0, rounded_aspect(transform, reach))).filter(suits);
+        let aspect = Some(Vec2::ONE).filter(suits).or_else(stretched).filter(|_| suits_corners)?;
         // Between 0.6 and 1.25 pixels to a texel.
         let density = if is_whole { scale.round() } else { (scale.log2() - 0.3).ceil().exp2() };
         let field = Field {
             contour,
-            density: Vec2::splat(density),
+            density: density * aspect,
             bounds: contour.bounds,
             inside: Field::SHALLOW,
             outside: Field::depth_for(reach * density / scale),
@@ -172,23 +187,24 @@ impl Dilation {
 
     fn add_quad(
         &mut self,
-        context: &Context,
+        context: &mut Context,
         dilating: &Dilating,
         source: (DistanceFrom, TextureId),
         quad: Quad,
         extent: Extent,
         distance_parameters: [f32; 4],
     ) {
-        let (start, quads, slack) = (self.unsorted.len(), [quad], context.resources.device.cells_per_quad());
+        let (polygons, slack) = (&mut context.plan.wide_polygons, context.resources.device.cells_per_quad());
+        let (start, quads) = (polygons.len(), [quad]);
         let pieces = self.cutter.cut(&quads, extent, &self.open, dilating.slot, slack);
-        self.unsorted.extend(dilating.with_parameters(pieces, distance_parameters));
+        polygons.extend(dilating.with_parameters(pieces, distance_parameters));
         match self.runs.last_mut() {
-            Some((distance, texture, range)) if (*distance, *texture) == source => range.end = self.unsorted.len(),
-            _ => self.runs.push((source.0, source.1, start..self.unsorted.len())),
+            Some((distance, texture, range)) if (*distance, *texture) == source => range.end = polygons.len(),
+            _ => self.runs.push((source.0, source.1, start..polygons.len())),
         }
     }
 
-    fn add_segments(&mut self, context: &Context, dilating: &Dilating, contour: &Contour) {
+    fn add_segments(&mut self, context: &mut Context, dilating: &Dilating, contour: &Contour) {
         let Dilating { style, slot, ring, body, .. } = *dilating;
         let (corners, reach) = (style.outline.corners, ring.ramp.end);
         let window = slot.area.bounds().grown(reach);
@@ -243,6 +259,13 @@ impl Dilating<'_> {
         let parameters: Parameters = [of_ring, distance_parameters, [0.0; 4], [0.0; 4]];
         pieces.map(move |piece| piece.with(|_| parameters))
     }
+}
+
+/// How many times more a transform stretches y than x, in the coarsest steps that keep a ring of this reach true. An
+/// animated stretch thus comes back to the same few fields.
+fn rounded_aspect(transform: &Affine2, reach: f32) -> f32 {
+    let (scale, step) = (stretch(transform), (2.0 * TOLERANCE_PX / reach).log2().floor().exp2());
+    (((scale.y / scale.x).log2() / step).round() * step).exp2()
 }
 
 /// How far a transform is from scaling every direction alike, in pixels to a unit.

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use macroquad::color::Color;
 use macroquad::math::IVec2;
 
+use crate::frame::coverage::{CellSet, cells_of};
 use crate::frame::distance::{Contour, Ramp, Shape, Tracing, least_alpha};
-use crate::frame::draw_list::{Batch, Body, BodyShape, Shading, captures, pixels_per_outline_unit};
+use crate::frame::draw_list::{Batch, Body, BodyShape, DrawList, Shading, captures, pixels_per_outline_unit};
 use crate::frame::passes::context::Context;
 use crate::frame::quad::{Quad, bytes};
 use crate::geometry::{Area, Bounds, stretch};
@@ -41,6 +42,16 @@ pub(super) struct Member {
     /// The group that it is outlined with. `None` if it is only drawn over outlined art.
     pub owner: Option<u32>,
     pub ring: Option<Ring>,
+}
+
+impl Member {
+    /// Adds the cells that it may draw in.
+    pub fn mark(&self, list: &DrawList, cells: &mut CellSet) {
+        match list.batches[self.batch].footprint {
+            Some(footprint) => cells.add(list.footprints.non_empty(footprint)),
+            None => cells.fill(cells_of(self.bounds.pixels())),
+        }
+    }
 }
 
 /// The ring round one body.

@@ -13,9 +13,10 @@
 use macroquad::color::{Color, WHITE};
 use macroquad::math::{IVec2, Vec4, ivec2};
 
+use super::art::OutlinedArt;
 use super::dilate::Dilation;
 use super::members::{Member, Members, Style, is_laid_over_rings};
-use super::slot::{Cutter, Extent, Slot};
+use super::slot::{Cutter, Slot};
 use crate::frame::coverage::{CELL, CellSet};
 use crate::frame::distance::{Ramp, Shape, least_alpha};
 use crate::frame::draw_list::{Batch, BodyShape};
@@ -40,10 +41,12 @@ pub(super) struct Sheet {
     cursor: IVec2,
     size: IVec2,
     dilation: Dilation,
+    art: OutlinedArt,
     cutter: Cutter,
     cells: CellSet,
     /// The slots' needed cells, as blank quads.
     needed_areas: Vec<Polygon>,
+    needed_pixels: i32,
 }
 
 impl Sheet {
@@ -77,8 +80,10 @@ impl Sheet {
         }
         let slot = &mut self.slots[self.count];
         slot.shift = self.cursor - area.min;
-        let add = |area: Area| self.needed_areas.push(Quad::flat(area.moved(slot.shift), [0; 4]).polygon());
-        slot.needed.rectangles(4 * context.resources.device.cells_per_quad(), add);
+        slot.needed.rectangles(4 * context.resources.device.cells_per_quad(), |area| {
+            self.needed_areas.push(Quad::flat(area.moved(slot.shift), [0; 4]).polygon());
+            self.needed_pixels += area.size().element_product();
+        });
         self.size = self.size.max(self.cursor + area.size());
         self.cursor.x += area.size().x;
         self.count += 1;
@@ -100,18 +105,24 @@ impl Sheet {
                 self.draw_bodies(context, style, members, false);
             }
             self.draw_rings(context, style, members);
-            self.draw_art(context, members);
+            self.begin(context, Scratch::OutlinedArt);
+            self.slots[..self.count].iter().for_each(|slot| self.art.draw(context, members, slot));
             self.composite(context, style, members);
         }
-        (self.count, self.cursor, self.size) = Default::default();
+        (self.count, self.cursor, self.size, self.needed_pixels) = Default::default();
         self.needed_areas.clear();
     }
 
-    /// Begins on a texture that is blank where it is needed. Clearing all of it would cost a GPU more than a few rings.
+    /// Begins on a texture that is blank where it is needed.
     fn begin(&self, context: &mut Context, texture: Scratch) {
+        /// How many times faster a software renderer clears a whole texture than it draws on some of one.
+        const CLEARING_SPEED: i32 = 4;
+        /// What a draw costs it before any pixel is drawn.
+        const PIXELS_PER_DRAW: i32 = 5000;
+        let is_clearing_faster = self.size.element_product() / CLEARING_SPEED < self.needed_pixels + PIXELS_PER_DRAW;
         context.scratch.begin(texture, self.size, context.plan);
-        if context.resources.device.software {
-            context.plan.clear(Area::of(self.size), Color::default());
+        if context.resources.device.software && is_clearing_faster {
+            context.plan.clear(Area::EVERYWHERE, Color::default());
         } else {
             context.plan.draw(&state(BuiltIn::Flat, Blending::Replace, &[]), None, self.needed_areas.iter().copied());
         }
@@ -125,25 +136,14 @@ impl Sheet {
         wants: impl Fn(&Context, &Member, &Batch) -> bool,
         mut draw: impl FnMut(&mut Context, &Slot, &Member, &Batch, &mut dyn Iterator<Item = Polygon>),
     ) {
-        let (list, slack) = (context.list, context.resources.device.cells_per_quad());
+        let list = context.list;
         for slot in &self.slots[..self.count] {
             for member in slot.members(members) {
                 let batch = &list.batches[member.batch];
-                if !wants(context, member, batch) {
-                    continue;
+                if wants(context, member, batch) {
+                    let mut pieces = self.cutter.cut_member(context, member, &slot.needed, slot);
+                    draw(context, slot, member, batch, &mut pieces);
                 }
-                let extent = match batch.footprint {
-                    Some(footprint) => Extent::Near(list.footprints.non_empty(footprint), 0),
-                    None if member.owner.is_some() => Extent::Uncuttable,
-                    None => Extent::Anywhere,
-                };
-                draw(
-                    context,
-                    slot,
-                    member,
-                    batch,
-                    &mut self.cutter.cut(list.quads_of(batch), extent, &slot.needed, slot, slack),
-                );
             }
         }
     }
@@ -162,7 +162,7 @@ impl Sheet {
                 (opacity > 0 && faint == (opacity < 255)).then(|| piece.colored([high, low, opacity, 0]))
             });
             let state =
-                DrawState::new(BuiltIn::Rank, Blending::Over, scissor(context, slot, batch), &[batch.key.texture]);
+                DrawState::new(BuiltIn::Rank, Blending::Over, slot.scissor(context, batch), &[batch.key.texture]);
             context.plan.draw(&state, batch.key.filter, ranked);
         });
     }
@@ -200,7 +200,7 @@ impl Sheet {
             let parameters = [[from, to, member.rank.into(), 0.0], [scale, offset, 0.0, 0.0], [0.0; 4], [0.0; 4]];
             let program = BuiltIn::Body { covered: style.is_covered, masked: scope.is_some() };
             let textures = [batch.key.texture, Scratch::Cover.into(), faint_cover(style), Scratch::Layer(0).into()];
-            let state = DrawState::new(program, Blending::Max, scissor(context, slot, batch), &textures);
+            let state = DrawState::new(program, Blending::Max, slot.scissor(context, batch), &textures);
             let state = DrawState { uniforms: uniforms.clone(), ..state };
             context.plan.draw_wide(
                 &state,
@@ -260,29 +260,6 @@ impl Sheet {
         }
     }
 
-    /// Later nodes are drawn atop the art, so that art which they hide in the picture stays hidden.
-    fn draw_art(&mut self, context: &mut Context, members: &Members) {
-        self.begin(context, Scratch::OutlinedArt);
-        let is_wanted = |context: &Context, member: &Member, batch: &Batch| {
-            member.owner.is_none() || is_laid_over_rings(context, batch)
-        };
-        self.each_member(context, members, is_wanted, |context, slot, member, batch, pieces| {
-            let Some(mut state) = context.state_of(batch, scissor(context, slot, batch)) else { return };
-            state.blending = match state.blending {
-                Blending::Over if member.owner.is_none() => Blending::Atop,
-                Blending::Add => Blending::AddAtop,
-                unchanged => unchanged,
-            };
-            // An outer stroke is no part of the art, and lies under a ring.
-            match context.list.stroke(batch).map(|stroke| stroke.without_outer_line()) {
-                Some(stroke) => {
-                    context.plan.draw_wide(&state, batch.key.filter, pieces.map(|piece| stroke.with_parameters(piece)))
-                }
-                None => context.paint(batch, &state, pieces),
-            }
-        });
-    }
-
     fn composite(&self, context: &mut Context, style: &Style, members: &Members) {
         let program = BuiltIn::Composite {
             many_colors: style.many_colors,
@@ -307,12 +284,6 @@ impl Sheet {
 
 fn state(program: BuiltIn, blending: Blending, textures: &[TextureId]) -> DrawState {
     DrawState::new(program, blending, Area::EVERYWHERE, textures)
-}
-
-/// What the plain clips above a batch leave of a slot's texture.
-fn scissor(context: &Context, slot: &Slot, batch: &Batch) -> Area {
-    let scissor = context.list.group(batch).compositing.scissor;
-    if scissor == Area::HUGE { Area::EVERYWHERE } else { scissor.moved(slot.shift) }
 }
 
 /// Draws what the clips of a scope leave of a slot's pixels, in the slot's place.

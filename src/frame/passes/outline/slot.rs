@@ -4,6 +4,7 @@ use macroquad::math::IVec2;
 
 use super::members::{Member, Members, Style};
 use crate::frame::coverage::{CELL, CellSet, CellSlice, Footprints, cells_of};
+use crate::frame::draw_list::Batch;
 use crate::frame::passes::context::Context;
 use crate::frame::quad::{Polygon, Quad};
 use crate::geometry::Area;
@@ -53,10 +54,7 @@ impl Slot {
         let reach = cells_spanning(reach);
         self.needed.reset(cells_of(part).grown(reach));
         for member in members.of_group(group) {
-            match list.batches[member.batch].footprint {
-                Some(footprint) => self.needed.add(list.footprints.non_empty(footprint)),
-                None => self.needed.fill(cells_of(member.bounds.pixels())),
-            }
+            member.mark(list, &mut self.needed);
         }
         self.needed.spread(IVec2::splat(reach));
         ring.copy(self.needed.slice(), cells_of(part));
@@ -75,6 +73,12 @@ impl Slot {
         ring.rectangles(context.resources.device.cells_per_quad() / 4, |area| self.shown.push(area.intersection(part)));
         self.needed.reset(cells_of(self.area));
         self.shown.iter().for_each(|&area| self.needed.fill(cells_of(area.grown(margin))));
+    }
+
+    /// What the plain clips above a batch leave of the sheet.
+    pub fn scissor(&self, context: &Context, batch: &Batch) -> Area {
+        let scissor = context.list.group(batch).compositing.scissor;
+        if scissor == Area::HUGE { Area::EVERYWHERE } else { scissor.moved(self.shift) }
     }
 
     pub fn members<'a>(&'a self, members: &'a Members) -> impl Iterator<Item = &'a Member> {
@@ -106,14 +110,30 @@ pub(super) enum Extent<'a> {
 }
 
 impl Cutter {
-    pub fn cut(
-        &mut self,
+    pub fn cut_member<'a>(
+        &'a mut self,
+        context: &Context,
+        member: &Member,
+        cells: &CellSet,
+        slot: &Slot,
+    ) -> impl Iterator<Item = Polygon> + use<'a> {
+        let (list, batch) = (context.list, &context.list.batches[member.batch]);
+        let extent = match batch.footprint {
+            Some(footprint) => Extent::Near(list.footprints.non_empty(footprint), 0),
+            None if member.owner.is_some() => Extent::Uncuttable,
+            None => Extent::Anywhere,
+        };
+        self.cut(list.quads_of(batch), extent, cells, slot, context.resources.device.cells_per_quad())
+    }
+
+    pub fn cut<'a>(
+        &'a mut self,
         quads: &[Quad],
         extent: Extent,
         cells: &CellSet,
         slot: &Slot,
         slack: u32,
-    ) -> impl Iterator<Item = Polygon> {
+    ) -> impl Iterator<Item = Polygon> + use<'a> {
         let Self { wanted, pieces } = self;
         pieces.clear();
         for quad in quads {
@@ -127,7 +147,9 @@ impl Cutter {
                     wanted.spread(IVec2::splat(reach));
                     wanted.keep(cells.slice());
                 }
-                Extent::Anywhere if Footprints::is_worth_having(bounds) => wanted.copy(cells.slice(), touched),
+                Extent::Anywhere if Footprints::is_worth_having(bounds) && !cells.covers(touched) => {
+                    wanted.copy(cells.slice(), touched)
+                }
                 Extent::Anywhere | Extent::Uncuttable => {
                     keep(slot.area);
                     continue;
