@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use limn2d::macroquad::prelude::{GOLD, IVec2, RED, Rect, Vec2, WHITE, vec2};
 use limn2d::{
-    Align, Bloom, Blur, Camera, Corners, Effect, Files, Headless, Node, Outline, Overlap, Particles, Scene, Shape,
-    Show, Stroke, Text,
+    Align, Bloom, Blur, Camera, Corners, Effect, Files, Headless, Node, Outline, Overlap, Particles, Repeat, Scene,
+    Shape, Show, Stroke, Text, Tween,
 };
 
 use crate::timing::{Filter, Samples, jiggle, milliseconds};
@@ -92,6 +92,12 @@ const ROWS: &[Row] = &[
     ("crowd, width 2", "crowd-2", |_| {}),
     ("crowd, width 32", "crowd-32", |_| {}),
     ("crowd, stretched", "crowd-8", |scene| each(scene, |node, _, _| node.scale.y *= 1.1)),
+    ("crowd, squashing", "crowd-8", |scene| {
+        for (i, id) in Vec::from_iter(scene.nodes()).into_iter().enumerate() {
+            let squash = Tween::over(0.3 + i as f32 / 1000.0).scale(scene[id].scale * vec2(1.2, 0.8));
+            scene.tween(id, squash.repeat(Repeat::PingPong)).unwrap();
+        }
+    }),
     ("crowd, skewed", "crowd-8", |scene| {
         let (trees, parent) = (Vec::from_iter(scene.nodes()), scene.spawn(Node::default()));
         trees.into_iter().for_each(|tree| scene.reparent(tree, parent).unwrap());

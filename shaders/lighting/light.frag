@@ -13,12 +13,12 @@ varying vec4 color;        // r: its phase in the dither.
 varying vec4 parameters0;  // From the light to here: xy in its map's units, zw in its own space, where its radius is 1.
 varying vec4 parameters1;  // rgb: its colour, in the buffer's units. a: its height, in its map's units.
 varying vec4 parameters2;  // Its shadow map. xy: the top left. z: the width. w: the light's size, in its units.
-varying vec4 parameters3;  // xy: the place in squares of four texels. z: the cosine at the cone's edge. w: the slope there.
+varying vec4 parameters3;  // xy: half of `pixel`, shifted to move with the light. zw: the cone's cosine and slope.
 
 // From two channels to the number that they hold.
 const vec2 DISTANCE = vec2(255.0, 65280.0);
 
-// 1 if a point of the light sees a pixel that is `away` from it. `bytes` weighs those of a texel that are the point's.
+// 1 if a point of the light sees a pixel that is `away` from it. `bytes` picks and weighs the point's channels.
 float is_seen(vec2 away, float row, vec4 bytes) {
     float steps = abs(away.x) + abs(away.y) + 0.001;
     // A whole turn ends just short of the next map.

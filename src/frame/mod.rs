@@ -135,11 +135,10 @@ impl Planner {
         self.plan.begin(Surface::Output);
         if !output.is_window {
             self.plan.textures.insert(TextureId::Output, output.size);
-            let fills_it = |view: View| view.area == whole && view.camera.effects.iter().all(keeps_it_opaque);
-            if backdrop.a < 1.0 {
-                self.plan.clear(whole, Color::default());
-            } else if !views.clone().next().is_some_and(fills_it) {
-                self.plan.clear(whole, BLACK);
+            // An opaque picture replaces what is there, so nothing need be cleared under it.
+            let replaces_it = |view: View| view.area == whole && is_opaque(Some(backdrop), &view.camera.effects);
+            if !views.clone().next().is_some_and(replaces_it) {
+                self.plan.clear(whole, if backdrop.a < 1.0 { Color::default() } else { BLACK });
             }
         }
         for bar in whole.without(framing.shown) {
@@ -214,10 +213,8 @@ impl Planner {
             passes::shade::lay(context, shade, Blending::Multiply, destination, final_view.area);
         }
         main.plan(context, clear);
-        let mut is_opaque = clear.is_some_and(|color| color.a >= 1.0);
+        let blending = if is_opaque(clear, effects) { Blending::Replace } else { Blending::Over };
         for effect in effects {
-            is_opaque &= keeps_it_opaque(effect);
-            let blending = if is_opaque { Blending::Replace } else { Blending::Over };
             let picture = Picture { texture: canvas(readers_left), blending };
             if reads_the_picture(effect) {
                 readers_left -= 1;
@@ -246,9 +243,9 @@ impl Planner {
     }
 }
 
-/// Whether an opaque picture is sure to be so after an effect.
-fn keeps_it_opaque(effect: &Effect) -> bool {
-    !matches!(effect, Effect::Shader(_))
+/// Whether a camera's picture is sure to be opaque from its clear to its last effect. A user's shader can give any alpha.
+fn is_opaque(clear: Option<Color>, effects: &[Effect]) -> bool {
+    clear.is_some_and(|color| color.a >= 1.0) && !effects.iter().any(|effect| matches!(effect, Effect::Shader(_)))
 }
 
 /// Whether an effect takes the picture so far as a texture, and replaces it. The others draw over it, from the list.

@@ -219,8 +219,7 @@ fn a_squash_keeps_its_ring_and_comes_back_to_the_same_fields() {
     for scale in [vec2(1.0, 0.83), vec2(-0.7, 1.1), vec2(1.9, 0.6)] {
         scene[id].scale = scale;
         let [from_fields, from_segments] = render_both_ways(gl, &scene);
-        // Art is cut off square at its border, and the one that is too large for a field has no border below.
-        assert_matches("squashed", &from_fields, 40, 120, |p| Some(at(&from_segments, p)));
+        assert_matches("squashed", &from_fields, 16, 120, |p| Some(at(&from_segments, p)));
     }
     let mut uploads_in_a_squash = |steps: u16| {
         let upload = |step: u16| {

@@ -27,7 +27,11 @@ async function open(browser, site, size = SIZE, scale = 1) {
   return opened;
 }
 
-/** The share of pixels in which some channel differs by more than 8 of 255. @param {import("pngjs").PNGWithMetadata} a @param {import("pngjs").PNGWithMetadata} b */
+/**
+ * The share of pixels in which some channel differs by more than 8 of 255.
+ * @param {import("pngjs").PNGWithMetadata} a
+ * @param {import("pngjs").PNGWithMetadata} b
+ */
 function unlike(a, b) {
   assert.deepEqual([a.width, a.height], [b.width, b.height]);
   let count = 0;

@@ -1,4 +1,5 @@
 //! Which cells of the screen each large quad draws in, and which it hides. Passes use this to shade fewer pixels.
+//! Only a software renderer has these footprints. For a GPU, an outline goes by the box round each quad.
 
 mod cells;
 mod footprint;

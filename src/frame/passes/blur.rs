@@ -58,12 +58,14 @@ pub(super) struct Blurred {
     pub uv: Bounds,
     /// The texels that have been written.
     size: IVec2,
+    /// On each axis, 1 if it has been halved. A texel at each end then holds the original's edge, to be repeated.
+    border: IVec2,
 }
 
 impl Blurred {
     /// Blurs the top left `size` texels of `source`, with their edge repeated.
     pub fn of(context: &mut Context, source: TextureId, size: IVec2, sigma: f32) -> Self {
-        let mut image = Self { texture: source, uv: Area::of(size).bounds(), size };
+        let mut image = Self { texture: source, uv: Area::of(size).bounds(), size, border: IVec2::ZERO };
         let mut factor = 1.0_f32;
         while sigma / factor > 2.0 * LEAST_SIGMA {
             image = image.resample(context, BVec2::TRUE, &Kernel::copy(1.0));
@@ -85,10 +87,8 @@ impl Blurred {
 
     /// Draws it on a scratch texture through a kernel, at half the size along the `halved` axes.
     fn resample(&self, context: &mut Context, halved: BVec2, kernel: &Kernel) -> Self {
-        // A halved picture has a border of one texel, so that its edge is repeated as it was before any halving.
-        let border = self.uv.min.round().as_ivec2();
-        let size = IVec2::select(halved, (self.size - 2 * border + 1) / 2 + 2, self.size);
-        let corner = IVec2::select(halved, border - 2, IVec2::ZERO);
+        let size = IVec2::select(halved, (self.size - 2 * self.border + 1) / 2 + 2, self.size);
+        let corner = IVec2::select(halved, self.border - 2, IVec2::ZERO);
         let from = Area::sized(corner, IVec2::select(halved, 2 * size, size)).bounds();
 
         let target = Scratch::Blur(u32::from(self.texture == Scratch::Blur(0).into()));
@@ -96,7 +96,8 @@ impl Blurred {
         let state = self.state(context, Blending::Replace, Area::of(size), kernel);
         let quad = Quad { uv: from, ..Quad::flat(Area::of(size), [255; 4]) };
         context.plan.draw(&state, Some(Filter::Linear), [quad.polygon()]);
-        Self { texture: target.into(), uv: Area::of(size).bounds().part(from.fractions_of(self.uv)), size }
+        let uv = Area::of(size).bounds().part(from.fractions_of(self.uv));
+        Self { texture: target.into(), uv, size, border: IVec2::select(halved, IVec2::ONE, self.border) }
     }
 
     fn state(&self, context: &mut Context, blending: Blending, clip: Area, kernel: &Kernel) -> DrawState {

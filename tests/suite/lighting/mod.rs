@@ -79,6 +79,14 @@ fn each_of_hundreds_of_lights_has_its_own_shadows() {
 }
 
 #[test]
+fn a_light_whose_disc_is_far_wider_than_the_view_still_shines() {
+    let nodes = r#"(position: (80, 50), light: (radius: 3000, size: 900)),
+        (position: (20, 20), layers: ["WALL"], shape: (rect: (3, 3)))"#;
+    let (picture, p) = (render(&lit(SIZE, "", nodes)), ivec2(140, 20));
+    assert!(f32::from(at(&picture, p)[0]) > 0.9 * falloff(vec2(80.0, 50.0), 3000.0, p));
+}
+
+#[test]
 fn a_caster_is_lit_and_a_light_ignores_its_own_ancestors() {
     let picture = |light: &str| {
         let nodes = format!(

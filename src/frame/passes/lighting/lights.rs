@@ -139,9 +139,10 @@ impl PlacedLight {
         }
     }
 
-    /// The pixels in one unit of its shadow map. No point of its disc is four reaches from a lit pixel, even by taxicab.
+    /// The pixels in one unit of its shadow map. Its 16 bits hold the taxicab distance from any point of its disc to any
+    /// pixel that it lights.
     pub fn map_unit(&self) -> f32 {
-        4.0 * self.reach / f32::from(u16::MAX)
+        2.0 * (self.reach + self.size) / f32::from(u16::MAX)
     }
 
     /// What `shaders/lighting/light.frag` needs at a point. `map` is where its shadow map lies, and 1 in the light

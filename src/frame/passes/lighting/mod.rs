@@ -14,6 +14,7 @@ mod seams;
 mod shadow_map;
 mod special_art;
 mod sun;
+mod tracer;
 
 use std::f32::consts::GOLDEN_RATIO;
 
@@ -24,9 +25,10 @@ use rustc_hash::FxHashSet;
 use self::casters::Casters;
 use self::lights::{PlacedLight, TO_BUFFER, as_light};
 use self::pages::Pages;
-use self::shadow_map::{MOST_DIRECTIONS, ShadowMap, Surroundings};
+use self::shadow_map::{MOST_DIRECTIONS, Surroundings};
 use self::special_art::{Feet, Foot, SpecialArt};
 use self::sun::PlacedSun;
+use self::tracer::{LIGHTS_PER_ROUND, Tracer};
 use super::context::{Context, Picture};
 use crate::frame::atlas::{ImagePart, mip_levels};
 use crate::frame::plan::{Blending, DrawState, Scratch, TextureId};
@@ -39,15 +41,13 @@ use crate::scene::{Filter, Lighting};
 
 /// The most that the lights together add to a pixel.
 const BRIGHTEST: f32 = 2.0;
-/// How many lights are traced at once. It bounds the memory of their maps.
-const LIGHTS_PER_ROUND: usize = 128;
 
 #[derive(Default)]
 pub(crate) struct LightingPass {
     lights: Vec<PlacedLight>,
     feet: Feet,
     casters: Casters,
-    maps: Vec<ShadowMap>,
+    tracer: Tracer,
     pages: Pages,
     traversal: Traversal,
 }
@@ -125,17 +125,18 @@ impl LightingPass {
         let most_directions = MOST_DIRECTIONS.min(context.resources.device.largest_texture);
         let surroundings = Surroundings { casters: &self.casters, tree: &context.view.scene.tree, most_directions };
         self.pages.start(most_directions, context.plan);
-        self.maps.resize_with(self.lights.len().min(LIGHTS_PER_ROUND), ShadowMap::default);
         // Lights that are alike share a shelf, and a draw.
         self.lights.sort_by_key(|light| {
             (light.taps(), light.cone.is_some(), light.image.as_ref().map(|image| image.identity()))
         });
         let (mut polygons, mut unshadowed) = (Vec::new(), Vec::new());
+        let mut maps = &[][..];
         for (nth, light) in self.lights.iter().enumerate() {
             if nth % LIGHTS_PER_ROUND == 0 {
-                ShadowMap::trace_all(&mut self.maps, &self.lights[nth..], surroundings);
+                maps =
+                    self.tracer.trace(&self.lights[nth..self.lights.len().min(nth + LIGHTS_PER_ROUND)], surroundings);
             }
-            let map = Some(&self.maps[nth % LIGHTS_PER_ROUND]).filter(|map| map.has_shadows());
+            let map = Some(&maps[nth % LIGHTS_PER_ROUND]).filter(|map| map.has_shadows());
             for foot in self.feet.values_mut().filter(|foot| foot.bounds.overlaps(light.bounds)) {
                 foot.add(|point| light.at(point) * map.map_or(1.0, |map| map.seen(point - light.centre)));
             }

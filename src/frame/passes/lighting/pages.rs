@@ -20,7 +20,7 @@ pub(super) struct Pages {
     page: usize,
     /// Where the next map may go.
     corner: IVec2,
-    /// Those down to the bottom of the last shelf.
+    /// How many rows are in use.
     rows: i32,
 }
 

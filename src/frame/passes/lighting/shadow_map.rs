@@ -1,11 +1,10 @@
 //! How far one light gets in each direction. `shaders/lighting/light.frag` reads what is traced here.
 //!
-//! A map has a row for each direction, and a column for each of several points of the light's disc. A cell holds 1 over
-//! the distance at which a ray first leaves a caster. Distances and directions are those of a [diamond](super::diamond).
+//! A map is traced in cells, with a row for each direction and a column for each of several points of the light's disc.
+//! A cell holds 1 over the distance at which a ray first leaves a caster. Distances and directions are those of a
+//! [diamond](super::diamond). The cells are then encoded as pixels.
 
 use macroquad::math::{IVec2, Vec2, ivec2};
-#[cfg(not(target_arch = "wasm32"))]
-use rayon::prelude::*;
 
 use super::blocker::add_edges;
 use super::casters::Casters;
@@ -15,9 +14,9 @@ use super::lights::PlacedLight;
 use crate::assets::Pixels;
 use crate::scene::{NodeId, Tree};
 
-/// The most rows in a map.
+/// The most directions in a map, and so the width of a page of maps.
 pub(super) const MOST_DIRECTIONS: i32 = 4096;
-/// A map's rows are a multiple of this.
+/// A map's directions are a multiple of this.
 pub(super) const SECTORS: usize = 64;
 /// A light that reaches fewer pixels costs less to draw whole than to cut down to where it gets.
 const LEAST_REACH_TO_CUT: f32 = 200.0;
@@ -56,16 +55,7 @@ pub(super) struct ShadowMap {
 }
 
 impl ShadowMap {
-    /// Traces each light into its own map, on as many cores as there are.
-    pub fn trace_all(maps: &mut [Self], lights: &[PlacedLight], surroundings: Surroundings) {
-        let pairs = cfg_select! {
-            target_arch = "wasm32" => maps.iter_mut().zip(lights),
-            _ => maps.par_iter_mut().zip(lights),
-        };
-        pairs.for_each(|(map, light)| map.trace(light, surroundings));
-    }
-
-    fn trace(&mut self, light: &PlacedLight, surroundings: Surroundings) {
+    pub fn trace(&mut self, light: &PlacedLight, surroundings: Surroundings) {
         let Surroundings { casters, tree, most_directions } = surroundings;
         self.cells.clear();
         if !light.casts_shadows {

@@ -30,8 +30,10 @@ impl OutlinedArt {
         let mut is_trimmed = true;
         for (&index, member) in slot.members.iter().zip(slot.members(members)) {
             if member.owner.is_none() {
-                if !std::mem::replace(&mut is_trimmed, true) {
+                // This goes over the whole slot, so it is not done for each piece of outlined art.
+                if !is_trimmed {
                     self.painted.keep(slot.needed.slice());
+                    is_trimmed = true;
                 }
                 self.keep_waiting(context, index, member, slot);
             } else if is_laid_over_rings(context, &list.batches[member.batch]) {

@@ -1,7 +1,7 @@
 //! The geometry that draws each body dilated, for `shaders/outline/ring.frag`.
 //!
-//! A small body that is not skewed is one quad, over its baked distance field. Any other is a quad for each segment of
-//! its contour. Both measure the distance to the same contour, so they give the same ring.
+//! Most small bodies are one quad, over a baked distance field. Any other is a quad for each segment of its
+//! contour. Both measure the distance to the same contour, so they give the same ring.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -25,8 +25,6 @@ use crate::scene::Corners;
 const LARGEST_FIELD: i32 = 1 << 17;
 /// The texels that one sheet may bake. Bodies past that are drawn by their segments until a later frame.
 const BAKING_BUDGET: i32 = 1 << 18;
-/// A field serves only one stretch, so a simpler contour that is stretched is drawn by its segments.
-const FEWEST_POINTS_TO_STRETCH: usize = 24;
 /// How far off a ring's edge may be because its field was baked for another stretch.
 const TOLERANCE_PX: f32 = 0.05;
 
@@ -37,9 +35,10 @@ const INNER_DEPTH_PX: f32 = 3.0;
 pub(super) struct Dilation {
     /// Stretches of the plan's wide polygons, each with its program and texture.
     pub runs: Vec<(DistanceFrom, TextureId, Range<usize>)>,
+    /// Room in which to sort those polygons.
+    unsorted: Vec<WidePolygon>,
     /// On the sheet: areas that rings are sure to fill, so that no body need be drawn there.
     pub filled: Vec<Area>,
-    unsorted: Vec<WidePolygon>,
     /// The needed cells of the slot at hand that are not filled.
     open: CellSet,
     filled_cells: CellSet,
@@ -154,13 +153,10 @@ impl Dilation {
         let (corners, scale) = (dilating.style.outline.corners, stretch(transform).x);
         let is_whole = (scale - scale.round()).abs() < 1e-3 * scale;
         // Hard corners go by the screen's axes, and their steps must fall on pixels.
-        let suits_corners = corners == Corners::Round || is_whole && is_upright(transform);
-        let can_stretch = corners == Corners::Round && contour.points.len() >= FEWEST_POINTS_TO_STRETCH;
-        let suits = |aspect: &Vec2| {
-            unevenness(&(*transform * Affine2::from_scale(aspect.recip()))) * reach < TOLERANCE_PX * scale
-        };
-        let stretched = || can_stretch.then(|| Vec2::new(1.0, rounded_aspect(transform, reach))).filter(suits);
-        let aspect = Some(Vec2::ONE).filter(suits).or_else(stretched).filter(|_| suits_corners)?;
+        if !(corners == Corners::Round || is_whole && is_upright(transform)) {
+            return None;
+        }
+        let aspect = field_aspect(transform, reach, corners == Corners::Round && is_worth_stretching(contour, reach))?;
         // Between 0.6 and 1.25 pixels to a texel.
         let density = if is_whole { scale.round() } else { (scale.log2() - 0.3).ceil().exp2() };
         let field = Field {
@@ -261,11 +257,24 @@ impl Dilating<'_> {
     }
 }
 
-/// How many times more a transform stretches y than x, in the coarsest steps that keep a ring of this reach true. An
-/// animated stretch thus comes back to the same few fields.
-fn rounded_aspect(transform: &Affine2, reach: f32) -> f32 {
-    let (scale, step) = (stretch(transform), (2.0 * TOLERANCE_PX / reach).log2().floor().exp2());
-    (((scale.y / scale.x).log2() / step).round() * step).exp2()
+/// A field serves only one stretch. That does not repay the baking for a contour of few segments, or for a ring so wide
+/// that an animation would need thousands of fields.
+fn is_worth_stretching(contour: &Contour, reach: f32) -> bool {
+    contour.points.len() >= 24 && reach <= 24.0
+}
+
+/// How much to stretch a field on each axis, for a ring of this reach under a transform. `None` if no stretch suits it.
+fn field_aspect(transform: &Affine2, reach: f32, may_stretch: bool) -> Option<Vec2> {
+    let scale = stretch(transform);
+    let suits =
+        |aspect: Vec2| unevenness(&(*transform * Affine2::from_scale(aspect.recip()))) * reach < TOLERANCE_PX * scale.x;
+    if suits(Vec2::ONE) {
+        return Some(Vec2::ONE);
+    }
+    // With the coarsest steps that keep the ring true, an animation comes back to the same fields.
+    let step = (2.0 * TOLERANCE_PX / reach).log2().floor().exp2();
+    let aspect = Vec2::new(1.0, (((scale.y / scale.x).log2() / step).round() * step).exp2());
+    (may_stretch && suits(aspect)).then_some(aspect)
 }
 
 /// How far a transform is from scaling every direction alike, in pixels to a unit.

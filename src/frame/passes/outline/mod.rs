@@ -1,7 +1,8 @@
 //! A camera's `Outline` effect. `docs/outlines.md` tells how it works.
 //!
 //! [`members`] picks the batches that matter, and splits the outlined ones into groups that each have one ring. Each
-//! group gets a [`slot`] in the offscreen textures of a [`sheet`], where its bodies are [dilated](dilate) and its [`art`] is drawn.
+//! group gets a [`slot`] in the offscreen textures of a [`sheet`], where its bodies are [dilated](dilate) and
+//! its [`art`] is drawn.
 
 mod art;
 mod dilate;
