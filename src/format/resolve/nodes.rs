@@ -69,7 +69,7 @@ impl Loader<'_> {
     fn add_to_tree(&mut self, siblings: Listed<NodeDesc>, parent: NodeId, level: usize) {
         self.refuse_repeats("node", siblings.iter().filter_map(|desc| desc.name.as_ref()));
         self.scene.tree.reserve(siblings.len());
-        for desc in Rc::unwrap_or_clone(siblings) {
+        for desc in releasing(Rc::unwrap_or_clone(siblings)) {
             let (merged, template) = self.instance(&desc, false);
             let has_map = merged.as_ref().unwrap_or(&desc).tilemap.is_some();
             let extent = template.extent();
@@ -250,4 +250,16 @@ impl Loader<'_> {
         let Some(to) = desc.to.as_ref().map(pose) else { return self.lacks(desc.head, "a tween needs `to`") };
         Some(Tween { from: desc.from.as_ref().map(pose).unwrap_or_default(), to, ..desc.apply(Tween::over(1.0)) })
     }
+}
+
+/// Gives the items in order. Unlike `into_iter`, it hands the memory of a long list back as it goes.
+fn releasing<T>(mut items: Vec<T>) -> impl Iterator<Item = T> {
+    const MOST_UNUSED: usize = 1 << 16;
+    items.reverse();
+    std::iter::from_fn(move || {
+        if items.capacity() - items.len() > MOST_UNUSED {
+            items.shrink_to_fit();
+        }
+        items.pop()
+    })
 }
