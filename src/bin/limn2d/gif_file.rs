@@ -74,7 +74,7 @@ fn quantise(pixels: &[Option<[u8; 4]>]) -> (Vec<u8>, Vec<u8>) {
     let exact = || colors.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
     let mut palette = learnt.as_ref().map_or_else(exact, NeuQuant::color_map_rgb);
     palette.resize(256 * 3, 0);
-    let index_of = |color: [u8; 4]| {
+    let index_of = |color| {
         learnt.as_ref().map_or_else(|| colors.partition_point(|other| *other < color), |learnt| learnt.index_of(&color))
     };
     (palette, pixels.iter().map(|pixel| pixel.map_or(CLEAR, |color| index_of(color) as u8)).collect())

@@ -6,7 +6,7 @@ use parry2d::query::details::contact_support_map_support_map;
 use parry2d::query::sweep_toi::{SimplexCache, ToiProxy, proxy_distance};
 use parry2d::shape::{SupportMap, TriMesh};
 use parry2d::transformation::hertel_mehlhorn;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::geometry::{Bounds, edges, stretch};
 use crate::scene::BodyShape;
@@ -17,11 +17,11 @@ const MOST_POINTS_TO_FILL: usize = 256;
 #[derive(Clone, Debug)]
 pub(super) struct Convex {
     /// Clockwise.
-    pub points: SmallVec<Vec2, 4>,
+    pub points: SmallVec<[Vec2; 4]>,
     pub radius: f32,
 }
 
-pub(super) type Parts = SmallVec<Convex, 1>;
+pub(super) type Parts = SmallVec<[Convex; 1]>;
 
 /// The least move that takes one shape out of another.
 #[derive(Clone, Copy, Debug)]
@@ -32,12 +32,12 @@ pub(super) struct Overlap {
 
 pub(super) fn parts(shape: &BodyShape) -> Parts {
     match shape {
-        BodyShape::Rect(size) => [Convex::rect(Bounds::anchored(size.abs(), Vec2::splat(0.5)))].into(),
-        BodyShape::Circle(radius) => [Convex::disc(Vec2::ZERO, radius.abs())].into(),
+        BodyShape::Rect(size) => smallvec![Convex::rect(Bounds::anchored(size.abs(), Vec2::splat(0.5)))],
+        BodyShape::Circle(radius) => smallvec![Convex::disc(Vec2::ZERO, radius.abs())],
         BodyShape::Capsule(size) => {
             let radius = size.abs().min_element() / 2.0;
             let end = size.abs() / 2.0 - radius;
-            [Convex { points: [-end, end].into(), radius }].into()
+            smallvec![Convex { points: smallvec![-end, end], radius }]
         }
         BodyShape::Polygon(points) => polygon(points),
         BodyShape::Line(points) => points.windows(2).map(Convex::sharp).collect(),
@@ -62,7 +62,7 @@ pub(super) fn polygon(points: &[Vec2]) -> Parts {
         return hollow();
     }
     if edges(&points).all(|(a, b)| points.iter().all(|point| (b - a).perp_dot(*point - a) >= 0.0)) {
-        return [Convex::sharp(&points)].into();
+        return smallvec![Convex::sharp(&points)];
     }
     // A polygon that crosses itself has no triangles.
     let Some(mesh) = TriMesh::from_polygon(points.iter().copied().map(to_parry).collect()) else { return hollow() };
@@ -83,7 +83,7 @@ pub(super) fn transformed(parts: &[Convex], transform: &Affine2) -> Parts {
 #[inline]
 pub(super) fn map(parts: &[Convex], change: impl Fn(&Convex) -> Convex) -> Parts {
     match parts {
-        [only] => [change(only)].into(),
+        [only] => Parts::from_buf([change(only)]),
         _ => parts.iter().map(change).collect(),
     }
 }
@@ -91,7 +91,7 @@ pub(super) fn map(parts: &[Convex], change: impl Fn(&Convex) -> Convex) -> Parts
 impl Convex {
     #[inline]
     pub fn disc(centre: Vec2, radius: f32) -> Self {
-        Self { points: [centre].into(), radius }
+        Self { points: SmallVec::from_buf_and_len([centre; 4], 1), radius }
     }
 
     pub fn rect(bounds: Bounds) -> Self {
@@ -111,8 +111,8 @@ impl Convex {
     #[inline]
     pub fn map(&self, place: impl Fn(Vec2) -> Vec2) -> Self {
         let points = match *self.points {
-            [a] => [place(a)].into(),
-            [a, b, c, d] => [place(a), place(b), place(c), place(d)].into(),
+            [a] => SmallVec::from_buf_and_len([place(a); 4], 1),
+            [a, b, c, d] => SmallVec::from_buf([place(a), place(b), place(c), place(d)]),
             _ => self.points.iter().copied().map(place).collect(),
         };
         Self { points, radius: self.radius }
@@ -155,7 +155,7 @@ impl Convex {
 }
 
 /// A shape without its rounding, as parry takes it.
-struct Core(SmallVec<Vector, 4>);
+struct Core(SmallVec<[Vector; 4]>);
 
 impl SupportMap for Core {
     fn local_support_point(&self, direction: Vector) -> Vector {

@@ -60,7 +60,7 @@ pub(super) struct Chunk {
     /// The points from which each step is free.
     pub exits: ByDirection,
     /// The results of [`Self::connected_to`] so far.
-    regions: SmallVec<Bitboard, 2>,
+    regions: SmallVec<[Bitboard; 2]>,
 }
 
 impl Chunk {

@@ -72,7 +72,7 @@ impl<'a> Search<'a> {
 
         // `None` is the end that the search starts from.
         let successors = |region: &Option<Region>| {
-            let mut next = SmallVec::<_, 16>::new();
+            let mut next = SmallVec::<[_; 16]>::new();
             match *region {
                 None => next.extend(sources.iter().map(|&source| (Some(source), 0))),
                 // A greedy search finds cheaper ways to some regions later. Going on from them again gains little.
@@ -148,7 +148,7 @@ impl<'a> Search<'a> {
         let cost_to = |point, position| cost(&spacing, spacing.position(point) - position) as u64;
         let step_costs = STEPS.map(|step| cost_to(step, spacing.origin));
         let successors = |&point: &IVec2| {
-            let mut next = SmallVec::<_, 9>::new();
+            let mut next = SmallVec::<[_; 9]>::new();
             if point == START {
                 next.extend(self.first_points.iter().map(|&point| (point, cost_to(point, self.from))));
                 return next;
