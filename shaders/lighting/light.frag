@@ -66,7 +66,8 @@ void main() {
     strength *= seen / float(TAPS);
 #endif
 
-    // Without the dither, rounding to 8 bits would lose a dim light however many there were.
-    float dither = (fract(quarter * 0.25 + color.r) - 0.5) * (0.98 / 255.0);
-    gl_FragColor = vec4(light * strength + dither, 0.0);
+    // Without the dither, rounding to 8 bits would lose a dim light however many there were. The shader does the
+    // rounding, as NVIDIA's own is a little low.
+    float dither = fract(quarter * 0.25 + color.r);
+    gl_FragColor = vec4(floor(light * (strength * 255.0) + dither) / 255.0, 0.0);
 }
