@@ -80,7 +80,11 @@ impl Scopes {
     /// For the descendants of a node that clips them. `transform` takes its space to pixels.
     pub fn clip(&mut self, outer: Compositing, scene: &Scene, id: NodeId, transform: Affine2) -> Compositing {
         let in_pixels = |bounds: Bounds| Bounds::around(&bounds.transformed(&transform));
-        let rectangle = lone_rectangle(&scene[id]).filter(|_| is_upright(&transform));
+        let bare_panel = || {
+            let is_bare = scene.panel(id).is_some() && scene[id].drawables().next().is_none();
+            scene.own_bounds(id).filter(|_| is_bare).map(|rect| (rect.into(), 0.0))
+        };
+        let rectangle = lone_rectangle(&scene[id]).or_else(bare_panel).filter(|_| is_upright(&transform));
         let (scope, scissor, unclipped) = match rectangle.map(|(bounds, radius)| (in_pixels(bounds), radius)) {
             Some((bounds, 0.0)) => {
                 let whole_pixels = Bounds::new(snap(bounds.min), snap(bounds.max));

@@ -304,6 +304,31 @@ fn a_drag_scrolls_a_list_presses_nothing_and_glides_on() {
 }
 
 #[test]
+fn a_gliding_list_swallows_only_the_tap_that_stops_it() {
+    for (y, pressed) in [(50.0, ""), (130.0, "back")] {
+        let mut player = list(100);
+        player.finger(TouchPhase::Started, 20.0, 90.0);
+        player.finger(TouchPhase::Moved, 20.0, 60.0);
+        player.finger(TouchPhase::Ended, 20.0, 40.0);
+        player.finger(TouchPhase::Started, 20.0, y);
+        assert_eq!(player.finger(TouchPhase::Ended, 20.0, y), pressed);
+    }
+}
+
+#[test]
+fn pinning_an_item_takes_it_out_of_its_panel() {
+    let mut scene = scene(
+        r#"(panel: (anchor: (0, 0)), children: [(name: "a", panel: (height: 10)), (name: "b", panel: (height: 10))])"#,
+    );
+    let first = scene.find("a").unwrap();
+    for (pin, top) in [(Some(Vec2::ZERO), 0.0), (None, 10.0)] {
+        scene[first].pin = pin;
+        scene.lay_out();
+        assert_eq!(place(&scene, "b")[1], top);
+    }
+}
+
+#[test]
 fn the_focus_scrolls_through_a_list_before_it_leaves() {
     let mut player = list(8);
     assert_eq!(player.walk(&[Control::Down; 6]), "0 1 2 3 4 5");

@@ -10,6 +10,7 @@ use super::context::Context;
 use crate::frame::plan::{Blending, DrawState, Scratch};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::{Quad, bytes, premultiplied};
+use crate::frame::scope::{Compositing, ScopeKind};
 use crate::frame::view::blur_reach;
 use crate::geometry::Bounds;
 use crate::scene::{DropShadow, Effect, Filter};
@@ -29,20 +30,31 @@ impl Shadows {
     /// Draws any shadow of the first of `batches`, and with it those of as many later ones as can share its passes.
     pub fn draw_under(&mut self, context: &mut Context, canvas: &Canvas, batches: Range<usize>, depth: u32) {
         let (view, list) = (context.view, context.list);
+        let clips_of = |index: usize| list.group(&list.batches[index]).compositing;
+        let Compositing { scope, scissor, .. } = clips_of(batches.start);
+        // The shadow of clipped art is drawn inside the clip, so that it is clipped too.
+        let is_still_to_be_clipped = list
+            .scopes()
+            .lineage(scope)
+            .any(|(_, scope)| scope.depth >= depth && matches!(scope.kind, ScopeKind::Clip { .. }));
+        let clipped = Canvas { area: canvas.area.intersection(scissor), ..*canvas };
         for (effect, done) in view.camera.effects.iter().zip(&mut self.done) {
             let Effect::DropShadow(shadow) = effect else { continue };
             let casts = |index: usize| shadow.layers.intersects(list.group(&list.batches[index]).layers);
-            if batches.start < *done || !casts(batches.start) {
+            if batches.start < *done || !casts(batches.start) || is_still_to_be_clipped {
                 continue;
             }
             let (offset, sigma) = (shadow.offset * view.framing.scale, view.sigma(shadow.blur));
-            // A later shadow joins this one unless it falls on something that is drawn between their nodes.
+            // A later shadow joins this one unless it falls on something that is drawn between their nodes, or its node
+            // lies outside this one's clip.
             let (mut casters, mut between) = (Bounds::EMPTY, Bounds::EMPTY);
             for index in batches.clone() {
                 let own = bounds(list, [&list.batches[index]]);
                 if !casts(index) {
                     between = between.union(own);
-                } else if own.moved(offset).grown(blur_reach(sigma)).overlaps(between) {
+                } else if own.moved(offset).grown(blur_reach(sigma)).overlaps(between)
+                    || scissor.intersection(clips_of(index).scissor) != clips_of(index).scissor
+                {
                     break;
                 } else {
                     casters = casters.union(own);
@@ -50,7 +62,7 @@ impl Shadows {
                 }
             }
             let source = Source { batches: batches.start..*done, depth, bounds: casters };
-            draw(context, canvas, source, shadow, offset, sigma);
+            draw(context, &clipped, source, shadow, offset, sigma);
         }
     }
 }
@@ -65,7 +77,7 @@ struct Source {
 fn draw(context: &mut Context, canvas: &Canvas, source: Source, shadow: &DropShadow, offset: Vec2, sigma: f32) {
     let seen = canvas.area.bounds().moved(-offset);
     let area = source.bounds.intersection(seen.grown(blur_reach(sigma)));
-    if !(area.size().min_element() > 0.0 && offset.is_finite()) {
+    if canvas.area.is_empty() || !(area.size().min_element() > 0.0 && offset.is_finite()) {
         return;
     }
     let area = context.blur_area(area, seen, sigma);

@@ -58,9 +58,9 @@ impl Ui {
 
     fn begin_press(&mut self, scene: &Scene, point: Vec2) {
         // A touch that stops a gliding list presses nothing.
-        let widget = self.pointed_widget(scene).filter(|_| self.glide.is_none());
         let list = self.pointed_list(scene);
-        self.glide = None;
+        let stops_a_glide = self.glide.take().is_some_and(|glide| Some(glide.list) == list);
+        let widget = self.pointed_widget(scene).filter(|_| !stops_a_glide);
         self.focus = widget.or(self.focus);
         self.press = widget.or(list).map(|_| Press { widget, list, point, drags: false });
     }

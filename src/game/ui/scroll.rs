@@ -13,7 +13,7 @@ const SLOWEST_GLIDE: f32 = 30.0;
 /// The speed of a list that is being dragged, with which it goes on when it is let go.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Glide {
-    list: NodeId,
+    pub list: NodeId,
     velocity: Vec2,
 }
 

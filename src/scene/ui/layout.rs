@@ -42,6 +42,7 @@ pub(super) struct PanelSize {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Footprint {
     visible: bool,
+    is_pinned: bool,
     position: Vec2,
     art: Option<Bounds>,
     text_size: Option<Vec2>,
@@ -88,7 +89,8 @@ impl Scene {
         }
         let before = self.tree.ui.footprints.get(id).copied();
         let now = self.watch(id);
-        if before != Some(now) && (self.placer(id).is_some() || self.panel(id).is_none()) {
+        let changed_its_pin = before.is_some_and(|before| before.is_pinned != now.is_pinned);
+        if changed_its_pin || before != Some(now) && (self.placer(id).is_some() || self.panel(id).is_none()) {
             self.mark_parent_stale(id);
         }
         if before.is_none_or(|before| (before.art, before.text_size) != (now.art, now.text_size)) {
@@ -98,8 +100,14 @@ impl Scene {
 
     /// Records the node's footprint, and has the tree report when it is next borrowed.
     fn watch(&mut self, id: NodeId) -> Footprint {
-        let Node { visible, position, .. } = self[id];
-        let footprint = Footprint { visible, position, art: self.art_bounds(id), text_size: self.text_size(id) };
+        let Node { visible, position, pin, .. } = self[id];
+        let footprint = Footprint {
+            visible,
+            is_pinned: pin.is_some(),
+            position,
+            art: self.art_bounds(id),
+            text_size: self.text_size(id),
+        };
         self.tree.ui.footprints.insert(id, footprint);
         self.tree.slots[id].is_laid_out = true;
         footprint

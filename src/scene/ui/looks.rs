@@ -3,7 +3,8 @@
 use super::{Widget, WidgetKind};
 use crate::scene::{Ease, Node, NodeId, Pose, Scene, Tween};
 
-/// How a node follows the state of a [`Widget`]: its own, or else its nearest ancestor's.
+/// How a node follows the state of a [`Widget`]: its own, or else its nearest ancestor's. Only a list's own children follow
+/// the list.
 ///
 /// Each pose that applies is laid over those before it, in the order of these fields.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -13,7 +13,8 @@ use crate::geometry::{Bounds, snap};
 pub struct Panel {
     /// The way that items follow each other.
     pub direction: Direction,
-    /// Makes it a grid of this many equal columns, filled row by row.
+    /// Makes it a grid of this many equal columns, filled row by row. A column widens for an item that a fixed `width`
+    /// leaves no room for.
     pub columns: Option<u16>,
     /// Between items, across and down.
     pub gap: Vec2,

@@ -145,6 +145,31 @@ fn a_shadow_lies_under_its_nodes_and_over_earlier_ones() {
 }
 
 #[test]
+fn a_shadow_stays_inside_its_nodes_clip_and_over_the_clips_art() {
+    let effect = r#"DropShadow(layers: ["A"], offset: (15, 0), blur: 0, color: "black")"#;
+    let (clipped, free) = (rect(-5, -5, 20, 10, "red"), rect(70, 5, 10, 10, "red"));
+    for radius in [0, 8] {
+        let nodes = format!(
+            r#"({}), (position: (40, 45), clip: true, shape: (rect: (44, 40), radius: {radius}, color: "lime"),
+                children: [(layers: ["A"], {clipped})]), (layers: ["A"], {free})"#,
+            rect(0, 0, 120, 90, "blue")
+        );
+        let picture = render(&scene(effect, &nodes));
+        let found = [(45, 45), (58, 45), (66, 45), (90, 10)].map(|p| at(&picture, p.into()));
+        assert_eq!(found, [RED, BLACK, BLUE, BLACK], "at radius {radius}");
+    }
+}
+
+#[test]
+fn a_panel_with_no_art_clips_to_its_box() {
+    let row = rect(0, 0, 30, 50, "red");
+    let mut scene = scene("", &format!("(clip: true, panel: (height: 20, anchor: (0, 0)), children: [({row})])"));
+    scene.cameras[0].clear = Some(limn2d::macroquad::color::BLACK);
+    let picture = render(&scene);
+    assert_eq!([19, 20].map(|y| at(&picture, ivec2(10, y))), [RED, BLACK]);
+}
+
+#[test]
 fn bloom_adds_what_shows_of_its_layers() {
     let nodes = format!("(layers: [\"A\"], {}), ({})", rect(30, 20, 40, 40, "#800000"), rect(50, 0, 70, 90, "blue"));
     let shown = |p: IVec2| f32::from(inside(p, 30, 20, 20, 40)) * 128.0 / 255.0;
