@@ -1,6 +1,7 @@
 //! Boxes and quadrilaterals. Everywhere in limn2d, x points right and y points down.
 
 use macroquad::math::{Affine2, BVec2, IVec2, Rect, Vec2, ivec2, vec2};
+use wide::f32x4;
 
 /// Adding this to a number rounds it, and leaves the result in the lowest bits. `round` would be a function call on
 /// most processors.
@@ -82,6 +83,16 @@ impl Bounds {
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         self.min.x < other.max.x && other.min.x < self.max.x && self.min.y < other.max.y && other.min.y < self.max.y
+    }
+
+    /// Whether it shares any area with the box round a quadrilateral.
+    #[inline(always)]
+    pub fn meets(self, &[a, b, c, d]: &QuadCorners) -> bool {
+        let pair = |first: Vec2, second: Vec2| f32x4::from_array([first.x, first.y, second.x, second.y]);
+        let (top, bottom, min, max) = (pair(a, b), pair(c, d), pair(self.min, self.min), pair(self.max, self.max));
+        // Each mask has two bits for each axis.
+        let is_set_on_both_axes = |mask: f32x4| (mask.to_bitmask() | mask.to_bitmask() >> 2) & 3 == 3;
+        is_set_on_both_axes(top.fast_min(bottom).simd_lt(max)) && is_set_on_both_axes(top.fast_max(bottom).simd_gt(min))
     }
 
     pub fn contains(self, point: Vec2) -> bool {
@@ -256,6 +267,11 @@ pub(crate) fn from_unit_square(corners: &QuadCorners) -> Affine2 {
     Affine2::from_cols(corners[1] - corners[0], corners[3] - corners[0], corners[0])
 }
 
+/// The transform that moves each point right by this much of its y.
+pub(crate) fn shearing(shear: f32) -> Affine2 {
+    Affine2::from_cols(Vec2::X, vec2(shear, 1.0), Vec2::ZERO)
+}
+
 /// Whether two parallelograms share any area.
 pub(crate) fn quads_overlap(a: &QuadCorners, b: &QuadCorners) -> bool {
     let separates = |edge: Vec2| {
@@ -293,19 +309,32 @@ pub(crate) fn units_per_pixel(transform: &Affine2) -> Vec2 {
 /// Every turned node needs one in every frame, and the standard sine and cosine would be a third of its time.
 #[inline]
 pub(crate) fn direction(degrees: f32) -> Vec2 {
-    // Past this, subtracting whole right angles is no longer exact.
-    const LARGEST_EXACT: f32 = 1e6;
+    // Past this, subtracting whole steps is no longer exact.
+    const LARGEST_EXACT: f32 = 1e4;
+    const STEP: f32 = 360.0 / DIRECTIONS.len() as f32;
     let degrees = if degrees.abs() < LARGEST_EXACT { degrees } else { degrees % 360.0 };
-    let right_angles = degrees * (1.0 / 90.0) + NO_FRACTION;
-    let x = (degrees - (right_angles - NO_FRACTION) * 90.0).to_radians();
-    // Taylor series, which are good to the last bit within 45 degrees.
-    let square = x * x;
-    let series = |[a, b, c, d]: [f32; 4]| 1.0 + square * (a + square * b) + square * square * square * (c + square * d);
-    let cos = series([-1.0 / 2.0, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0]);
-    let sin = series([-1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0]) * x;
-    const QUADRANTS: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
-    QUADRANTS[right_angles.to_bits() as usize % 4].rotate(vec2(cos, sin))
+    let steps = degrees * STEP.recip() + NO_FRACTION;
+    let nearest = DIRECTIONS[steps.to_bits() as usize % DIRECTIONS.len()];
+    // So small an angle is its own sine, to the last bit.
+    let rest = (degrees - (steps - NO_FRACTION) * STEP).to_radians();
+    nearest * (1.0 - 0.5 * rest * rest) + nearest.perp() * rest
 }
+
+/// Unit vectors in even steps round the circle.
+const DIRECTIONS: &[Vec2; 512] = &{
+    const QUARTER: usize = 128;
+    // The sine and cosine of one step.
+    const SIN: f64 = 0.012_271_538_285_719_925;
+    const COS: f64 = 0.999_924_701_839_144_5;
+    let (mut all, mut nth, mut cos, mut sin) = ([Vec2::ZERO; 4 * QUARTER], 0, 1.0, 0.0);
+    while nth < QUARTER {
+        let (x, y) = (cos as f32, sin as f32);
+        (all[nth], all[nth + QUARTER]) = (vec2(x, y), vec2(-y, x));
+        (all[nth + 2 * QUARTER], all[nth + 3 * QUARTER]) = (vec2(-x, -y), vec2(y, -x));
+        (nth, cos, sin) = (nth + 1, cos * COS - sin * SIN, sin * COS + cos * SIN);
+    }
+    all
+};
 
 /// Whether a transform keeps boxes upright, as it does at right angles.
 #[inline]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use fastrand::Rng;
 use limn2d::macroquad::prelude::{Rect, Vec2, ivec2, vec2};
-use limn2d::{Camera, Files, Headless, Scene};
+use limn2d::{Camera, Files, Headless, Repeat, Scene, Tween};
 use serde_json::json;
 
 use crate::features::time_frames;
@@ -107,6 +107,15 @@ pub fn write(folder: &Path) {
     }
 }
 
+/// Sets each light moving among the rocks, so that no shadow map can be kept.
+fn wandering(mut scene: Scene) -> Scene {
+    for id in Vec::from_iter(scene.nodes().filter(|&id| scene.light(id).is_some())) {
+        let stroll = Tween::over(2.0).position(scene[id].position + 60.0).repeat(Repeat::PingPong);
+        scene.tween(id, stroll).unwrap();
+    }
+    scene
+}
+
 /// A name, how many times 1920x1080 its picture is on each side, and its scene.
 type Row = (&'static str, i32, fn() -> Scene);
 
@@ -114,6 +123,9 @@ const ROWS: &[Row] = &[
     ("4 lights", 1, || Rocks::new(4, 700.0).scene()),
     ("32 lights", 1, || Rocks::new(32, 350.0).scene()),
     ("256 lights", 1, || Rocks::new(256, 150.0).scene()),
+    ("4 moving lights", 1, || wandering(Rocks::new(4, 700.0).scene())),
+    ("32 moving lights", 1, || wandering(Rocks::new(32, 350.0).scene())),
+    ("256 moving lights", 1, || wandering(Rocks::new(256, 150.0).scene())),
     ("2,000 lights of radius 50", 1, || Rocks::new(2000, 50.0).scene()),
     ("one light of radius 3,000", 1, || Rocks::new(1, 3000.0).scene()),
     ("32 lights in a tile dungeon", 1, || Rocks::new(32, 350.0).dungeon()),

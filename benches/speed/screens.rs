@@ -33,7 +33,7 @@ fn labels(gl: &mut Headless, word: &str, changes: bool) -> f64 {
     })
 }
 
-/// A list that shows about ten of its rows, and the player who works it.
+/// A list that shows about ten of its rows, and the player who uses it.
 struct List {
     scene: Scene,
     controls: Controls,

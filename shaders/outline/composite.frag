@@ -1,4 +1,4 @@
-// Lays finished rings on the picture, with the art over them. `uv` is the pixel's position on the sheet.
+// Lays finished rings on the picture, with any ART over them. `uv` is the pixel's position on the sheet.
 
 uniform highp sampler2D Rings;   // a: how much ring there is. rgb: its colour, if there are MANY_COLORS.
 uniform highp sampler2D Art;
@@ -36,7 +36,12 @@ float least_body(vec2 offset) {
 #endif
 
 void main() {
-    vec4 ring = texture2D(Rings, uv * RingsTexel), art = texture2D(Art, uv * ArtTexel);
+    vec4 ring = texture2D(Rings, uv * RingsTexel);
+#if ART
+    vec4 art = texture2D(Art, uv * ArtTexel);
+#else
+    vec4 art = vec4(0.0);
+#endif
     float strength = ring.a;
 #if GLOW
     strength = without_crease(strength);

@@ -168,6 +168,7 @@ fn jpeg_is_whole(mut bytes: &[u8]) -> bool {
 
 /// A rectangle of an image, in texels from its top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(align(8))] // It is then copied as one word, where the compiler would stall on its parts.
 pub struct Region {
     /// The left edge.
     pub x: u16,

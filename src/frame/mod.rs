@@ -22,6 +22,7 @@ mod tessellate;
 mod tests;
 mod traverse;
 mod view;
+mod workers;
 
 use std::ops::Range;
 
@@ -30,8 +31,8 @@ use macroquad::math::IVec2;
 
 use self::atlas::Atlas;
 use self::distance::Contours;
-use self::draw_list::{DrawList, Resources};
-use self::passes::{Context, LightingPass, MainPass, OutlinePass, Picture};
+use self::draw_list::{DrawList, Leaves, Resources};
+use self::passes::{Context, HeldArt, LightingPass, MainPass, OutlinePass, Picture};
 pub use self::pick::Screen;
 #[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]
 pub(crate) use self::plan::Scratch;
@@ -59,6 +60,7 @@ pub(crate) struct Planner {
     resources: Resources,
     scratch: ScratchSizes,
     list: DrawList,
+    leaves: Leaves,
     main: MainPass,
     outline: OutlinePass,
     lighting: LightingPass,
@@ -75,10 +77,12 @@ impl Planner {
                 atlas: Atlas::new(device.largest_texture),
                 contours: Contours::default(),
                 shaded_targets: Default::default(),
+                workers: Default::default(),
                 refusal: None,
             },
             scratch: ScratchSizes::default(),
             list: DrawList::default(),
+            leaves: Leaves::default(),
             main: MainPass::default(),
             outline: OutlinePass::default(),
             lighting: LightingPass::default(),
@@ -98,6 +102,7 @@ impl Planner {
                 break;
             }
         }
+        self.lighting.end_frame();
         self.resources.refusal.take().map_or(Ok(()), Err)?;
         if self.resources.atlas.is_full {
             let most = limits::RASTER_PIXELS >> 20;
@@ -185,7 +190,7 @@ impl Planner {
     /// Draws one camera's picture and its effects on `destination`, which has been begun. If that `is_see_through`, it
     /// leaves the renderer with its transparency, and so must hold its shade itself.
     fn plan_camera(&mut self, final_view: View, destination: Surface, clear: Option<Color>, is_see_through: bool) {
-        let Self { plan, resources, scratch, list, main, outline, lighting, .. } = self;
+        let Self { plan, resources, scratch, list, leaves, main, outline, lighting, .. } = self;
         let effects = &final_view.camera.effects;
         // Until the last effect that reads the picture, it is drawn on two canvases in turn.
         let mut readers_left = effects.iter().filter(|effect| reads_the_picture(effect)).count();
@@ -201,7 +206,7 @@ impl Planner {
         let (mut view, mut surface) =
             if readers_left > 0 { begin(plan, readers_left) } else { (final_view, destination) };
         let mut listed_area = view.area;
-        list.build(&view, resources);
+        list.build(&view, resources, leaves);
         if let Err(error) = list.scopes().check_depth() {
             resources.refusal = Some(error);
         }
@@ -212,7 +217,12 @@ impl Planner {
         if let Some(shade) = shade.filter(|_| is_on_canvas && !is_target) {
             passes::shade::lay(context, shade, Blending::Multiply, destination, final_view.area);
         }
-        main.plan(context, clear);
+        let first_held = passes::first_to_hold(context);
+        main.plan(context, clear, first_held);
+        let held = &mut HeldArt {
+            first: first_held,
+            draw: &|context, batches| main.draw(context, batches, context.view.area),
+        };
         let blending = if is_opaque(clear, effects) { Blending::Replace } else { Blending::Over };
         for effect in effects {
             let picture = Picture { texture: canvas(readers_left), blending };
@@ -222,11 +232,11 @@ impl Planner {
             } else if matches!(effect, Effect::Blur(_) | Effect::DropShadow(_)) {
                 continue;
             } else if std::mem::replace(&mut listed_area, view.area) != view.area {
-                list.build(&view, resources);
+                list.build(&view, resources, leaves);
             }
             let context = &mut Context { view: &view, list, surface, resources, scratch, plan };
             match effect {
-                Effect::Outline(settings) => outline.plan(context, settings),
+                Effect::Outline(settings) => outline.plan(context, settings, held),
                 Effect::Lighting(settings) => lighting.plan(context, settings, picture),
                 Effect::Shader(material) => passes::shader::plan(context, material, picture.texture),
                 Effect::Blur(blur) => passes::blur::plan(context, blur, picture),

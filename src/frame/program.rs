@@ -71,6 +71,7 @@ pub(crate) enum BuiltIn {
         many_colors: bool,
         glow: bool,
         bodies: bool,
+        art: bool,
     },
 }
 

@@ -2,6 +2,7 @@
 
 use macroquad::color::Color;
 use macroquad::math::Vec2;
+use wide::{f32x4, i16x8, u8x16};
 
 use crate::geometry::{Area, Bounds, QuadCorners};
 
@@ -140,22 +141,19 @@ impl Polygon {
     }
 }
 
+/// Clamps each channel, and rounds it to 8 bits.
 #[inline(always)]
 pub(crate) fn bytes(color: Color) -> [u8; 4] {
-    // Adding this leaves the rounded value in the lowest byte. That and the plain comparisons compile to a few SIMD
-    // instructions, which casts and `clamp` do not.
-    const TO_LOWEST_BYTE: f32 = 8_388_608.0;
-    let byte = |channel: f32| {
-        let above_zero = if channel > 0.0 { channel } else { 0.0 };
-        let clamped = if above_zero < 1.0 { above_zero } else { 1.0 };
-        (clamped * 255.0 + TO_LOWEST_BYTE).to_bits() as u8
-    };
-    [byte(color.r), byte(color.g), byte(color.b), byte(color.a)]
+    let steps = (f32x4::from_array([color.r, color.g, color.b, color.a]).fast_min(f32x4::ONE) * 255.0).fast_round_int();
+    // Narrowing saturates, which takes care of channels below zero.
+    let halves = i16x8::from_i32x8_saturate(bytemuck::cast([steps; 2]));
+    bytemuck::cast::<_, [[u8; 4]; 4]>(u8x16::narrow_i16x8(halves, halves))[0]
 }
 
 #[inline(always)]
 pub(crate) fn premultiplied(color: Color) -> Color {
-    Color::from_vec(color.with_alpha(1.0).to_vec() * color.a.clamp(0.0, 1.0))
+    let [r, g, b, a] = (f32x4::from_array([color.r, color.g, color.b, 1.0]) * color.a.clamp(0.0, 1.0)).to_array();
+    Color { r, g, b, a }
 }
 
 #[inline(always)]

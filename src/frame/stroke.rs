@@ -119,7 +119,7 @@ impl StrokedPatch {
         // Depth inside takes no more texels, so an inner stroke has plenty to grow into.
         let inside = if has_inner { Field::depth_for(reach.max(30.0)) } else { Field::SHALLOW };
         let outside = if has_outer { Field::depth_for(reach) } else { Field::SHALLOW };
-        let field = Field { contour, density, bounds, inside, outside, corners: stroke.corners };
+        let field = Field { contour, density, shear: 0.0, bounds, inside, outside, corners: stroke.corners };
         let baked = atlas.region(field);
 
         // Only the sides that lie on the sprite's own border grow.

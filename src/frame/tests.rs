@@ -65,6 +65,43 @@ fn quads_come_by_z_and_then_in_tree_order_and_those_out_of_view_not_at_all() {
 }
 
 #[test]
+fn many_siblings_come_to_the_same_quads_as_a_few_at_a_time() {
+    let sprites = [2, 4, 8].map(square);
+    let quads = |per_parent: usize| {
+        let (mut scene, random) = (Scene::default(), &mut fastrand::Rng::with_seed(1));
+        let mut parent = None;
+        for nth in 0..40_000 {
+            if nth % per_parent == 0 {
+                parent = Some(scene.spawn(Node { rotation: 3.0, opacity: 0.9, ..Node::default() }));
+            }
+            let mut node = Node::new(sprites[nth % 3].clone()).at(1200.0 * random.f32(), 600.0 * random.f32());
+            (node.rotation, node.scale) = (360.0 * random.f32(), Vec2::splat(2.0 * random.f32()));
+            let kind = random.u8(..);
+            match kind {
+                0 => node.visible = false,
+                1 => node.scale = Vec2::ZERO,
+                2 => node.opacity = 0.0,
+                3 => node.z = 1.0,
+                4 => node.parallax.x = 0.5,
+                5 => node.shape = Some(Shape::circle(3.0, RED).into()),
+                _ => {}
+            }
+            let id = scene.spawn_in(parent.unwrap(), node).unwrap();
+            let children = if nth == 20_000 { 5000 } else { usize::from(kind == 6) };
+            (0..children).for_each(|_| _ = scene.spawn_in(id, sprites[0].clone()).unwrap());
+        }
+        let mut planner = Planner::new(GPU);
+        // The workers take only art that an earlier frame has packed.
+        [0; 2].map(|_| {
+            planner.plan(&scene, Output { size: ivec2(960, 540), is_window: false }).unwrap().instances.clone()
+        })
+    };
+    let [expected, _] = quads(100);
+    assert!(expected.len() > 20_000);
+    assert!(quads(40_000).iter().all(|quads| *quads == expected));
+}
+
+#[test]
 fn a_software_plan_leaves_out_what_opaque_art_hides() {
     let mut scene = Scene::default();
     scene.spawn(Node { rotation: 20.0, ..Node::new(square(100)).at(300.0, 200.0) });
@@ -121,6 +158,8 @@ fn an_outline_takes_only_the_textures_that_it_needs() {
     scene[first].set_outline(GOLD, 2.0);
     expect(&scene, &[Rings, OutlinedArt]);
     scene[second].set_outline(RED, 2.0);
+    expect(&scene, &[RingDepths, Rings]);
+    scene.cameras[0].effects.insert(0, Effect::Blur(crate::Blur { radius: 0.0 }));
     expect(&scene, &[RingDepths, Rings, OutlinedArt]);
     scene[second].set_tint(RED.with_alpha(0.5));
     expect(&scene, &[Bodies, RingDepths, Rings, OutlinedArt]);

@@ -6,8 +6,8 @@ use macroquad::math::{Affine2, Vec2};
 
 use super::scope::{Compositing, Scopes};
 use super::view::{View, keeps_the_grid};
-use crate::geometry::{Bounds, is_whole, snap};
-use crate::scene::{Layers, Node, NodeId, NodeOutline, Scene, Slot, Tree};
+use crate::geometry::{Bounds, bits, is_whole, snap};
+use crate::scene::{Layers, Node, NodeId, NodeOutline, Scene, Slot, SpatialIndex, Tree};
 
 /// A node as one view sees it.
 #[derive(Clone, Copy)]
@@ -75,6 +75,19 @@ struct Inherited {
     group: u32,
 }
 
+impl Inherited {
+    /// The same with a child's own values added.
+    #[inline(always)]
+    fn handed_to(&self, node: &Node) -> Self {
+        Self {
+            transform: node.transform_under(&self.transform),
+            opacity: self.opacity * node.opacity.clamp(0.0, 1.0),
+            z: self.z + node.z,
+            group: self.group,
+        }
+    }
+}
+
 /// The children of one node that are yet to be visited.
 #[derive(Clone, Copy)]
 enum Siblings {
@@ -131,7 +144,7 @@ impl Traversal {
         Nodes { view, memory: self, window, parent, siblings }
     }
 
-    /// Starts a node's group. Gives what its parent hands down, with that group and the node's own pin and opacity.
+    /// Starts a node's group, and gives what the node comes to in it.
     #[inline(never)]
     fn start_group(&mut self, view: &View, id: NodeId, node: &Node, mut parent: Inherited) -> Inherited {
         let (above, index) = (self.groups[parent.group as usize], self.groups.len() as u32);
@@ -144,14 +157,14 @@ impl Traversal {
             offset = view.pinned_origin(pin);
             parent.transform = Affine2::from_scale(Vec2::splat(view.framing.scale));
         }
-        parent.opacity *= node.opacity.clamp(0.0, 1.0);
+        let mut own = Inherited { group: index, ..parent.handed_to(node) };
         let mut compositing = above.compositing;
         if node.flatten
-            && parent.opacity > 0.0
-            && let Some(inside) = self.scopes.flatten(compositing, parent.opacity, parent.z + node.z)
+            && own.opacity > 0.0
+            && let Some(inside) = self.scopes.flatten(compositing, own.opacity, own.z)
         {
             compositing = inside;
-            parent.opacity = 1.0;
+            own.opacity = 1.0;
         }
         self.groups.push(Group {
             layers,
@@ -169,7 +182,7 @@ impl Traversal {
             parallax,
             offset,
         });
-        Inherited { group: index, ..parent }
+        own
     }
 
     /// Gives the index of the group for the children of a node that clips them.
@@ -184,10 +197,7 @@ impl Traversal {
     fn children(&mut self, view: &View, id: NodeId, own: &Inherited, window: impl Fn(&Group) -> Bounds) -> Siblings {
         let tree = &view.scene.tree;
         let y_sort = tree.slots[id].node.y_sort;
-        let index = tree.indices.get(&id).filter(|index| {
-            let has_one_parallax = !index.mixes_layers || view.camera.parallax.is_empty();
-            index.is_useful() && has_one_parallax && is_usable(&own.transform)
-        });
+        let index = tree.indices.get(&id);
         if index.is_none() && !y_sort {
             return Siblings::Linked(tree.links[id].first_child);
         }
@@ -197,15 +207,21 @@ impl Traversal {
             let y = if y_sort { sort_key(tree.slots[id].node.position.y) } else { 0 };
             (u64::from(y) << 32 | place as u64, id)
         };
-        if let Some(index) = index {
-            // Rounding and soft edges move art by less than this.
-            const SLACK_PX: f32 = 4.0;
-            let group = &self.groups[own.group as usize];
-            let window = window(group).grown(SLACK_PX).moved(-group.offset);
-            let area = Bounds::around(&window.transformed(&own.transform.inverse()));
-            self.sorted.extend(index.near(area, &mut self.found).enumerate().map(with_key));
-        } else {
-            self.sorted.extend(tree.children(id).enumerate().map(with_key));
+        let can_cull = |index: &SpatialIndex| {
+            let has_one_parallax = !index.mixes_layers || view.camera.parallax.is_empty();
+            index.is_useful() && has_one_parallax && is_usable(&own.transform)
+        };
+        match index {
+            Some(index) if can_cull(index) => {
+                // Rounding and soft edges move art by less than this.
+                const SLACK_PX: f32 = 4.0;
+                let group = &self.groups[own.group as usize];
+                let window = window(group).grown(SLACK_PX).moved(-group.offset);
+                let area = Bounds::around(&window.transformed(&own.transform.inverse()));
+                self.sorted.extend(index.near(area, &mut self.found).enumerate().map(with_key));
+            }
+            Some(index) => self.sorted.extend(index.all().enumerate().map(with_key)),
+            None => self.sorted.extend(tree.children(id).enumerate().map(with_key)),
         }
         self.sorted[start..].sort_unstable_by_key(|(key, _)| !key);
         Siblings::Sorted(start)
@@ -221,6 +237,72 @@ impl<'a, W: Fn(&Group) -> Bounds> Nodes<'a, '_, W> {
     /// Those met so far.
     pub fn scopes(&self) -> &Scopes {
         &self.memory.scopes
+    }
+
+    /// The group that the next node's parent hands down, with its index.
+    pub fn parent_group(&self) -> (u32, &Group) {
+        (self.parent.group, &self.memory.groups[self.parent.group as usize])
+    }
+
+    /// The next node and its later siblings, from last to first. It is empty if they are only linked, as few are.
+    #[inline(always)]
+    pub fn listed_siblings(&self) -> &[(u64, NodeId)] {
+        match self.siblings {
+            Siblings::Linked(_) => &[],
+            Siblings::Sorted(start) => &self.memory.sorted[start..],
+        }
+    }
+
+    /// Passes over this many of those.
+    pub fn skip_siblings(&mut self, count: usize) {
+        self.memory.sorted.truncate(self.memory.sorted.len() - count);
+    }
+
+    /// Places one of those out of turn. `None` unless it is visible, and nothing after it depends on its turn.
+    #[inline(always)]
+    pub fn place_leaf(&self, id: NodeId) -> Option<Placed<'a>> {
+        let slot = self.view.scene.tree.slots.get(id).filter(|slot| slot.node.visible && self.is_leaf(id, slot))?;
+        self.place(id, slot, self.parent.handed_to(&slot.node))
+    }
+
+    /// Whether it takes all that its parent hands down as it is, and hands nothing on.
+    #[inline(always)]
+    fn is_leaf(&self, id: NodeId, slot: &Slot) -> bool {
+        !(starts_group(slot) | slot.has_children | (Some(id) == self.view.steadied))
+    }
+
+    /// `None` if its transform leaves nothing to draw.
+    #[inline(always)]
+    fn place(&self, id: NodeId, slot: &'a Slot, own: Inherited) -> Option<Placed<'a>> {
+        let Inherited { mut transform, opacity, z, group } = own;
+        if !is_usable(&transform) {
+            return None;
+        }
+        let origin = self.view.origin(&transform);
+        let (rounding, age) = (transform.translation - origin, self.view.scene.tree.time - slot.born);
+        transform.translation = origin + self.memory.groups[group as usize].offset;
+        Some(Placed { id, node: &slot.node, transform, rounding, opacity, z, age, group })
+    }
+
+    /// What any node comes to. Its children, if it has any, are visited next.
+    #[inline(never)]
+    fn enter(&mut self, id: NodeId, slot: &Slot) -> Inherited {
+        let (view, node) = (self.view, &slot.node);
+        let mut own = if starts_group(slot) {
+            self.memory.start_group(view, id, node, self.parent)
+        } else {
+            self.parent.handed_to(node)
+        };
+        if Some(id) == view.steadied {
+            own.transform.translation = snap(own.transform.translation);
+        }
+        if slot.has_children {
+            self.memory.stack.push((self.parent, self.siblings));
+            let group = if node.clip { self.memory.start_clip(view, id, own.transform, own.group) } else { own.group };
+            self.parent = Inherited { group, ..own };
+            self.siblings = self.memory.children(view, id, &{ self.parent }, &self.window);
+        }
+        own
     }
 
     #[inline(always)]
@@ -244,37 +326,12 @@ impl<'a, W: Fn(&Group) -> Bounds> Iterator for Nodes<'a, '_, W> {
                 (self.parent, self.siblings) = self.memory.stack.pop()?;
                 continue;
             };
-            let (node, parent) = (&slot.node, self.parent);
-            if !node.visible {
+            if !slot.node.visible {
                 continue;
             }
-            let starts_group = node.layers.is_some()
-                || node.outline.is_some()
-                || node.parallax != Vec2::ONE
-                || slot.has_inherited_extras
-                || node.flatten
-                || node.pin.is_some();
-            let Inherited { transform: outer, opacity, group, .. } = if starts_group {
-                self.memory.start_group(self.view, id, node, parent)
-            } else {
-                Inherited { opacity: parent.opacity * node.opacity.clamp(0.0, 1.0), ..parent }
-            };
-            let mut transform = node.transform_under(&outer);
-            if Some(id) == self.view.steadied {
-                transform.translation = snap(transform.translation);
-            }
-            let z = parent.z + node.z;
-            if slot.has_children {
-                self.memory.stack.push((parent, self.siblings));
-                let group = if node.clip { self.memory.start_clip(self.view, id, transform, group) } else { group };
-                self.parent = Inherited { transform, opacity, z, group };
-                self.siblings = self.memory.children(self.view, id, &{ self.parent }, &self.window);
-            }
-            if is_usable(&transform) {
-                let origin = self.view.origin(&transform);
-                let rounding = transform.translation - origin;
-                transform.translation = origin + self.memory.groups[group as usize].offset;
-                return Some(Placed { id, node, transform, rounding, opacity, z, age: tree.time - slot.born, group });
+            let own = if self.is_leaf(id, slot) { self.parent.handed_to(&slot.node) } else { self.enter(id, slot) };
+            if let Some(placed) = self.place(id, slot, own) {
+                return Some(placed);
             }
         }
     }
@@ -286,6 +343,16 @@ impl<'a> Placed<'a> {
         let age = scene.age(id).unwrap_or_default();
         Self { id, node: &scene[id], transform, rounding: Vec2::ZERO, opacity: 1.0, z: 0.0, age, group: 0 }
     }
+}
+
+#[inline(always)]
+fn starts_group(Slot { node, has_inherited_extras, .. }: &Slot) -> bool {
+    node.layers.is_some()
+        | node.outline.is_some()
+        | (bits(node.parallax) != bits(Vec2::ONE))
+        | has_inherited_extras
+        | node.flatten
+        | node.pin.is_some()
 }
 
 /// Whether a transform is finite and leaves things some area.

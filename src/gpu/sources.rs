@@ -65,8 +65,8 @@ pub(super) fn fragment(built_in: BuiltIn) -> String {
         BuiltIn::Lit { bands, unlit, upright } => {
             assemble(&[("BANDS", bands), ("UNLIT", unlit), ("UPRIGHT", upright)], &[shader!("lighting/composite.frag")])
         }
-        BuiltIn::Composite { many_colors, glow, bodies } => {
-            let switches = [("MANY_COLORS", many_colors), ("GLOW", glow), ("BODIES", bodies)];
+        BuiltIn::Composite { many_colors, glow, bodies, art } => {
+            let switches = [("MANY_COLORS", many_colors), ("GLOW", glow), ("BODIES", bodies), ("ART", art)];
             assemble(&switches, &[shader!("outline/composite.frag")])
         }
     }

@@ -59,6 +59,7 @@ pub(crate) use self::slots::Slot;
 pub use self::sound::{Cue, Sound};
 #[cfg(feature = "bodies")]
 pub(crate) use self::spatial::LooseGrid;
+pub(crate) use self::spatial::SpatialIndex;
 pub use self::stroke::{Align, Stroke, StrokeUnits};
 pub(crate) use self::tree::Tree;
 pub use self::tween::{Ease, Pose, Repeat, Tween};

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use limn2d::macroquad::prelude::{Color, IVec2, Vec2, ivec2};
-use limn2d::{Art, Corners, Headless, Image, Node, Scene, Sprite};
+use limn2d::{Art, Blur, Corners, Effect, Headless, Image, Node, Scene, Sprite};
 
 pub const BACKGROUND: [u8; 4] = [32, 64, 96, 255];
 
@@ -92,6 +92,7 @@ fn with_fresh_art(scene: &Scene, dot: bool) -> Scene {
 }
 
 /// One frame with each way of dilating a body: from its distance field, and from its contour's segments.
+/// The second also has its art [drawn twice](with_art_drawn_twice).
 #[track_caller]
 pub fn render_both_ways(gl: &mut Headless, scene: &Scene) -> [Image; 2] {
     [true, false].map(|from_fields| {
@@ -108,8 +109,16 @@ pub fn render_both_ways(gl: &mut Headless, scene: &Scene) -> [Image; 2] {
         let is_huge = width > 16_000 || own_widths.reduce(f32::min).is_some_and(|narrowest| narrowest > 132.0);
         let has_a_ring = stats.passes > 1;
         assert_eq!(stats.uploaded_texels > 0, from_fields && has_a_ring && !is_huge);
-        render(gl, &scene)
+        render(gl, &if from_fields { scene.clone() } else { with_art_drawn_twice(&scene) })
     })
+}
+
+/// The same picture by the longer way, which outlined art takes when other art comes after it. Only a camera's first
+/// effect can hold art back, so this puts one that does nothing before it.
+pub fn with_art_drawn_twice(scene: &Scene) -> Scene {
+    let mut scene = scene.clone();
+    scene.cameras[0].effects.insert(0, Effect::Blur(Blur { radius: 0.0 }));
+    scene
 }
 
 pub fn render(gl: &mut Headless, scene: &Scene) -> Image {

@@ -5,7 +5,7 @@ use limn2d::{Camera, Corners, Effect, Filter, Fit, Headless, Image, Layers, Node
 
 use crate::oracle::{
     BACKGROUND, assert_matches, at, color, difference, image, node, over, pixels, plain_scene, random_art, render,
-    render_both_ways, size_of,
+    render_both_ways, size_of, with_art_drawn_twice,
 };
 
 const GOLD: [u8; 4] = [255, 212, 0, 255];
@@ -230,6 +230,47 @@ fn a_squash_keeps_its_ring_and_comes_back_to_the_same_fields() {
     };
     assert!(uploads_in_a_squash(70) > 0);
     assert_eq!(uploads_in_a_squash(33), 0);
+}
+
+#[test]
+fn skewed_art_has_the_ring_of_its_contour() {
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut fastrand::Rng::with_seed(1));
+    let mut scene = ringed(&random_art(random, ivec2(70, 50)), Outline { width: 9.0, ..Outline::default() });
+    let id = scene.nodes().next().unwrap();
+    let parent = scene.spawn(Node::default());
+    scene.reparent(id, parent).unwrap();
+    (scene.size, scene.cameras[0].position) = (vec2(300.0, 300.0), Vec2::ZERO);
+    for (scale, rotation) in [(vec2(1.0, 1.1), 12.0), (vec2(-0.7, 1.1), 50.0), (vec2(1.5, 0.8), -30.0)] {
+        (scene[parent].scale, scene[id].rotation) = (scale, rotation);
+        let [from_fields, from_segments] = render_both_ways(gl, &scene);
+        assert_matches("skewed", &from_fields, 16, 120, |p| Some(at(&from_segments, p)));
+    }
+}
+
+#[test]
+fn art_that_is_drawn_after_its_ring_looks_as_if_it_were_drawn_twice() {
+    let gl = &mut Headless::new().unwrap();
+    for seed in 0..24 {
+        let (mut scene, random) = (plain_scene(ivec2(160, 120)), &mut fastrand::Rng::with_seed(seed));
+        let overlap = if seed % 2 == 0 { Overlap::Merge } else { Overlap::Separate };
+        let softness = if seed % 3 == 0 { 6.0 } else { 0.0 };
+        scene.cameras[0].effects.push(Effect::Outline(Outline { overlap, softness, ..Outline::default() }));
+        // The first has no ring. The parts of the others are shuffled together by their `z`.
+        for nth in 0..5 {
+            let group = scene.spawn(Node::default());
+            if nth > 0 {
+                scene[group].set_outline(color([255, 60 * nth, 0, 255]), 4.0);
+            }
+            for _ in 0..2 {
+                let art = node(&random_art(random, ivec2(40, 30)), ivec2(random.i32(0..120), random.i32(0..90)));
+                let z = random.f32() * if nth > 0 { 1.0 } else { 0.4 };
+                scene.spawn_in(group, Node { rotation: 30.0 * random.f32(), z, ..art }).unwrap();
+            }
+        }
+        let twice = with_art_drawn_twice(&scene);
+        let [held, twice] = [scene, twice].map(|scene| render(gl, &scene));
+        assert_matches(&format!("held {seed}"), &held, 4, 20, |p| Some(at(&twice, p)));
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use limn2d::{
 
 use crate::oracle::{
     BACKGROUND, Rim, assert_matches, at, color, difference, image, is_inked, node, over, pixels, plain_scene,
-    random_art, render, size_of,
+    random_art, render, size_of, with_art_drawn_twice,
 };
 
 const GOLD: [u8; 4] = [255, 212, 0, 255];
@@ -52,9 +52,11 @@ fn art_lies_over_its_ring_by_its_own_alpha() {
             let art = art_of(gl, &scene);
             let count = pixels(size_of(&art)).filter(|&p| at(&art, p)[3] > 0).count();
             assert!(count > 100);
-            assert_matches(&format!("over {index} {width}"), &render(gl, &scene), 3, count / 100, |p| {
-                (at(&art, p)[3] > 0).then(|| over(at(&art, p), [0, 0, 0, 255]))
-            });
+            for scene in [with_art_drawn_twice(&scene), scene] {
+                assert_matches(&format!("over {index} {width}"), &render(gl, &scene), 3, count / 100, |p| {
+                    (at(&art, p)[3] > 0).then(|| over(at(&art, p), [0, 0, 0, 255]))
+                });
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ mod sources;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use guillotiere::{AllocId, AtlasAllocator, size2};
 use macroquad::math::{IVec2, Vec2, ivec2};
@@ -44,7 +45,7 @@ impl AtlasRegion {
 
 struct Entry {
     region: AtlasRegion,
-    last_used: u64,
+    last_used: AtomicU64,
     page: u32,
     corner: IVec2,
     size: IVec2,
@@ -86,15 +87,21 @@ impl Atlas {
     /// Where the source lies. It is baked and packed if this is its first use.
     #[inline(always)]
     pub fn region(&mut self, source: impl AtlasSource) -> AtlasRegion {
-        self.find(&source).unwrap_or_else(|| self.add(source))
+        *match self.find(&source) {
+            Some(region) => region,
+            None => self.add(source),
+        }
     }
 
-    /// Where the source lies, if it has been baked.
+    /// Where the source lies, if it has been baked. It stays there for the rest of the frame.
     #[inline(always)]
-    pub fn find(&mut self, source: &impl AtlasSource) -> Option<AtlasRegion> {
-        let entry = self.entries.get_mut(&source.key())?;
-        entry.last_used = self.frame;
-        Some(entry.region)
+    pub fn find(&self, source: &impl AtlasSource) -> Option<&AtlasRegion> {
+        let entry = self.entries.get(&source.key())?;
+        // Threads that all wrote it each time would fight over its cache line.
+        if entry.last_used() != self.frame {
+            entry.last_used.store(self.frame, Ordering::Relaxed);
+        }
+        Some(&entry.region)
     }
 
     /// Where a source that is in the atlas is clear, and where it is opaque.
@@ -110,12 +117,12 @@ impl Atlas {
     }
 
     #[cold]
-    fn add(&mut self, source: impl AtlasSource) -> AtlasRegion {
+    fn add(&mut self, source: impl AtlasSource) -> &AtlasRegion {
         self.sweep();
         let owner = source.owner();
         let is_raster = matches!(owner, Owner::Figure { .. });
         if is_raster && !self.make_room_for_rasters() {
-            return AtlasRegion { texture: TextureId::Blank, origin: Vec2::ZERO, scale: Vec2::ONE };
+            return &AtlasRegion { texture: TextureId::Blank, origin: Vec2::ZERO, scale: Vec2::ONE };
         }
         let mut baked = source.bake();
         while baked.pixels.size.max_element() > self.largest_texture {
@@ -138,18 +145,17 @@ impl Atlas {
         let region = AtlasRegion { texture, origin, scale: baked.scale };
         self.raster_texels += if is_raster { pixels.texels.len() } else { 0 };
         self.entries_made += 1;
-        let (last_used, serial) = (self.frame, self.entries_made);
+        let (last_used, serial) = (self.frame.into(), self.entries_made);
         let entry = Entry { region, last_used, page, corner, size, packed, silhouette: None, owner, serial };
-        self.entries.insert(source.key(), entry);
         self.uploads.push(Upload { texture, corner, pixels });
-        region
+        &self.entries.entry(source.key()).or_insert(entry).region
     }
 
     /// Whether there is room for another.
     fn make_room_for_rasters(&mut self) -> bool {
         if self.raster_texels > limits::RASTER_PIXELS && !self.is_full {
             let frame = self.frame;
-            self.evict(|entry| matches!(entry.owner, Owner::Figure { .. }) && entry.last_used < frame);
+            self.evict(|entry| matches!(entry.owner, Owner::Figure { .. }) && entry.last_used() < frame);
             self.is_full = self.raster_texels > limits::RASTER_PIXELS;
         }
         !self.is_full
@@ -199,12 +205,12 @@ impl Atlas {
         if std::mem::replace(&mut self.last_sweep, frame) == frame {
             return;
         }
-        let idle = self.entries.values().filter(|entry| frame - entry.last_used > 1);
+        let idle = self.entries.values().filter(|entry| frame - entry.last_used() > 1);
         let is_over_budget = idle.clone().map(Entry::texels).sum::<usize>() > IDLE_BUDGET;
-        let oldest = idle.map(|entry| frame - entry.last_used).max().filter(|_| is_over_budget);
+        let oldest = idle.map(|entry| frame - entry.last_used()).max().filter(|_| is_over_budget);
         let most_kept = oldest.map_or(u64::MAX, |age| age / 2);
         self.evict(|entry| {
-            frame - entry.last_used > entry.owner.frames_kept().min(most_kept) || entry.owner.is_dropped()
+            frame - entry.last_used() > entry.owner.frames_kept().min(most_kept) || entry.owner.is_dropped()
         });
     }
 
@@ -256,6 +262,11 @@ impl Atlas {
 }
 
 impl Entry {
+    #[inline(always)]
+    fn last_used(&self) -> u64 {
+        self.last_used.load(Ordering::Relaxed)
+    }
+
     fn texels(&self) -> usize {
         self.size.element_product() as usize
     }

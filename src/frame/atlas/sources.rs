@@ -81,6 +81,12 @@ pub(crate) struct ImagePart<'a> {
 }
 
 impl<'a> ImagePart<'a> {
+    /// A part that may share a texture with others.
+    #[inline(always)]
+    pub fn packed(image: &'a Image, region: Region, repeats: IVec2, mip_levels: IVec2) -> Self {
+        Self { image, region, repeats, mip_levels, alone: false }
+    }
+
     /// A texture of the whole image and nothing else, as materials sample it.
     pub fn alone(image: &'a Image, mip_levels: IVec2) -> Self {
         Self { image, region: image.whole(), repeats: IVec2::ONE, mip_levels, alone: true }
@@ -200,8 +206,8 @@ impl AtlasSource for Raster<'_> {
 impl AtlasSource for Field<'_> {
     fn key(&self) -> Key {
         // A contour is baked over its own bounds or over those of its shape, and the size tells the two apart.
-        let size = self.area().size();
-        let shape = [self.inside | (self.corners as i32) << 12, self.outside, size.x, size.y].map(|part| part as u16);
+        let (size, shear) = (self.area().size().element_sum(), (self.shear / Field::SHEAR_STEP) as i32);
+        let shape = [self.inside | (self.corners as i32) << 12, self.outside, size, shear].map(|part| part as u16);
         Key { owner: Arc::as_ptr(self.contour).addr(), settings: [bits(self.density), bytemuck::cast(shape)] }
     }
 

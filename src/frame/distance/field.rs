@@ -7,7 +7,7 @@ use macroquad::math::{Affine2, Vec2, vec2};
 use super::contour::Contour;
 use super::segment::Segment;
 use crate::assets::Pixels;
-use crate::geometry::{Area, Bounds};
+use crate::geometry::{Area, Bounds, shearing};
 use crate::scene::Corners;
 
 /// A field is baked to the first of these depths that is enough, so that an animated width seldom needs another.
@@ -19,7 +19,9 @@ pub(crate) struct Field<'a> {
     pub contour: &'a Arc<Contour>,
     /// Field texels to a unit of the contour.
     pub density: Vec2,
-    /// What it must cover besides its margin, in the contour's space.
+    /// The contour is first leant by this: each point moves right by so much of its y.
+    pub shear: f32,
+    /// What it must cover besides its margin, in the space of the leaning contour.
     pub bounds: Bounds,
     /// How many texels it measures into the body, and out of it. Greater distances are clamped.
     pub inside: i32,
@@ -30,6 +32,8 @@ pub(crate) struct Field<'a> {
 impl Field<'_> {
     /// The depth of a side along which nothing is drawn but the art's soft edge.
     pub const SHALLOW: i32 = 6;
+    /// A shear is a whole number of these, and fits 16 bits.
+    pub const SHEAR_STEP: f32 = 1.0 / 4096.0;
 
     /// The depth of a field in which a line reaches this many texels.
     pub fn depth_for(reach: f32) -> i32 {
@@ -51,7 +55,8 @@ impl Field<'_> {
     pub fn bake(&self) -> Pixels {
         let area = self.area();
         // Texels' centres are at whole numbers from here on.
-        let to_texels = Affine2::from_scale_angle_translation(self.density, 0.0, -area.min.as_vec2() - 0.5);
+        let to_texels =
+            Affine2::from_scale_angle_translation(self.density, 0.0, -area.min.as_vec2() - 0.5) * shearing(self.shear);
         let squares = match self.corners {
             // Each arm is compiled for its own metric.
             Corners::Round => {

@@ -19,7 +19,7 @@ pub(super) fn find_art(
     material: Option<&Material>,
 ) -> (AtlasRegion, Option<Filter>) {
     let for_material = material.is_some();
-    let smooth = patch.filter == Filter::Linear && (for_material || !is_texel_for_pixel(patch));
+    let (smooth, filter) = sampling(patch, for_material);
     let art = match patch.source {
         Source::Image { image, region, .. } if for_material => {
             let mip_levels = patch_mip_levels(patch, smooth);
@@ -29,17 +29,28 @@ pub(super) fn find_art(
             };
             AtlasRegion { origin: region.corner().as_vec2() * whole.scale, ..whole }
         }
-        Source::Image { image, region, repeats } => atlas.region(ImagePart {
-            image,
-            region,
-            repeats,
-            mip_levels: patch_mip_levels(patch, smooth),
-            alone: false,
-        }),
+        Source::Image { image, region, repeats } => {
+            atlas.region(ImagePart::packed(image, region, repeats, patch_mip_levels(patch, smooth)))
+        }
         Source::Figure { figure, scale, shift } => atlas.region(Raster { figure, scale, shift }),
         Source::Target(camera) => target_region(view, camera, patch_mip_levels(patch, smooth), for_material),
     };
-    (art, (smooth || patch.filter == Filter::Nearest).then_some(patch.filter))
+    (art, filter)
+}
+
+/// Like [`find_art`], for a patch with no material. `None` unless it shows an image that is in the atlas already.
+#[inline(always)]
+pub(super) fn find_packed_image(atlas: &Atlas, patch: &Patch) -> Option<(AtlasRegion, Option<Filter>)> {
+    let Source::Image { image, region, repeats } = patch.source else { return None };
+    let (smooth, filter) = sampling(patch, false);
+    Some((*atlas.find(&ImagePart::packed(image, region, repeats, patch_mip_levels(patch, smooth)))?, filter))
+}
+
+/// Whether texels are blended, and the filter for that. It is `None` if either will do.
+#[inline(always)]
+fn sampling(patch: &Patch, for_material: bool) -> (bool, Option<Filter>) {
+    let smooth = patch.filter == Filter::Linear && (for_material || !is_texel_for_pixel(patch));
+    (smooth, (smooth || patch.filter == Filter::Nearest).then_some(patch.filter))
 }
 
 /// What a material must know of a patch whose art lies at `art`.

@@ -2,61 +2,46 @@
 
 use std::ops::Range;
 
-use macroquad::color::{Color, WHITE};
+use macroquad::color::WHITE;
 use macroquad::math::Affine2;
-use rustc_hash::FxHashSet;
 
 use super::art::{find_art, material_art, patch_mip_levels, sharp_sampling};
 use super::body::{Body, BodyShape, body_shape, is_cut};
-use super::capture::{captures, check_reach, outlined_window, plain_window};
-use super::list::{Batch, BatchKey, DrawList, Shading};
-use crate::error::Error;
-use crate::frame::atlas::{Atlas, AtlasRegion, ImagePart, Raster};
+use super::capture::{check_reach, outlined_window};
+use super::leaves::{FEWEST_SIBLINGS, Leaf, Leaves};
+use super::list::{BatchKey, DrawList, Shading};
+use super::resources::Resources;
+use super::state::{GroupState, NodeState};
+use crate::frame::atlas::{ImagePart, Raster};
 use crate::frame::coverage::{Footprint, Footprints};
-use crate::frame::distance::Contours;
-use crate::frame::plan::{Device, TextureId};
+use crate::frame::plan::TextureId;
 use crate::frame::quad::{Quad, bytes, faded, premultiplied};
 use crate::frame::scope::ScopeKind;
 use crate::frame::stroke::{self, StrokedPatch, Stroking};
 use crate::frame::targets::TargetCopy;
-use crate::frame::tessellate::{PartOf, Patch, Source, Window, tessellate};
-use crate::frame::traverse::{Group, Placed};
+use crate::frame::tessellate::{PartOf, Patch, Source, Window, lone_patch, tessellate};
+use crate::frame::traverse::{Group, Nodes, Placed};
 use crate::frame::view::View;
 use crate::geometry::{Bounds, from_unit_square, is_upright};
 use crate::limits;
-use crate::scene::{Blend, Drawable, Filter};
-
-/// What carries over from frame to frame, for any stage to draw on.
-pub(crate) struct Resources {
-    pub device: Device,
-    pub atlas: Atlas,
-    pub contours: Contours,
-    /// The cameras whose targets have had a shade.
-    pub shaded_targets: FxHashSet<u32>,
-    /// Why this frame cannot be drawn right, if it cannot.
-    pub refusal: Option<Error>,
-}
+use crate::scene::{Blend, Filter};
 
 impl DrawList {
-    /// Lists what `view` draws or outlines.
-    pub fn build(&mut self, view: &View, resources: &mut Resources) {
+    /// Lists what `view` draws or outlines. `leaves` is scratch space.
+    pub fn build(&mut self, view: &View, resources: &mut Resources, leaves: &mut Leaves) {
         self.restart();
         let mut traversal = std::mem::take(&mut self.traversal);
         let mut nodes = traversal.nodes(view, |group| outlined_window(view, group));
-        let mut builder = Builder { view, list: self, resources, group: GroupState::NONE, open: None };
-        // Two short loops over a block of nodes keep a processor busier than one long loop does.
-        let mut block = [None; 32];
+        leaves.restart();
+        let mut builder = Builder { view, list: self, resources, group: GroupState::NONE, leaves };
         loop {
-            for placed in &mut block {
-                *placed = nodes.next();
+            if nodes.listed_siblings().len() >= FEWEST_SIBLINGS {
+                builder.add_leaves(&mut nodes);
             }
-            for placed in block.iter().flatten() {
-                builder.add_node(placed, nodes.group(placed));
-            }
-            if block.last().is_none_or(Option::is_none) {
-                break;
-            }
+            let Some(placed) = nodes.next() else { break };
+            builder.add_node(&placed, nodes.group(&placed));
         }
+        builder.list.end_batch();
         for scope in &mut traversal.scopes.0 {
             if let ScopeKind::Clip { node, transform, mask } = &mut scope.kind {
                 *mask = builder.add_mask(&Placed::mask(view.scene, *node, *transform));
@@ -70,125 +55,82 @@ impl DrawList {
     }
 }
 
-/// What the builder makes of a [`Group`].
-#[derive(Clone, Copy)]
-struct GroupState {
-    index: u32,
-    /// Whether the camera draws or outlines it.
-    is_wanted: bool,
-    is_captured: bool,
-    /// Whether a clip may cut the outlined node at hand.
-    is_cut: bool,
-    /// That of the flattened pictures that it is in, which its ring fades with too.
-    outer_opacity: f32,
-    flash: Option<Color>,
-    /// Patches outside these pixels are culled.
-    window: Bounds,
-}
-
-impl GroupState {
-    const NONE: Self = Self {
-        index: u32::MAX,
-        is_wanted: false,
-        is_captured: false,
-        is_cut: false,
-        outer_opacity: 1.0,
-        flash: None,
-        window: Bounds::EMPTY,
-    };
-
-    #[inline(never)]
-    fn new(view: &View, index: u32, group: &Group) -> Self {
-        let is_captured = view.camera.outlines().any(|outline| captures(view.camera, outline, group));
-        let window = if is_captured { outlined_window(view, group) } else { plain_window(view, group) };
-        Self {
-            index,
-            is_wanted: is_captured || view.draws(group.layers),
-            is_captured,
-            is_cut: false,
-            outer_opacity: group.compositing.opacity,
-            flash: group.flash,
-            window,
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct NodeState {
-    opacity: f32,
-    z: f32,
-}
-
 struct Builder<'a> {
     view: &'a View<'a>,
     list: &'a mut DrawList,
     resources: &'a mut Resources,
     group: GroupState,
-    /// The last batch's key, [packed](BatchKey::packed), if more quads can join it.
-    open: Option<[u32; 4]>,
+    leaves: &'a mut Leaves,
 }
 
 impl Builder<'_> {
+    /// Adds the nodes that come next, for as long as the workers have made their quads.
+    #[inline(never)]
+    fn add_leaves(&mut self, nodes: &mut Nodes<impl Fn(&Group) -> Bounds + Sync>) {
+        if !self.resources.workers.are_many() {
+            return;
+        }
+        let mut count = 0;
+        for leaf in self.leaves.next_ones(self.view, nodes, self.resources) {
+            match leaf {
+                Leaf::Drawn(quad, key) => self.list.push(*quad, *key, Shading::Plain, None, None),
+                Leaf::Unseen => {}
+                Leaf::Other => break,
+            }
+            count += 1;
+        }
+        nodes.skip_siblings(count);
+    }
+
     #[inline(always)]
     fn add_node(&mut self, placed: &Placed, group: &Group) {
         if self.group.index != placed.group {
             self.group = GroupState::new(self.view, placed.group, group);
         }
-        if !(self.group.is_wanted && placed.opacity > 0.0) {
+        if !self.group.wants(placed) {
             return;
         }
-        if self.group.is_captured {
-            self.group.is_cut = is_cut(self.view, placed, group);
-        }
-        // Most nodes are one sprite. Naming the kind leaves the code for the others out of this loop.
-        match placed.node.lone_sprite() {
-            Some(sprite) => self.add_drawable(placed, Drawable::Sprite(sprite)),
-            None => self.add_drawables(placed),
+        // This keeps the code for all else out of the loop over the nodes.
+        match lone_patch(self.view, placed) {
+            Some(patch) if self.group.is_plain(&patch, self.resources.device) => {
+                self.add_plain(&patch, NodeState::of(placed))
+            }
+            _ => self.add_drawables(*placed, group),
         }
     }
 
     #[inline(never)]
-    fn add_drawables(&mut self, placed: &Placed) {
+    fn add_drawables(&mut self, placed: Placed, group: &Group) {
+        self.group.is_cut = self.group.is_captured && is_cut(self.view, &placed, group);
+        let (window, node) = (Window { view: self.view, pixels: self.group.window }, NodeState::of(&placed));
         for drawable in placed.node.drawables() {
-            self.add_drawable(placed, drawable);
+            tessellate(
+                &window,
+                &placed,
+                drawable,
+                #[inline(always)]
+                |patch| {
+                    if self.group.is_plain(patch, self.resources.device) {
+                        self.add_plain(patch, node)
+                    } else {
+                        self.add_with_parts(*patch, node)
+                    }
+                },
+            );
         }
     }
 
+    /// Nearly every sprite, tile, glyph and particle of a frame passes through here.
     #[inline(always)]
-    fn add_drawable(&mut self, placed: &Placed, drawable: Drawable) {
-        let window = Window { view: self.view, pixels: self.group.window };
-        let node = NodeState { opacity: placed.opacity, z: placed.z };
-        tessellate(
-            &window,
-            placed,
-            drawable,
-            #[inline(always)]
-            |patch| self.add(patch, node),
-        );
-    }
-
-    /// Every sprite, tile, glyph and particle of a frame passes through here.
-    #[inline(always)]
-    fn add(&mut self, patch: &Patch, node: NodeState) {
-        let bounds = Bounds::around(&patch.corners);
-        let needs_more = self.group.is_captured
-            || self.group.flash.is_some()
-            || patch.filter == Filter::Sharp
-            || matches!(patch.source, Source::Target(_))
-            || patch
-                .sprite()
-                .is_some_and(|sprite| sprite.stroke.is_some() | sprite.material.is_some() | sprite.normals.is_some())
-            || self.resources.device.software && Footprints::is_worth_having(bounds);
-        if needs_more {
-            self.add_with_parts(*patch, node);
-        } else if bounds.overlaps(self.group.window) {
+    fn add_plain(&mut self, patch: &Patch, node: NodeState) {
+        if self.group.window.meets(&patch.corners) {
             let (art, filter) = find_art(self.view, &mut self.resources.atlas, patch, None);
-            let (quad, key) = self.quad(patch, node, art, filter, true);
-            self.push(quad, key, Shading::Plain, None, None);
+            let (quad, key) = self.group.quad(patch, node, art, filter, true);
+            self.list.push(quad, key, Shading::Plain, None, None);
         }
     }
 
-    /// Like [`Self::add`], for a patch that needs a stroke, material, flash, body, footprint, shade or sharp filter.
+    /// Adds a patch that is not [plain](GroupState::is_plain).
     #[inline(never)]
     fn add_with_parts(&mut self, patch: Patch, node: NodeState) {
         // A texture cannot be drawn on while it is read.
@@ -206,7 +148,7 @@ impl Builder<'_> {
         }
         self.list.has_outer_strokes |= overhang > 0.0;
         let (art, filter) = find_art(self.view, &mut self.resources.atlas, patch, material);
-        let (quad, key) = self.quad(patch, node, art, filter, stroke.is_none() && material.is_none());
+        let (quad, key) = self.group.quad(patch, node, art, filter, stroke.is_none() && material.is_none());
         let footprint = self
             .footprint(patch, &quad, filter, overhang)
             .filter(|_| material.is_none() && unstroked == Shading::Plain);
@@ -224,15 +166,15 @@ impl Builder<'_> {
             let [under, over] = stroke.map_or([None; 2], StrokedPatch::lines);
             self.push_line(under, quad, key);
             // A material takes a straight colour.
-            self.push(Quad { color: bytes(faded(patch.color, node.opacity)), ..quad }, key, shading, None, body);
+            self.list.push(Quad { color: bytes(faded(patch.color, node.opacity)), ..quad }, key, shading, None, body);
             self.push_line(over, quad, key);
         } else {
             let shading = stroke.map_or(unstroked, |stroke| Shading::Stroke(push_to(&mut self.list.strokes, stroke)));
-            self.push(quad, key, shading, footprint, body);
+            self.list.push(quad, key, shading, footprint, body);
         }
         if let Some(flash) = self.group.flash {
             let color = bytes(premultiplied(faded(flash, patch.color.a * node.opacity)));
-            self.push(
+            self.list.push(
                 Quad { color, ..quad },
                 BatchKey { blend: Blend::Normal, ..key },
                 Shading::Silhouette,
@@ -274,53 +216,17 @@ impl Builder<'_> {
         for drawable in placed.node.drawables() {
             tessellate(&window, placed, drawable, |patch| {
                 let (art, filter) = find_art(self.view, &mut self.resources.atlas, patch, None);
-                let mask = self.quad(patch, NodeState { opacity: 1.0, z: 0.0 }, art, filter, false);
+                let mask = self.group.quad(patch, NodeState { opacity: 1.0, z: 0.0 }, art, filter, false);
                 self.list.masks.extend((Some(art.texture) != view.own_target()).then_some(mask));
             });
         }
         start..self.list.masks.len()
     }
 
-    #[inline(always)]
-    fn quad(
-        &self,
-        patch: &Patch,
-        node: NodeState,
-        art: AtlasRegion,
-        filter: Option<Filter>,
-        is_plain: bool,
-    ) -> (Quad, BatchKey) {
-        let (mut color, mut blend) = (bytes(premultiplied(faded(patch.color, node.opacity))), patch.blend);
-        // A premultiplied colour with no alpha adds, so added light batches with everything else.
-        if blend == Blend::Add && is_plain {
-            (color[3], blend) = (0, Blend::Normal);
-        }
-        let key = BatchKey { texture: art.texture, filter, blend, z: node.z, group: self.group.index };
-        (Quad { corners: patch.corners, uv: art.uv(patch.part), color }, key)
-    }
-
-    /// Adds a quad to the last batch if it can, and otherwise starts another.
-    #[inline(always)]
-    fn push(&mut self, quad: Quad, key: BatchKey, shading: Shading, footprint: Option<Footprint>, body: Option<u32>) {
-        let list = &mut *self.list;
-        let can_share = shading == Shading::Plain && footprint.is_none() && body.is_none();
-        let packed = key.packed().filter(|_| can_share);
-        match list.batches.last_mut() {
-            Some(last) if packed.is_some() && self.open == packed => last.quads.end += 1,
-            _ => {
-                let quads = list.quads.len()..list.quads.len() + 1;
-                list.batches.push(Batch { key, quads, shading, footprint, body });
-                self.open = packed;
-            }
-        }
-        list.is_tinted |= quad.color != [255; 4];
-        list.quads.push(quad);
-    }
-
     fn push_line(&mut self, line: Option<StrokedPatch>, quad: Quad, key: BatchKey) {
         if let Some(line) = line {
             let shading = Shading::Stroke(push_to(&mut self.list.strokes, line));
-            self.push(quad, key, shading, None, None);
+            self.list.push(quad, key, shading, None, None);
         }
     }
 
@@ -332,7 +238,13 @@ impl Builder<'_> {
                 TargetCopy::texture(camera, true, patch_mip_levels(patch, key.filter == Some(Filter::Linear)));
             let color = faded(WHITE, patch.color.a * node.opacity);
             let color = bytes(if matches!(shading, Shading::Material(_)) { color } else { premultiplied(color) });
-            self.push(Quad { color, ..quad }, BatchKey { texture, blend: Blend::Multiply, ..key }, shading, None, None);
+            self.list.push(
+                Quad { color, ..quad },
+                BatchKey { texture, blend: Blend::Multiply, ..key },
+                shading,
+                None,
+                None,
+            );
         }
     }
 
@@ -347,8 +259,7 @@ impl Builder<'_> {
         let (smooth, atlas) = (filter == Some(Filter::Linear), &mut self.resources.atlas);
         let silhouette = match patch.source {
             Source::Image { image, region, repeats } => {
-                let mip_levels = patch_mip_levels(patch, smooth);
-                atlas.silhouette(ImagePart { image, region, repeats, mip_levels, alone: false })
+                atlas.silhouette(ImagePart::packed(image, region, repeats, patch_mip_levels(patch, smooth)))
             }
             Source::Figure { figure, scale, shift } => atlas.silhouette(Raster { figure, scale, shift }),
             Source::Target(_) => None,

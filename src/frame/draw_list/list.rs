@@ -29,9 +29,10 @@ pub(crate) struct BatchKey {
 impl BatchKey {
     /// The key as plain words, which compare several times faster. `None` unless its art is in the atlas.
     #[inline(always)]
-    pub fn packed(self) -> Option<[u32; 4]> {
+    fn packed(self) -> Option<[u64; 2]> {
         let Self { texture: TextureId::Page(page), filter, blend, z, group } = self else { return None };
-        Some([page, filter.map_or(0xff, |filter| filter as u32) << 8 | blend as u32, z.to_bits(), group])
+        let sampling = filter.map_or(0xff, |filter| filter as u32) << 8 | blend as u32;
+        Some([[page, sampling], [z.to_bits(), group]].map(|[low, high]| u64::from(high) << 32 | u64::from(low)))
     }
 }
 
@@ -112,6 +113,8 @@ pub(crate) struct DrawList {
     /// The art of the nodes that clip by their alpha.
     pub masks: Vec<(Quad, BatchKey)>,
     pub(super) traversal: Traversal,
+    /// The last batch's key, [packed](BatchKey::packed), if more quads can join it.
+    open: Option<[u64; 2]>,
     sort_keys: Vec<u64>,
     unsorted: Vec<Batch>,
 }
@@ -160,6 +163,7 @@ impl DrawList {
     /// Readies it for another view. The quads of earlier ones stay.
     pub(super) fn restart(&mut self) {
         self.batches.clear();
+        self.open = None;
         self.is_tinted = false;
         self.has_outer_strokes = false;
         self.footprints.clear();
@@ -167,6 +171,35 @@ impl DrawList {
         self.materials.clear();
         self.bodies.clear();
         self.masks.clear();
+    }
+
+    /// Adds a quad to the last batch if it can, and otherwise starts another.
+    #[inline(always)]
+    pub(super) fn push(
+        &mut self,
+        quad: Quad,
+        key: BatchKey,
+        shading: Shading,
+        footprint: Option<Footprint>,
+        body: Option<u32>,
+    ) {
+        let can_share = shading == Shading::Plain && footprint.is_none() && body.is_none();
+        let packed = key.packed().filter(|_| can_share);
+        if packed.is_none() || self.open != packed {
+            self.end_batch();
+            self.batches.push(Batch { key, quads: self.quads.len()..self.quads.len(), shading, footprint, body });
+            self.open = packed;
+        }
+        self.is_tinted |= quad.color != [255; 4];
+        self.quads.push(quad);
+    }
+
+    /// Gives the last batch all the quads that have been added since it started.
+    #[inline(always)]
+    pub(super) fn end_batch(&mut self) {
+        if let Some(last) = self.batches.last_mut() {
+            last.quads.end = self.quads.len();
+        }
     }
 
     /// Puts the batches in order of `z`, and their quads too, so that neighbours can share a draw.

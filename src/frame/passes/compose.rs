@@ -118,9 +118,9 @@ fn compose_scope(context: &mut Context, canvas: &Canvas, batches: Range<usize>, 
         }
         return;
     }
-    let is_erased = matches!(selection, Selection::Chosen(_));
-    if is_erased {
-        // What is erased inside the layer does not reach the canvas.
+    let can_erase = matches!(selection, Selection::Chosen(_));
+    if can_erase {
+        // Erasing inside the layer cannot reach the canvas, so all that the scope covers is erased there first.
         let whole = Canvas::blank(context, Scratch::Layer(scope.depth), area);
         compose(context, &whole, batches.clone(), scope.depth + 1, &mut Selection::Only(Layers::ALL));
         let opacity = cut(context, &whole, scope);
@@ -137,7 +137,7 @@ fn compose_scope(context: &mut Context, canvas: &Canvas, batches: Range<usize>, 
         layer.show_on(context, canvas, Blending::Under, BLACK.with_alpha(opacity));
     } else {
         let opacity = cut(context, &layer, scope);
-        let blending = if is_erased { Blending::Sum } else { Blending::Over };
+        let blending = if can_erase { Blending::Sum } else { Blending::Over };
         layer.show_on(context, canvas, blending, WHITE.with_alpha(opacity));
     }
 }

@@ -4,6 +4,7 @@ use crate::frame::draw_list::{DrawList, Resources};
 use crate::frame::plan::{Blending, Plan, Surface, TextureId};
 use crate::frame::scratch::ScratchSizes;
 use crate::frame::view::View;
+use crate::scene::Effect;
 
 pub(crate) struct Context<'a> {
     pub view: &'a View<'a>,
@@ -14,6 +15,14 @@ pub(crate) struct Context<'a> {
     pub resources: &'a mut Resources,
     pub scratch: &'a mut ScratchSizes,
     pub plan: &'a mut Plan,
+}
+
+impl Context<'_> {
+    /// Whether the batches go straight on the picture, with no clip, flattening or drop shadow among them.
+    pub fn is_drawn_straight(&self) -> bool {
+        let has_shadows = self.view.camera.effects.iter().any(|effect| matches!(effect, Effect::DropShadow(_)));
+        !(has_shadows || self.list.is_composited())
+    }
 }
 
 /// A camera's picture so far, for an effect that reads it.

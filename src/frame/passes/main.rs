@@ -15,7 +15,6 @@ use crate::frame::program::BuiltIn;
 use crate::frame::quad::{Polygon, Quad, bytes, premultiplied};
 use crate::frame::stroke::StrokedPatch;
 use crate::geometry::Area;
-use crate::scene::Effect;
 
 /// An instanced draw takes a buffer of its own, which fewer quads than this do not repay.
 const FEWEST_INSTANCES: usize = 256;
@@ -32,7 +31,8 @@ pub(crate) struct MainPass {
 }
 
 impl MainPass {
-    pub fn plan(&mut self, context: &mut Context, clear: Option<Color>) {
+    /// Draws the batches before `end`. The caller [draws](Self::draw) any others.
+    pub fn plan(&mut self, context: &mut Context, clear: Option<Color>, end: usize) {
         let (view, list, device) = (context.view, context.list, context.resources.device);
         paint_background(context, clear.unwrap_or_default());
         self.kept.clear();
@@ -40,23 +40,22 @@ impl MainPass {
             self.cull_hidden_cells(context);
         }
 
-        let effects = &view.camera.effects;
-        if !(list.is_composited() || effects.iter().any(|effect| matches!(effect, Effect::DropShadow(_)))) {
-            return self.draw(context, 0..list.batches.len(), view.area);
+        if context.is_drawn_straight() {
+            return self.draw(context, 0..end, view.area);
         }
         let mut shadows = std::mem::take(&mut self.shadows);
-        shadows.restart(effects);
+        shadows.restart(&view.camera.effects);
         let mut draw_group = |context: &mut Context, batches: Range<usize>| {
             let scissor = list.group(&list.batches[batches.start]).compositing.scissor;
             self.draw(context, batches, view.area.intersection(scissor));
         };
         let canvas = Canvas { surface: context.surface, area: view.area, shift: IVec2::ZERO };
-        compose(context, &canvas, 0..list.batches.len(), 0, &mut Selection::Picture(&mut shadows, &mut draw_group));
+        compose(context, &canvas, 0..end, 0, &mut Selection::Picture(&mut shadows, &mut draw_group));
         self.shadows = shadows;
     }
 
     /// Draws some batches straight on the picture.
-    fn draw(&self, context: &mut Context, batches: Range<usize>, scissor: Area) {
+    pub fn draw(&self, context: &mut Context, batches: Range<usize>, scissor: Area) {
         let (view, list, device) = (context.view, context.list, context.resources.device);
         let is_drawn = |batch: &Batch| view.draws(list.group(batch).layers);
         let can_share_a_draw = |a: &Batch, b: &Batch| {

@@ -15,4 +15,4 @@ mod shadow;
 pub(super) use self::context::{Context, Picture};
 pub(super) use self::lighting::LightingPass;
 pub(super) use self::main::MainPass;
-pub(super) use self::outline::OutlinePass;
+pub(super) use self::outline::{HeldArt, OutlinePass, first_to_hold};

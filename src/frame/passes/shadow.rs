@@ -33,27 +33,27 @@ impl Shadows {
         let clips_of = |index: usize| list.group(&list.batches[index]).compositing;
         let Compositing { scope, scissor, .. } = clips_of(batches.start);
         // The shadow of clipped art is drawn inside the clip, so that it is clipped too.
-        let is_still_to_be_clipped = list
-            .scopes()
-            .lineage(scope)
-            .any(|(_, scope)| scope.depth >= depth && matches!(scope.kind, ScopeKind::Clip { .. }));
+        let is_still_to_be_clipped = || {
+            let mut scopes = list.scopes().lineage(scope);
+            scopes.any(|(_, scope)| scope.depth >= depth && matches!(scope.kind, ScopeKind::Clip { .. }))
+        };
         let clipped = Canvas { area: canvas.area.intersection(scissor), ..*canvas };
         for (effect, done) in view.camera.effects.iter().zip(&mut self.done) {
             let Effect::DropShadow(shadow) = effect else { continue };
             let casts = |index: usize| shadow.layers.intersects(list.group(&list.batches[index]).layers);
-            if batches.start < *done || !casts(batches.start) || is_still_to_be_clipped {
+            if batches.start < *done || !casts(batches.start) || is_still_to_be_clipped() {
                 continue;
             }
             let (offset, sigma) = (shadow.offset * view.framing.scale, view.sigma(shadow.blur));
             // A later shadow joins this one unless it falls on something that is drawn between their nodes, or its node
-            // lies outside this one's clip.
+            // has another clip and is not within the casters so far, as the contents of a card are.
             let (mut casters, mut between) = (Bounds::EMPTY, Bounds::EMPTY);
             for index in batches.clone() {
                 let own = bounds(list, [&list.batches[index]]);
                 if !casts(index) {
                     between = between.union(own);
                 } else if own.moved(offset).grown(blur_reach(sigma)).overlaps(between)
-                    || scissor.intersection(clips_of(index).scissor) != clips_of(index).scissor
+                    || clips_of(index).scissor != scissor && !casters.grown(1.0).encloses(own)
                 {
                     break;
                 } else {

@@ -11,6 +11,7 @@ mod trail;
 mod window;
 
 pub(crate) use self::patch::{LayoutPlace, PartOf, Patch, Slices, Source};
+pub(crate) use self::sprite::lone_patch;
 pub(crate) use self::window::Window;
 use super::traverse::Placed;
 use crate::scene::Drawable;

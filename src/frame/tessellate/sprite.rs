@@ -5,6 +5,7 @@ use macroquad::math::{Affine2, BVec2, IVec2, Vec2, vec2};
 use super::patch::{LayoutPlace, PartOf, Patch, Slices, Source};
 use super::window::Window;
 use crate::frame::traverse::Placed;
+use crate::frame::view::View;
 use crate::geometry::{Bounds, snap, stretch, units_per_pixel};
 use crate::scene::{Art, Filter, Layout, Sprite};
 
@@ -21,16 +22,21 @@ struct Picture<'a> {
 
 #[inline(always)]
 pub(super) fn tessellate(window: &Window, placed: &Placed, sprite: &Sprite, mut emit: impl FnMut(&Patch)) {
-    let Some(picture) = Picture::of(window, sprite, placed.age) else { return };
+    let Some(picture) = Picture::of(window.view, sprite, placed.age) else { return };
     let rectangle = sprite.rectangle(picture.size, picture.pivot);
     match sprite.layout.as_deref() {
-        None => {
-            let transform = aligned_and_flipped(placed, rectangle, sprite, picture.filter);
-            emit(&picture.patch(sprite, Bounds::new(Vec2::ZERO, picture.texels), rectangle, &transform, None));
-        }
+        None => emit(&picture.whole(sprite, placed)),
         Some(Layout::Sliced { borders, .. }) => picture.slice(sprite, *placed, rectangle, *borders, emit),
         Some(Layout::Tiled(size)) => picture.tile(window, sprite, *placed, rectangle, *size, emit),
     }
+}
+
+/// The node's patch, if all that it draws is a sprite in one piece. Most nodes are like that.
+#[inline(always)]
+pub(crate) fn lone_patch<'a>(view: &View, placed: &Placed<'a>) -> Option<Patch<'a>> {
+    let is_one_image = |sprite: &&Sprite| sprite.layout.is_none() && !matches!(sprite.art, Art::Target(_));
+    let sprite = placed.node.lone_sprite().filter(is_one_image)?;
+    Some(Picture::of(view, sprite, placed.age)?.whole(sprite, placed))
 }
 
 /// The node's transform, nudged so that the texels of art that fills `rectangle` meet pixels, with the sprite's flips.
@@ -57,8 +63,8 @@ fn aligned_and_flipped(placed: &Placed, rectangle: Bounds, sprite: &Sprite, filt
 impl<'a> Picture<'a> {
     /// `None` if the sprite has nothing to show.
     #[inline(always)]
-    fn of(window: &Window, sprite: &'a Sprite, age: f64) -> Option<Self> {
-        let (scene, framing) = (window.view.scene, &window.view.framing);
+    fn of(view: &View, sprite: &'a Sprite, age: f64) -> Option<Self> {
+        let (scene, framing) = (view.scene, &view.framing);
         let filter = sprite.filter.unwrap_or(scene.filter);
         Some(match &sprite.art {
             Art::Image(image) => {
@@ -83,6 +89,14 @@ impl<'a> Picture<'a> {
                 }
             }
         })
+    }
+
+    /// The patch of a sprite that has no layout.
+    #[inline(always)]
+    fn whole(&self, sprite: &'a Sprite, placed: &Placed) -> Patch<'a> {
+        let rectangle = sprite.rectangle(self.size, self.pivot);
+        let transform = aligned_and_flipped(placed, rectangle, sprite, self.filter);
+        self.patch(sprite, Bounds::new(Vec2::ZERO, self.texels), rectangle, &transform, None)
     }
 
     /// Shows the texels `part` over `place`, which is in the node's space.

@@ -52,6 +52,11 @@ impl SpatialIndex {
         found.ones().map(|place| self.children[place]).filter(|id| !id.is_null())
     }
 
+    /// All the children, in tree order.
+    pub fn all(&self) -> impl Iterator<Item = NodeId> {
+        self.children.iter().copied().filter(|id| !id.is_null())
+    }
+
     /// Gives the new child's place.
     fn push(&mut self, id: NodeId) -> u32 {
         let place = self.children.len();

@@ -3,11 +3,11 @@
 use std::f32::consts::TAU;
 use std::fmt::Write;
 
-use limn2d::Image;
 use limn2d::macroquad::prelude::{IVec2, Vec2, ivec2, vec2};
+use limn2d::{Headless, Image, Scene};
 
 use super::{lit, render};
-use crate::oracle::{at, pixels};
+use crate::oracle::{assert_matches, at, pixels};
 
 const SIZE: IVec2 = ivec2(320, 240);
 const LIGHT: Vec2 = vec2(150.0, 110.0);
@@ -157,4 +157,29 @@ fn a_light_on_the_face_of_a_wall_shines_with_half_its_disc() {
     let (picture, p) = (render(&lit(SIZE, "", nodes)), ivec2(160, 120));
     let share = f32::from(at(&picture, p)[0]) / super::falloff(vec2(100.0, 120.0), 600.0, p);
     assert!((0.4..0.6).contains(&share), "{share}");
+}
+
+#[test]
+fn a_renderer_that_keeps_its_shadow_maps_draws_what_a_new_one_does() {
+    let nodes = r#"(position: (60, 50), light: (radius: 150, size: 5)), (position: (20, 90), light: (radius: 60)),
+        (position: (85, 60), rotation: 30, layers: ["WALL"], shape: (rect: (9, 14))),
+        (position: (30, 70), layers: ["WALL"], shape: (circle: 6))"#;
+    let (gl, mut scene) = (&mut Headless::new().unwrap(), lit(ivec2(160, 120), "", nodes));
+    let [light, _, block, ball] = scene.nodes().collect::<Vec<_>>()[..] else { panic!("there are four nodes") };
+    let changes: [&dyn Fn(&mut Scene); 9] = [
+        &|_| {},
+        &|scene| scene.cameras[0].position += vec2(37.0, -11.0),
+        &|scene| scene[block].rotation += 20.0,
+        &|scene| scene[light].position.x -= 4.0,
+        &|scene| scene.light_mut(light).unwrap().size = 7.0,
+        &|scene| scene.light_mut(light).unwrap().radius = 90.0,
+        &|scene| scene[ball].visible = false,
+        &|scene| scene.light_mut(light).unwrap().shadows = false,
+        &|scene| scene.light_mut(light).unwrap().shadows = true,
+    ];
+    for (nth, change) in changes.into_iter().enumerate() {
+        change(&mut scene);
+        let fresh = render(&scene);
+        assert_matches(&format!("kept {nth}"), &gl.render(&scene, 160, 120).unwrap(), 2, 3, |p| Some(at(&fresh, p)));
+    }
 }

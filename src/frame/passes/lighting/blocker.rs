@@ -100,11 +100,11 @@ fn within_a_turn(turn: f32, lowest: f32) -> f32 {
 
 /// Unlike `f32::max`, this is one instruction.
 #[inline(always)]
-fn max(a: f32, b: f32) -> f32 {
+pub(super) fn max(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
 #[inline(always)]
-fn min(a: f32, b: f32) -> f32 {
+pub(super) fn min(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }

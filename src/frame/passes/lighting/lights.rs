@@ -88,7 +88,11 @@ impl PlacedLight {
 
     /// Where a caster may come between it and the pixels that it lights.
     pub fn caster_area(&self) -> Bounds {
-        self.bounds.union(Bounds::new(self.centre, self.centre)).grown(self.size + 1.0)
+        // It changes in steps, so that the shadow map stays the same as the camera pans.
+        const STEP_PX: f32 = 64.0;
+        let around = self.bounds.moved(-self.centre).union(Bounds::default());
+        let stepped = Bounds::new((around.min / STEP_PX).floor() * STEP_PX, (around.max / STEP_PX).ceil() * STEP_PX);
+        stepped.intersection(Bounds::default().grown(self.reach)).moved(self.centre).grown(self.size + 1.0)
     }
 
     /// How many cells of its map a pixel reads. The penumbrae of a large light are wide, and need more steps.

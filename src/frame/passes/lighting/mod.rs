@@ -9,12 +9,12 @@ mod clip;
 mod diamond;
 mod edge;
 mod lights;
+mod maps;
 mod pages;
 mod seams;
 mod shadow_map;
 mod special_art;
 mod sun;
-mod tracer;
 
 use std::f32::consts::GOLDEN_RATIO;
 
@@ -24,11 +24,11 @@ use rustc_hash::FxHashSet;
 
 use self::casters::Casters;
 use self::lights::{PlacedLight, TO_BUFFER, as_light};
+use self::maps::ShadowMaps;
 use self::pages::Pages;
 use self::shadow_map::{MOST_DIRECTIONS, Surroundings};
 use self::special_art::{Feet, Foot, SpecialArt};
 use self::sun::PlacedSun;
-use self::tracer::{LIGHTS_PER_ROUND, Tracer};
 use super::context::{Context, Picture};
 use crate::frame::atlas::{ImagePart, mip_levels};
 use crate::frame::plan::{Blending, DrawState, Scratch, TextureId};
@@ -47,12 +47,16 @@ pub(crate) struct LightingPass {
     lights: Vec<PlacedLight>,
     feet: Feet,
     casters: Casters,
-    tracer: Tracer,
+    maps: ShadowMaps,
     pages: Pages,
     traversal: Traversal,
 }
 
 impl LightingPass {
+    pub fn end_frame(&mut self) {
+        self.maps.end_frame();
+    }
+
     /// Draws the picture so far as it is lit.
     pub fn plan(&mut self, context: &mut Context, lighting: &Lighting, picture: Picture) {
         let view = context.view.alone();
@@ -130,13 +134,9 @@ impl LightingPass {
             (light.taps(), light.cone.is_some(), light.image.as_ref().map(|image| image.identity()))
         });
         let (mut polygons, mut unshadowed) = (Vec::new(), Vec::new());
-        let mut maps = &[][..];
-        for (nth, light) in self.lights.iter().enumerate() {
-            if nth % LIGHTS_PER_ROUND == 0 {
-                maps =
-                    self.tracer.trace(&self.lights[nth..self.lights.len().min(nth + LIGHTS_PER_ROUND)], surroundings);
-            }
-            let map = Some(&maps[nth % LIGHTS_PER_ROUND]).filter(|map| map.has_shadows());
+        let maps = self.maps.of(context.view.index, &self.lights, surroundings, &context.resources.workers);
+        for (nth, (light, map)) in self.lights.iter().zip(maps).enumerate() {
+            let map = Some(map).filter(|map| map.has_shadows());
             for foot in self.feet.values_mut().filter(|foot| foot.bounds.overlaps(light.bounds)) {
                 foot.add(|point| light.at(point) * map.map_or(1.0, |map| map.seen(point - light.centre)));
             }

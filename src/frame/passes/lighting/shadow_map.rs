@@ -6,7 +6,7 @@
 
 use macroquad::math::{IVec2, Vec2, ivec2};
 
-use super::blocker::add_edges;
+use super::blocker::{add_edges, max, min};
 use super::casters::Casters;
 use super::diamond::{direction_of, taxicab, turn_of};
 use super::edge::Edge;
@@ -22,6 +22,9 @@ pub(super) const SECTORS: usize = 64;
 const LEAST_REACH_TO_CUT: f32 = 200.0;
 /// A point of a disc is put out if it is within this many pixels of the far side of a caster.
 const CLEARANCE: f32 = 1.0;
+
+/// An edge that has moved less than this from a light has not moved. Rounding does as much when the camera pans.
+const STILL_PX: f32 = 1.0 / 256.0;
 
 /// What every light of a view is traced against.
 #[derive(Clone, Copy)]
@@ -42,8 +45,8 @@ pub(super) struct ShadowMap {
     /// Row by row. 0 where nothing is in the way, and empty if that is so everywhere.
     cells: Vec<f32>,
     size: IVec2,
-    /// The radius of the light's disc, in pixels.
-    disc: f32,
+    /// What the light was like when it was traced.
+    form: Form,
     /// The point that each column was traced from. Like `edges`, they count from the light's centre.
     points: Vec<Vec2>,
     /// Those by which light may leave a caster.
@@ -54,32 +57,59 @@ pub(super) struct ShadowMap {
     ignored: Vec<NodeId>,
 }
 
+/// All that a map depends on, besides its edges.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Form {
+    /// The radius of the light's disc, in pixels.
+    disc: f32,
+    reach: f32,
+    taps: u8,
+}
+
 impl ShadowMap {
-    pub fn trace(&mut self, light: &PlacedLight, surroundings: Surroundings) {
+    /// Traces it again, unless the light and its casters are as they were, wherever the camera has gone.
+    pub fn update(&mut self, light: &PlacedLight, surroundings: Surroundings) {
         let Surroundings { casters, tree, most_directions } = surroundings;
-        self.cells.clear();
-        if !light.casts_shadows {
-            return;
-        }
         self.ignored.clear();
         self.ignored.extend(tree.lineage(light.node).chain(casters.feet_round(light.centre)));
-        self.edges.clear();
-        self.disc = light.size;
-        for edge in casters.near(light.caster_area(), &self.ignored) {
-            let edge = Edge { from: edge.from - light.centre, to: edge.to - light.centre };
-            if edge.depth() > -light.size && edge.distance() < light.reach + light.size + 1.0 {
+        let near = light.casts_shadows.then(|| casters.near(light.caster_area(), &self.ignored)).into_iter().flatten();
+        let edges = near
+            .map(|edge| Edge { from: edge.from - light.centre, to: edge.to - light.centre })
+            .filter(|edge| edge.depth() > -light.size && edge.distance() < light.reach + light.size + 1.0);
+        let form = Form { disc: light.size, reach: light.reach, taps: light.taps() };
+        let is_same =
+            |old: &Edge, new: Edge| old.from.abs_diff_eq(new.from, STILL_PX) && old.to.abs_diff_eq(new.to, STILL_PX);
+
+        let (mut count, mut is_still) = (0, std::mem::replace(&mut self.form, form) == form);
+        edges.for_each(|edge| {
+            if !self.edges.get(count).is_some_and(|old| is_same(old, edge)) {
+                self.edges.truncate(count);
                 self.edges.push(edge);
+                is_still = false;
             }
+            count += 1;
+        });
+        if !(is_still && count == self.edges.len()) {
+            self.edges.truncate(count);
+            self.trace(light, most_directions);
         }
+    }
+
+    fn trace(&mut self, light: &PlacedLight, most_directions: i32) {
+        self.cells.clear();
         if self.edges.is_empty() {
             return;
         }
-
-        let taps = light.taps();
+        let Form { disc, reach, taps } = self.form;
         self.points.clear();
-        self.points.extend(points_of_disc(taps).map(|point| point * self.disc));
+        self.points.extend(points_of_disc(taps).map(|point| point * disc));
         // The points of a soft light hide each other's steps.
-        let wanted = light.reach * if taps == 1 { 8.0 } else { 3.25 };
+        let wanted = reach
+            * match taps {
+                1 => 8.0,
+                2 => 5.0,
+                _ => 3.25,
+            };
         let rows = ((wanted as usize).clamp(1, most_directions as usize).next_multiple_of(SECTORS)) as i32;
         self.size = ivec2(self.points.len() as i32, rows);
         if self.directions.len() != rows as usize + 1 {
@@ -114,7 +144,7 @@ impl ShadowMap {
         // A light on the very face of a wall is in front of it.
         const ON_THE_FACE: f32 = 0.5;
         let far_sides =
-            self.edges.iter().filter(|edge| edge.depth() > ON_THE_FACE && edge.distance() < self.disc + CLEARANCE);
+            self.edges.iter().filter(|edge| edge.depth() > ON_THE_FACE && edge.distance() < self.form.disc + CLEARANCE);
         for edge in far_sides {
             for (column, &point) in self.points.iter().enumerate() {
                 let from_point = Edge { from: edge.from - point, to: edge.to - point };
@@ -144,10 +174,10 @@ impl ShadowMap {
             *least = f32::from_bits(bits.cast_unsigned());
         }
         // Beyond this, the points of the disc see a pixel no more than a sector away from where its centre does.
-        let near = self.disc * SECTORS as f32 / 2.0;
+        let near = self.form.disc * SECTORS as f32 / 2.0;
         std::array::from_fn(|nth| {
             let least = (0..4).map(|step| least[(nth + SECTORS + step - 2) % SECTORS]).fold(f32::INFINITY, f32::min);
-            (least.recip() + 2.0 * self.disc + 2.0).max(near)
+            (least.recip() + 2.0 * self.form.disc + 2.0).max(near)
         })
     }
 }
@@ -162,11 +192,9 @@ fn encode<const POINTS: usize>(rows: &[[f32; POINTS]], unit: f32, pixels: &mut P
     pixels.texels.resize(rows.len() * pairs, [0; 4]);
     for (direction, row) in rows.iter().enumerate() {
         let distances = row.map(|nearness| {
-            let distance = (nearness * unit).recip();
             // Rounding down lets no light through.
-            let below = distance - 0.5;
-            let clamped = if below > 0.0 { if below < FURTHEST { below } else { FURTHEST } } else { 0.0 };
-            (clamped + TO_LOWEST_BITS).to_bits() as u16
+            let distance = (nearness * unit).recip() - 0.5;
+            (min(max(distance, 0.0), FURTHEST) + TO_LOWEST_BITS).to_bits() as u16
         });
         for (nth, pair) in distances.chunks(2).enumerate() {
             pixels.texels[nth * rows.len() + direction] =

@@ -28,7 +28,7 @@ impl OutlinedArt {
         self.painted.reset(cells_of(slot.area));
         self.waiting_cells.reset(cells_of(slot.area));
         let mut is_trimmed = true;
-        for (&index, member) in slot.members.iter().zip(slot.members(members)) {
+        for (&index, member) in slot.members.iter().zip(slot.members_drawn(members)) {
             if member.owner.is_none() {
                 // This goes over the whole slot, so it is not done for each piece of outlined art.
                 if !is_trimmed {

@@ -18,14 +18,14 @@ use crate::frame::passes::context::Context;
 use crate::frame::plan::{Scratch, TextureId};
 use crate::frame::program::DistanceFrom;
 use crate::frame::quad::{Parameters, Polygon, Quad, WidePolygon};
-use crate::geometry::{Area, Bounds, is_upright, stretch};
+use crate::geometry::{Area, Bounds, is_upright, shearing, stretch};
 use crate::scene::Corners;
 
 /// A body whose field would have more texels than this is drawn by its segments, which need no baking.
 const LARGEST_FIELD: i32 = 1 << 17;
 /// The texels that one sheet may bake. Bodies past that are drawn by their segments until a later frame.
 const BAKING_BUDGET: i32 = 1 << 18;
-/// How far off a ring's edge may be because its field was baked for another stretch.
+/// How far off a ring's edge may be because its field was baked for another distortion.
 const TOLERANCE_PX: f32 = 0.05;
 
 /// How far a ring goes into its own body, to lie under the soft edge.
@@ -123,11 +123,11 @@ impl Dilation {
         let Some((field, baked)) = self.field(context, dilating, contour) else {
             return self.add_segments(context, dilating, contour);
         };
-        let scale = stretch(&body.transform);
+        let transform = body.transform * shearing(-field.shear);
+        let scale = stretch(&transform);
         let margin = (ring.ramp.end + 0.5) / scale;
-        let covered = Bounds::new(contour.bounds.min - margin, contour.bounds.max + margin);
-        let quad =
-            Quad { corners: covered.transformed(&body.transform), uv: baked.uv(covered), color: dilating.color() };
+        let covered = Bounds::new(field.bounds.min - margin, field.bounds.max + margin);
+        let quad = Quad { corners: covered.transformed(&transform), uv: baked.uv(covered), color: dilating.color() };
         // A rectangle's body spans more quads than the first.
         let is_one_quad = !matches!(body.shape, BodyShape::Traced(Shape::Rectangle { .. }));
         let footprint = context.list.batches[member.batch].footprint.filter(|_| is_one_quad);
@@ -156,13 +156,18 @@ impl Dilation {
         if !(corners == Corners::Round || is_whole && is_upright(transform)) {
             return None;
         }
-        let aspect = field_aspect(transform, reach, corners == Corners::Round && is_worth_stretching(contour, reach))?;
+        let (aspect, shear) = match is_even(transform, reach) {
+            true => (Vec2::ONE, 0.0),
+            false if corners == Corners::Round && is_worth_distorting(contour, reach) => distortion(transform, reach)?,
+            false => return None,
+        };
         // Between 0.6 and 1.25 pixels to a texel.
         let density = if is_whole { scale.round() } else { (scale.log2() - 0.3).ceil().exp2() };
         let field = Field {
             contour,
             density: density * aspect,
-            bounds: contour.bounds,
+            shear,
+            bounds: Bounds::around(&contour.bounds.transformed(&shearing(shear))),
             inside: Field::SHALLOW,
             outside: Field::depth_for(reach * density / scale),
             corners,
@@ -174,7 +179,7 @@ impl Dilation {
             return None;
         }
         let atlas = &mut context.resources.atlas;
-        let baked = atlas.find(&field).or_else(|| {
+        let baked = atlas.find(&field).copied().or_else(|| {
             self.texels_baked = self.texels_baked.saturating_add(texels as i32);
             (self.texels_baked <= BAKING_BUDGET).then(|| atlas.region(field))
         })?;
@@ -257,28 +262,28 @@ impl Dilating<'_> {
     }
 }
 
-/// A field serves only one stretch. That does not repay the baking for a contour of few segments, or for a ring so wide
-/// that an animation would need thousands of fields.
-fn is_worth_stretching(contour: &Contour, reach: f32) -> bool {
+/// A field serves only one distortion. That does not repay the baking for a contour of few segments, or for a ring so
+/// wide that an animation would need thousands of fields.
+fn is_worth_distorting(contour: &Contour, reach: f32) -> bool {
     contour.points.len() >= 24 && reach <= 24.0
 }
 
-/// How much to stretch a field on each axis, for a ring of this reach under a transform. `None` if no stretch suits it.
-fn field_aspect(transform: &Affine2, reach: f32, may_stretch: bool) -> Option<Vec2> {
-    let scale = stretch(transform);
-    let suits =
-        |aspect: Vec2| unevenness(&(*transform * Affine2::from_scale(aspect.recip()))) * reach < TOLERANCE_PX * scale.x;
-    if suits(Vec2::ONE) {
-        return Some(Vec2::ONE);
-    }
+/// How to stretch and shear a field, so that the rest of a transform is [even](is_even). `None` if there is no way.
+fn distortion(transform: &Affine2, reach: f32) -> Option<(Vec2, f32)> {
+    const MOST_SHEAR: f32 = 4.0;
+    let (x, y) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
+    let (shear, height) = (x.dot(y) / x.length_squared(), x.perp_dot(y).abs() / x.length_squared());
     // With the coarsest steps that keep the ring true, an animation comes back to the same fields.
     let step = (2.0 * TOLERANCE_PX / reach).log2().floor().exp2();
-    let aspect = Vec2::new(1.0, (((scale.y / scale.x).log2() / step).round() * step).exp2());
-    (may_stretch && suits(aspect)).then_some(aspect)
+    let stepped = |number: f32, step: f32| (number / step).round() * step;
+    let aspect = Vec2::new(1.0, stepped(height.log2(), step).exp2());
+    let shear = stepped(shear, (step / 2.0).max(Field::SHEAR_STEP));
+    let rest = *transform * shearing(-shear) * Affine2::from_scale(aspect.recip());
+    (shear.abs() <= MOST_SHEAR && is_even(&rest, reach)).then_some((aspect, shear))
 }
 
-/// How far a transform is from scaling every direction alike, in pixels to a unit.
-fn unevenness(transform: &Affine2) -> f32 {
+/// Whether a transform scales every direction alike, as far as a ring of this reach would show.
+fn is_even(transform: &Affine2, reach: f32) -> bool {
     let (x, y) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
-    x.perp().distance(y).min(x.perp().distance(-y))
+    x.perp().distance(y).min(x.perp().distance(-y)) * reach < TOLERANCE_PX * x.length()
 }

@@ -77,11 +77,13 @@ pub(super) struct Members {
     /// For each bin of the view, row by row, the indices of the members that touch it.
     bins: Vec<Vec<u32>>,
     bin_area: Area,
+    /// The first batch that the main pass has held back.
+    first_held: usize,
 }
 
 impl Members {
     /// `None` if the effect shows nothing.
-    pub fn collect<'a>(&mut self, context: &mut Context, outline: &'a Outline) -> Option<Style<'a>> {
+    pub fn collect<'a>(&mut self, context: &mut Context, outline: &'a Outline, first_held: usize) -> Option<Style<'a>> {
         // A refused frame may have rings that are too wide for a texture.
         if context.resources.refusal.is_some() {
             return None;
@@ -103,6 +105,7 @@ impl Members {
         };
 
         self.all.clear();
+        self.first_held = first_held;
         let (mut outlined, mut first_color, mut shows_any) = (Bounds::EMPTY, None, outline.fill.is_some());
         for (index, batch) in list.batches.iter().enumerate() {
             let group = list.group(batch);
@@ -196,6 +199,14 @@ impl Members {
     /// The members of a group, in drawing order.
     pub fn of_group(&self, group: usize) -> impl Iterator<Item = &Member> + Clone {
         self.grouped[self.groups[group].clone()].iter().map(|&index| &self.all[index as usize])
+    }
+
+    /// The first batch that is still held back when a group's ring is laid. By then the picture has all the art that
+    /// comes before the group's own, and all that of the groups behind it.
+    pub fn first_held_for(&self, group: usize) -> usize {
+        let batch_at = |place: usize| self.all[self.grouped[place] as usize].batch;
+        let after_those_behind = self.groups[..group].last().map_or(0, |behind| batch_at(behind.end - 1) + 1);
+        self.first_held.max(batch_at(self.groups[group].start)).max(after_those_behind)
     }
 
     /// Sets `found` to the indices of the members in `area` that are not behind a group, in drawing order.

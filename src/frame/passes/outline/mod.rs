@@ -2,14 +2,16 @@
 //!
 //! [`members`] picks the batches that matter, and splits the outlined ones into groups that each have one ring. Each
 //! group gets a [`slot`] in the offscreen textures of a [`sheet`], where its bodies are [dilated](dilate) and
-//! its [`art`] is drawn.
+//! its [`art`] is drawn, unless that is [`held`] back.
 
 mod art;
 mod dilate;
+mod held;
 mod members;
 mod sheet;
 mod slot;
 
+pub(crate) use self::held::{HeldArt, first_to_hold};
 use self::members::Members;
 use self::sheet::Sheet;
 use super::context::Context;
@@ -22,11 +24,14 @@ pub(crate) struct OutlinePass {
 }
 
 impl OutlinePass {
-    pub fn plan(&mut self, context: &mut Context, outline: &Outline) {
-        let Some(style) = self.members.collect(context, outline) else { return };
-        for group in 0..self.members.group_count() {
-            self.sheet.add(context, &style, &self.members, group);
+    /// Leaves none of the art held.
+    pub fn plan(&mut self, context: &mut Context, outline: &Outline, held: &mut HeldArt) {
+        if let Some(style) = self.members.collect(context, outline, held.first) {
+            for group in 0..self.members.group_count() {
+                self.sheet.add(context, &style, &self.members, group, held);
+            }
+            self.sheet.flush(context, &style, &self.members, held);
         }
-        self.sheet.flush(context, &style, &self.members);
+        held.release(context, context.list.batches.len());
     }
 }

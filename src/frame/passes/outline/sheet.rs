@@ -15,6 +15,7 @@ use macroquad::math::{IVec2, Vec4, ivec2};
 
 use super::art::OutlinedArt;
 use super::dilate::Dilation;
+use super::held::HeldArt;
 use super::members::{Member, Members, Style, is_laid_over_rings};
 use super::slot::{Cutter, Slot};
 use crate::frame::coverage::{CELL, CellSet};
@@ -51,7 +52,7 @@ pub(super) struct Sheet {
 
 impl Sheet {
     /// Takes a group, in as many slots as the largest texture needs.
-    pub fn add(&mut self, context: &mut Context, style: &Style, members: &Members, group: usize) {
+    pub fn add(&mut self, context: &mut Context, style: &Style, members: &Members, group: usize, held: &mut HeldArt) {
         let bounds = members.of_group(group).map(|member| member.bounds).fold(Bounds::EMPTY, Bounds::union);
         let shown = bounds.grown(style.reach + 1.0).intersection(context.view.area.bounds()).pixels();
         let side = context.resources.device.largest_texture - 2 * (Slot::margin(style) + CELL);
@@ -61,21 +62,21 @@ impl Sheet {
                 self.slots.resize_with(self.slots.len().max(self.count + 1), Slot::default);
                 self.slots[self.count].set(context, style, members, group, part, &mut self.cells);
                 if !self.slots[self.count].shown.is_empty() {
-                    self.place_next_slot(context, style, members);
+                    self.place_next_slot(context, style, members, held);
                 }
             }
         }
     }
 
     /// Finds room for the first unused slot, row by row.
-    fn place_next_slot(&mut self, context: &mut Context, style: &Style, members: &Members) {
+    fn place_next_slot(&mut self, context: &mut Context, style: &Style, members: &Members, held: &mut HeldArt) {
         let (index, side) = (self.count, LARGEST_SIDE.min(context.resources.device.largest_texture));
         let area = self.slots[index].area;
         if self.cursor.x + area.size().x > side {
             self.cursor = ivec2(0, self.size.y);
         }
         if self.cursor.y + area.size().y > side.max(self.size.y) {
-            self.flush(context, style, members);
+            self.flush(context, style, members, held);
             self.slots.swap(0, index);
         }
         let slot = &mut self.slots[self.count];
@@ -90,7 +91,7 @@ impl Sheet {
     }
 
     /// Draws the rings of the slots on the picture, and empties the sheet.
-    pub fn flush(&mut self, context: &mut Context, style: &Style, members: &Members) {
+    pub fn flush(&mut self, context: &mut Context, style: &Style, members: &Members, held: &mut HeldArt) {
         if self.count > 0 {
             if style.is_covered {
                 self.draw_cover(context, members, false);
@@ -105,9 +106,12 @@ impl Sheet {
                 self.draw_bodies(context, style, members, false);
             }
             self.draw_rings(context, style, members);
-            self.begin(context, Scratch::OutlinedArt);
-            self.slots[..self.count].iter().for_each(|slot| self.art.draw(context, members, slot));
-            self.composite(context, style, members);
+            let has_art = self.slots[..self.count].iter().any(|slot| slot.members_drawn(members).next().is_some());
+            if has_art {
+                self.begin(context, Scratch::OutlinedArt);
+                self.slots[..self.count].iter().for_each(|slot| self.art.draw(context, members, slot));
+            }
+            self.composite(context, style, members, has_art, held);
         }
         (self.count, self.cursor, self.size, self.needed_pixels) = Default::default();
         self.needed_areas.clear();
@@ -260,11 +264,12 @@ impl Sheet {
         }
     }
 
-    fn composite(&self, context: &mut Context, style: &Style, members: &Members) {
+    fn composite(&self, context: &mut Context, style: &Style, members: &Members, has_art: bool, held: &mut HeldArt) {
         let program = BuiltIn::Composite {
             many_colors: style.many_colors,
             glow: style.softness > 0.0,
             bodies: style.needs_bodies,
+            art: has_art,
         };
         let [rings, art, bodies] = [Scratch::Rings, Scratch::OutlinedArt, Scratch::Bodies].map(TextureId::Scratch);
         let fill = premultiplied(style.outline.fill.unwrap_or_default()).to_vec();
@@ -274,6 +279,7 @@ impl Sheet {
         };
         context.plan.begin(context.surface);
         for slot in &self.slots[..self.count] {
+            held.release(context, members.first_held_for(slot.group));
             let color =
                 members.of_group(slot.group).find_map(|member| Some(member.ring.as_ref()?.color)).unwrap_or_default();
             let quads = slot.shown.iter().map(|&area| Quad { color, ..Quad::copy(area.moved(slot.shift), area) });

@@ -81,6 +81,12 @@ impl Slot {
         if scissor == Area::HUGE { Area::EVERYWHERE } else { scissor.moved(self.shift) }
     }
 
+    /// Those of its members that are in the picture before its ring is.
+    pub fn members_drawn<'a>(&'a self, members: &'a Members) -> impl Iterator<Item = &'a Member> {
+        let first_held = members.first_held_for(self.group);
+        self.members(members).take_while(move |member| member.batch < first_held)
+    }
+
     pub fn members<'a>(&'a self, members: &'a Members) -> impl Iterator<Item = &'a Member> {
         self.members.iter().map(|&index| &members.all[index as usize])
     }

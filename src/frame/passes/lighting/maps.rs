@@ -1,0 +1,42 @@
+//! Keeps each light's shadow map for the next frame, as most lights and what stands round them are still.
+
+use rustc_hash::FxHashMap;
+
+use super::lights::PlacedLight;
+use super::shadow_map::{ShadowMap, Surroundings};
+use crate::frame::workers::Workers;
+use crate::scene::NodeId;
+
+/// A camera's index, and a light's node.
+type Key = (u32, NodeId);
+
+#[derive(Default)]
+pub(super) struct ShadowMaps {
+    last_frame: FxHashMap<Key, ShadowMap>,
+    /// Those of this frame.
+    keys: Vec<Key>,
+    maps: Vec<ShadowMap>,
+}
+
+impl ShadowMaps {
+    /// Gives an up-to-date map for each of a camera's lights.
+    pub fn of(
+        &mut self,
+        camera: u32,
+        lights: &[PlacedLight],
+        surroundings: Surroundings,
+        workers: &Workers,
+    ) -> &[ShadowMap] {
+        let start = self.keys.len();
+        self.keys.extend(lights.iter().map(|light| (camera, light.node)));
+        self.maps.extend(self.keys[start..].iter().map(|key| self.last_frame.remove(key).unwrap_or_default()));
+        workers.zip(&mut self.maps[start..], lights, 1, |map, light| map.update(light, surroundings));
+        &self.maps[start..]
+    }
+
+    /// Drops the maps that this frame had no use for.
+    pub fn end_frame(&mut self) {
+        self.last_frame.clear();
+        self.last_frame.extend(self.keys.drain(..).zip(self.maps.drain(..)));
+    }
+}

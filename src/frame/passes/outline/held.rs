@@ -1,0 +1,46 @@
+//! Outlined art that comes last in the picture is held back, and drawn once its rings are down. It then lies over them
+//! with no second drawing.
+
+use std::ops::Range;
+
+use super::members::is_laid_over_rings;
+use crate::frame::draw_list::{Batch, captures};
+use crate::frame::passes::context::Context;
+use crate::scene::Effect;
+
+/// The batches that the main pass has yet to draw.
+pub(crate) struct HeldArt<'a> {
+    /// It and all later ones are held.
+    pub first: usize,
+    pub draw: &'a dyn Fn(&mut Context, Range<usize>),
+}
+
+impl HeldArt<'_> {
+    /// Draws those that come before the batch `end`.
+    pub fn release(&mut self, context: &mut Context, end: usize) {
+        if self.first < end {
+            (self.draw)(context, std::mem::replace(&mut self.first, end)..end);
+        }
+    }
+}
+
+/// The first of the batches that can be held back for the camera's first effect.
+pub(crate) fn first_to_hold(context: &Context) -> usize {
+    let (view, list) = (context.view, context.list);
+    let outline = match view.camera.effects.first() {
+        // A fill goes over the art.
+        Some(Effect::Outline(outline)) if outline.fill.is_none() && context.is_drawn_straight() => outline,
+        _ => return list.batches.len(),
+    };
+    let can_be_held = |batch: &Batch| {
+        // Art that fades must not show its own ring, and an outer stroke lies under a ring.
+        let is_opaque = list.quads[batch.quads.start].color[3] == 255;
+        let overhangs = list.stroke(batch).is_some_and(|stroke| stroke.overhang > 0.0);
+        captures(view.camera, outline, list.group(batch))
+            && is_laid_over_rings(context, batch)
+            && is_opaque
+            && !overhangs
+    };
+    let must_be_drawn = |batch: &Batch| view.draws(list.group(batch).layers) && !can_be_held(batch);
+    list.batches.iter().rposition(must_be_drawn).map_or(0, |last| last + 1)
+}

@@ -1,0 +1,46 @@
+//! Shares work out among the processor's cores. A browser gives it only one.
+
+#[cfg(not(target_arch = "wasm32"))]
+use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
+
+#[derive(Default)]
+pub(crate) struct Workers {
+    /// It starts when it is first needed. In rayon's global pool, a frame would wait for the game's own jobs.
+    #[cfg(not(target_arch = "wasm32"))]
+    pool: std::sync::OnceLock<Option<ThreadPool>>,
+}
+
+impl Workers {
+    /// Whether there is more than one.
+    pub fn are_many(&self) -> bool {
+        cfg_select! {
+            target_arch = "wasm32" => false,
+            _ => self.pool().is_some(),
+        }
+    }
+
+    /// Does `work` on each output with the input beside it. A worker takes at least `fewest` at a time.
+    #[cfg_attr(target_arch = "wasm32", expect(unused_variables))]
+    pub fn zip<Output: Send, Input: Sync>(
+        &self,
+        outputs: &mut [Output],
+        inputs: &[Input],
+        fewest: usize,
+        work: impl Fn(&mut Output, &Input) + Sync,
+    ) {
+        let work = |(output, input): (&mut Output, &Input)| work(output, input);
+        #[cfg(not(target_arch = "wasm32"))]
+        if inputs.len() > fewest
+            && let Some(pool) = self.pool()
+        {
+            return pool.install(|| outputs.par_iter_mut().zip(inputs).with_min_len(fewest).for_each(work));
+        }
+        outputs.iter_mut().zip(inputs).for_each(work);
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    fn pool(&self) -> Option<&ThreadPool> {
+        let start = || ThreadPoolBuilder::new().build().ok().filter(|pool| pool.current_num_threads() > 1);
+        self.pool.get_or_init(start).as_ref()
+    }
+}
