@@ -242,16 +242,28 @@ pub(crate) fn winding_number(edges: impl Iterator<Item = (Vec2, Vec2)>, point: V
     edges.map(crossing).sum()
 }
 
-/// `a.min(b)` in one instruction for each part, where that takes five to pass over a NaN. Given one, this gives `b`.
-#[inline]
-pub(crate) fn lesser(a: Vec2, b: Vec2) -> Vec2 {
-    Vec2::select(a.cmplt(b), a, b)
+/// `a.min(b)` in one instruction, where that takes five to pass over a NaN. Given one, this gives `b`.
+#[inline(always)]
+pub(crate) fn min(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
 }
 
 /// Likewise for `a.max(b)`.
+#[inline(always)]
+pub(crate) fn max(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// The [`min`] of each part.
+#[inline]
+pub(crate) fn lesser(a: Vec2, b: Vec2) -> Vec2 {
+    vec2(min(a.x, b.x), min(a.y, b.y))
+}
+
+/// The [`max`] of each part.
 #[inline]
 pub(crate) fn greater(a: Vec2, b: Vec2) -> Vec2 {
-    Vec2::select(a.cmpgt(b), a, b)
+    vec2(max(a.x, b.x), max(a.y, b.y))
 }
 
 /// Rounds down, within a reach that leaves room for arithmetic. `floor` would be a function call on most processors.

@@ -19,5 +19,5 @@ void main() {
     alpha *= texture2D(Mask, pixel * MaskTexel).a;
 #endif
     float fill = clamp((alpha - parameters0.x) / (parameters0.y - parameters0.x), 0.0, 1.0);
-    gl_FragColor = color * vec4(min(alpha * parameters1.x + parameters1.y, 1.0), alpha, fill * shown(parameters0.z), fill);
+    gl_FragColor = color * vec4(clamp(alpha * parameters1.x + parameters1.y, 0.0, 1.0), alpha, fill * shown(parameters0.z), fill);
 }

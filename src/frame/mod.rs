@@ -37,7 +37,7 @@ pub use self::pick::Screen;
 #[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]
 pub(crate) use self::plan::Scratch;
 pub(crate) use self::plan::{Blending, Command, Device, Draw, DrawState, Plan, Stream, Surface, TextureId};
-pub(crate) use self::program::{BuiltIn, DistanceFrom, Program, RingOutput};
+pub(crate) use self::program::{BuiltIn, CompositeOutput, DistanceFrom, Program, RingOutput};
 use self::quad::Quad;
 use self::scratch::ScratchSizes;
 use self::view::{Framing, View};
@@ -101,8 +101,19 @@ impl Planner {
             if self.resources.shaded_targets.len() == shaded {
                 break;
             }
+            self.lighting.end_plan(false);
         }
-        self.lighting.end_frame();
+        let outcome = self.check_limits();
+        self.outline.end_frame();
+        self.lighting.end_plan(outcome.is_ok());
+        outcome?;
+        self.scratch.finish(self.resources.device.largest_texture, &mut self.plan);
+        self.resources.atlas.finish(&mut self.plan);
+        self.resources.contours.end_frame();
+        Ok(&self.plan)
+    }
+
+    fn check_limits(&mut self) -> Result<()> {
         self.resources.refusal.take().map_or(Ok(()), Err)?;
         if self.resources.atlas.is_full {
             let most = limits::RASTER_PIXELS >> 20;
@@ -110,11 +121,7 @@ impl Planner {
                 "the shapes and text in view are past the limit of {most} megapixels"
             )));
         }
-        targets::check_size(&self.plan)?;
-        self.scratch.finish(self.resources.device.largest_texture, &mut self.plan);
-        self.resources.atlas.finish(&mut self.plan);
-        self.resources.contours.end_frame();
-        Ok(&self.plan)
+        targets::check_size(&self.plan)
     }
 
     fn plan_commands(&mut self, scene: &Scene, output: Output) {
@@ -192,9 +199,13 @@ impl Planner {
     fn plan_camera(&mut self, final_view: View, destination: Surface, clear: Option<Color>, is_see_through: bool) {
         let Self { plan, resources, scratch, list, leaves, main, outline, lighting, .. } = self;
         let effects = &final_view.camera.effects;
-        // Until the last effect that reads the picture, it is drawn on two canvases in turn.
-        let mut readers_left = effects.iter().filter(|effect| reads_the_picture(effect)).count();
-        let canvas = |readers_left: usize| TextureId::Canvas(2 * final_view.index + readers_left as u32 % 2);
+        // Until the last effect that reads the picture, it is drawn on canvases. Outlines need the first to stay as it
+        // is, and two others take turns.
+        let readers = effects.iter().filter(|effect| reads_the_picture(effect)).count();
+        let mut readers_left = readers;
+        let canvas = |readers_left: usize| {
+            TextureId::Canvas(3 * final_view.index + if readers_left == readers { 2 } else { readers_left as u32 % 2 })
+        };
         let begin = |plan: &mut Plan, readers_left: usize| {
             if readers_left > 0 {
                 return (final_view.alone(), plan.begin_blank(canvas(readers_left), final_view.area.size()));
@@ -220,7 +231,7 @@ impl Planner {
         let first_held = passes::first_to_hold(context);
         main.plan(context, clear, first_held);
         let held = &mut HeldArt {
-            first: first_held,
+            batches: first_held..list.batches.len(),
             draw: &|context, batches| main.draw(context, batches, context.view.area),
         };
         let blending = if is_opaque(clear, effects) { Blending::Replace } else { Blending::Over };
@@ -236,7 +247,10 @@ impl Planner {
             }
             let context = &mut Context { view: &view, list, surface, resources, scratch, plan };
             match effect {
-                Effect::Outline(settings) => outline.plan(context, settings, held),
+                Effect::Outline(settings) => {
+                    let original = (readers_left < readers).then(|| canvas(readers));
+                    outline.plan(context, settings, held, original);
+                }
                 Effect::Lighting(settings) => lighting.plan(context, settings, picture),
                 Effect::Shader(material) => passes::shader::plan(context, material, picture.texture),
                 Effect::Blur(blur) => passes::blur::plan(context, blur, picture),

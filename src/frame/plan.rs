@@ -46,13 +46,13 @@ pub(crate) enum TextureId {
     Target(u32),
     /// A target's shade, or a smaller copy of either.
     TargetCopy(TargetCopy),
-    /// A camera's picture on its way into an effect that reads it. Each camera has two, which take turns.
+    /// A camera's picture on its way into an effect that reads it. Each camera has up to three.
     Canvas(u32),
     /// The same for its shade; see `passes::shade`.
     ShadeCanvas(u32),
     /// An `Integer` scene's picture before it is enlarged.
     Design,
-    /// A page of the lights' shadow maps, which are uploaded afresh for each frame.
+    /// A page of the lights' shadow maps.
     ShadowMaps(u32),
     /// Working space for a pass, which keeps nothing in it.
     Scratch(Scratch),

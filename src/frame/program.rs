@@ -68,11 +68,22 @@ pub(crate) enum BuiltIn {
     },
     /// Lays finished rings on the picture.
     Composite {
+        output: CompositeOutput,
         many_colors: bool,
         glow: bool,
         bodies: bool,
-        art: bool,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum CompositeOutput {
+    /// For rings that have no art over them yet.
+    Ring,
+    ArtOverRing,
+    /// A factor that takes the background out from under the art, and leaves the art as the picture has it.
+    ArtsShare,
+    /// What the art lets through of the ring, to be added after that.
+    RingBesideArt,
 }
 
 /// Dilates one body.

@@ -70,7 +70,7 @@ fn many_siblings_come_to_the_same_quads_as_a_few_at_a_time() {
     let quads = |per_parent: usize| {
         let (mut scene, random) = (Scene::default(), &mut fastrand::Rng::with_seed(1));
         let mut parent = None;
-        for nth in 0..40_000 {
+        for nth in 0..50_000 {
             if nth % per_parent == 0 {
                 parent = Some(scene.spawn(Node { rotation: 3.0, opacity: 0.9, ..Node::default() }));
             }
@@ -87,7 +87,7 @@ fn many_siblings_come_to_the_same_quads_as_a_few_at_a_time() {
                 _ => {}
             }
             let id = scene.spawn_in(parent.unwrap(), node).unwrap();
-            let children = if nth == 20_000 { 5000 } else { usize::from(kind == 6) };
+            let children = if nth == 20_000 { 13_000 } else { usize::from(kind == 6) };
             (0..children).for_each(|_| _ = scene.spawn_in(id, sprites[0].clone()).unwrap());
         }
         let mut planner = Planner::new(GPU);
@@ -98,7 +98,7 @@ fn many_siblings_come_to_the_same_quads_as_a_few_at_a_time() {
     };
     let [expected, _] = quads(100);
     assert!(expected.len() > 20_000);
-    assert!(quads(40_000).iter().all(|quads| *quads == expected));
+    assert!(quads(50_000).iter().all(|quads| *quads == expected));
 }
 
 #[test]

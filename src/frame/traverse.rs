@@ -144,7 +144,7 @@ impl Traversal {
         Nodes { view, memory: self, window, parent, siblings }
     }
 
-    /// Starts a node's group, and gives what the node comes to in it.
+    /// Starts a node's group. Gives the node's transform, opacity and `z`, with that group.
     #[inline(never)]
     fn start_group(&mut self, view: &View, id: NodeId, node: &Node, mut parent: Inherited) -> Inherited {
         let (above, index) = (self.groups[parent.group as usize], self.groups.len() as u32);
@@ -284,7 +284,7 @@ impl<'a, W: Fn(&Group) -> Bounds> Nodes<'a, '_, W> {
         Some(Placed { id, node: &slot.node, transform, rounding, opacity, z, age, group })
     }
 
-    /// What any node comes to. Its children, if it has any, are visited next.
+    /// Like [`Inherited::handed_to`], for any node. Its children, if it has any, are visited next.
     #[inline(never)]
     fn enter(&mut self, id: NodeId, slot: &Slot) -> Inherited {
         let (view, node) = (self.view, &slot.node);

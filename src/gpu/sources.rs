@@ -1,6 +1,6 @@
 //! Puts the built-in shaders together from the files in `shaders/`.
 
-use crate::frame::{BuiltIn, DistanceFrom, RingOutput, Stream};
+use crate::frame::{BuiltIn, CompositeOutput, DistanceFrom, RingOutput, Stream};
 use crate::scene::Corners;
 
 macro_rules! shader {
@@ -65,8 +65,15 @@ pub(super) fn fragment(built_in: BuiltIn) -> String {
         BuiltIn::Lit { bands, unlit, upright } => {
             assemble(&[("BANDS", bands), ("UNLIT", unlit), ("UPRIGHT", upright)], &[shader!("lighting/composite.frag")])
         }
-        BuiltIn::Composite { many_colors, glow, bodies, art } => {
-            let switches = [("MANY_COLORS", many_colors), ("GLOW", glow), ("BODIES", bodies), ("ART", art)];
+        BuiltIn::Composite { output, many_colors, glow, bodies } => {
+            let switches = [
+                ("ART", output != CompositeOutput::Ring),
+                ("ARTS_SHARE", output == CompositeOutput::ArtsShare),
+                ("RING_BESIDE_ART", output == CompositeOutput::RingBesideArt),
+                ("MANY_COLORS", many_colors),
+                ("GLOW", glow),
+                ("BODIES", bodies),
+            ];
             assemble(&switches, &[shader!("outline/composite.frag")])
         }
     }

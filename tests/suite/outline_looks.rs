@@ -228,7 +228,8 @@ fn a_squash_keeps_its_ring_and_comes_back_to_the_same_fields() {
         };
         (0..=steps).map(upload).sum::<usize>()
     };
-    assert!(uploads_in_a_squash(70) > 0);
+    assert_eq!(uploads_in_a_squash(3), 0, "a squash that passes once bakes nothing");
+    assert!((0..8).map(|_| uploads_in_a_squash(70)).sum::<usize>() > 0);
     assert_eq!(uploads_in_a_squash(33), 0);
 }
 

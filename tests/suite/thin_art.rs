@@ -2,7 +2,8 @@
 
 use limn2d::macroquad::prelude::{BLACK, IVec2, Vec2, WHITE, ivec2, vec2};
 use limn2d::{
-    Align, Effect, Files, Headless, Image, Layers, Node, NodeId, Outline, Scene, Shape, Show, Sprite, Stroke, Text,
+    Align, Effect, Files, Headless, Image, Layers, Lighting, Node, NodeId, Outline, Scene, Shape, Show, Sprite, Stroke,
+    Text,
 };
 
 use crate::oracle::{
@@ -277,5 +278,93 @@ fn rings_that_tie_do_not_mix_and_a_faint_one_takes_nothing_from_an_opaque_one() 
         scene[other].set_outline(color([255, 0, 0, alpha]), 40.0);
         scene[other].opacity = opacity;
         assert_eq!(render(gl, &scene).pixel(18, 30), blue);
+    }
+}
+
+/// A label, a hairline and the fern, in white but for the fern.
+fn thin_nodes() -> [Node; 3] {
+    let line = Shape::line(&[vec2(-80.0, 0.0), vec2(80.0, 10.0)], 1.0, WHITE);
+    [
+        Node::new(Text::new("Illegal 1,117 hp", 12.0, WHITE)),
+        Node::new(line),
+        Node { rotation: 9.0, ..Node::new(fern()) },
+    ]
+}
+
+/// Checks that the picture is `art` over a black ring, but for a hundredth of the art's pixels.
+#[track_caller]
+fn assert_art_over_black(name: &str, picture: &Image, art: &Image) {
+    let count = pixels(size_of(art)).filter(|&p| at(art, p)[3] > 0).count();
+    assert!(count > 50);
+    assert_matches(name, picture, 16, count / 100, |p| (at(art, p)[3] > 0).then(|| over(at(art, p), [0, 0, 0, 255])));
+}
+
+#[test]
+fn flattened_and_clipped_art_lies_over_its_ring() {
+    let gl = &mut Headless::new().unwrap();
+    let clip = |shape: Shape| Node { clip: true, ..Node::new(shape) };
+    let unseen = color([0; 4]);
+    let parents = [
+        Node { flatten: true, ..Node::default() },
+        clip(Shape::circle(100.0, unseen)),
+        clip(Shape::circle(30.0, unseen)),
+        clip(Shape::rounded(vec2(60.0, 40.0), 9.0, unseen)),
+    ];
+    for (index, (parent, node)) in parents.iter().flat_map(|parent| thin_nodes().map(|node| (parent, node))).enumerate()
+    {
+        let (mut scene, id) =
+            outlined(ivec2(220, 140), node, Outline { color: BLACK, width: 3.0, ..Outline::default() });
+        scene.cameras[0].clear = Some(color([255, 0, 255, 255]));
+        let parent = scene.spawn(parent.clone());
+        scene.reparent(id, parent).unwrap();
+        (scene[parent].position, scene[id].position) = (vec2(110.0, 70.0), Vec2::ZERO);
+        assert_art_over_black(&format!("in a scope {index}"), &render(gl, &scene), &art_of(gl, &scene));
+    }
+}
+
+#[test]
+fn a_translucent_node_opens_no_pinholes_in_another() {
+    let gl = &mut Headless::new().unwrap();
+    let [.., fern] = thin_nodes();
+    let (mut scene, _) =
+        outlined(ivec2(220, 140), fern.at(110.0, 70.0), Outline { color: BLACK, ..Outline::default() });
+    scene.cameras[0].clear = Some(color([255, 0, 255, 255]));
+    let art = art_of(gl, &scene);
+    let glass = Node::new(Shape::rect(vec2(3.0, 3.0), WHITE.with_alpha(0.5)));
+    scene.spawn(Node { layers: Some(Layers::OUTLINE), ..glass });
+    assert_art_over_black("pinholes", &render(gl, &with_art_drawn_twice(&scene)), &art);
+}
+
+#[test]
+fn art_over_its_ring_keeps_the_light_that_it_has() {
+    let gl = &mut Headless::new().unwrap();
+    let ambient = [128, 64, 32, 255];
+    for (index, node) in thin_nodes().into_iter().enumerate() {
+        let (mut scene, _) =
+            outlined(ivec2(220, 140), node.at(110.0, 70.0), Outline { color: BLACK, width: 3.0, ..Outline::default() });
+        let unlit = art_of(gl, &scene);
+        let lit = |p| std::array::from_fn(|i| (u32::from(at(&unlit, p)[i]) * u32::from(ambient[i]) / 255) as u8);
+        scene.cameras[0].clear = Some(WHITE);
+        scene.cameras[0]
+            .effects
+            .insert(0, Effect::Lighting(Lighting { ambient: color(ambient), ..Lighting::default() }));
+        assert_art_over_black(&format!("lit {index}"), &render(gl, &scene), &image(size_of(&unlit), lit));
+    }
+}
+
+#[test]
+fn a_translucent_ring_lies_whole_beneath_soft_art() {
+    let gl = &mut Headless::new().unwrap();
+    let [label, ..] = thin_nodes();
+    let (mut scene, id) = outlined(ivec2(220, 140), label.at(110.0, 70.0), Outline::default());
+    let art = art_of(gl, &scene);
+    scene[id].set_outline(color([255, 0, 0, 128]), 3.0);
+    let other = scene.spawn(Shape::circle(2.0, WHITE));
+    scene[other].set_outline(color([0, 255, 0, 128]), 3.0);
+    for scene in [with_art_drawn_twice(&scene), scene] {
+        let ring = over([255, 0, 0, 128], BACKGROUND);
+        assert_matches("translucent", &render(gl, &scene), 3, 0, |p| {
+            (at(&art, p)[3] > 0).then(|| over(at(&art, p), ring))
+        });
     }
 }

@@ -19,9 +19,9 @@ pub(crate) struct Field<'a> {
     pub contour: &'a Arc<Contour>,
     /// Field texels to a unit of the contour.
     pub density: Vec2,
-    /// The contour is first leant by this: each point moves right by so much of its y.
+    /// The contour is first sheared: each point moves right by so much of its y.
     pub shear: f32,
-    /// What it must cover besides its margin, in the space of the leaning contour.
+    /// What it must cover besides its margin, in the space of the sheared contour.
     pub bounds: Bounds,
     /// How many texels it measures into the body, and out of it. Greater distances are clamped.
     pub inside: i32,

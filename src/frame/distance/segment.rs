@@ -3,7 +3,7 @@
 use macroquad::math::{Affine2, Vec2, vec2};
 
 use super::contour::Contour;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, max};
 use crate::scene::Corners;
 
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,12 @@ impl Segment {
                 Self { centre: from.midpoint(to), direction, half_length: from.distance(to) / 2.0, turns }
             })
         })
+    }
+
+    /// One with no neighbours, which has both its corners to itself.
+    pub fn between(from: Vec2, to: Vec2) -> Self {
+        let direction = (to - from).normalize_or(Vec2::X);
+        Self { centre: from.midpoint(to), direction, half_length: from.distance(to) / 2.0, turns: Vec2::ONE }
     }
 
     /// From its own space, in which x runs along it and y into the body of an oriented contour.
@@ -65,8 +71,6 @@ impl Segment {
     pub fn distance_squared(&self, point: Vec2, corners: Corners) -> f32 {
         let (Vec2 { x, y }, Vec2 { x: dx, y: dy }) = (point - self.centre, self.direction);
         let (along, across) = ((x * dx + y * dy).abs(), (y * dx - x * dy).abs());
-        // Unlike `f32::max`, this is one instruction.
-        let max = |a: f32, b: f32| if a > b { a } else { b };
         let beyond = |offset: f32, share: f32| offset.abs() - share.abs() * self.half_length;
         match corners {
             Corners::Round => max(along - self.half_length, 0.0).powi(2) + across * across,

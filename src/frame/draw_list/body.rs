@@ -5,9 +5,7 @@ use macroquad::math::{Affine2, Vec2};
 use crate::frame::distance::{ArtShape, Shape};
 use crate::frame::plan::TextureId;
 use crate::frame::tessellate::{PartOf, Patch, Source};
-use crate::frame::traverse::{Group, Placed};
-use crate::frame::view::View;
-use crate::geometry::{Area, Bounds};
+use crate::geometry::Bounds;
 
 /// What an outline or a light needs to know of a quad.
 #[derive(Clone, Debug)]
@@ -26,7 +24,7 @@ pub(crate) struct Body {
 #[derive(Clone, Debug)]
 pub(crate) enum BodyShape {
     Traced(Shape),
-    /// A camera's target, or clipped art, whose pixels only the GPU knows.
+    /// A camera's target, whose pixels only the GPU knows.
     Target,
     /// An earlier quad's shape takes in this one's.
     Shared,
@@ -54,13 +52,4 @@ pub(crate) fn body_shape(patch: &Patch) -> (BodyShape, Affine2) {
         }
         (_, Source::Target(_)) => (BodyShape::Target, Affine2::IDENTITY),
     }
-}
-
-/// Whether a clip may take any of a node's art, so that its contour is not that of what shows.
-pub(super) fn is_cut(view: &View, placed: &Placed, group: &Group) -> bool {
-    if group.compositing.scissor == Area::HUGE {
-        return false;
-    }
-    let art = Bounds::around(&placed.node.bounds(view.scene, placed.age).transformed(&placed.transform));
-    placed.node.particles.is_some() || !group.compositing.unclipped.encloses(art)
 }

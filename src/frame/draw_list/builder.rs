@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use macroquad::color::WHITE;
-use macroquad::math::Affine2;
 
 use super::art::{find_art, material_art, patch_mip_levels, sharp_sampling};
-use super::body::{Body, BodyShape, body_shape, is_cut};
+use super::body::{Body, body_shape};
 use super::capture::{check_reach, outlined_window};
-use super::leaves::{FEWEST_SIBLINGS, Leaf, Leaves};
+use super::leaves::{Leaf, Leaves};
 use super::list::{BatchKey, DrawList, Shading};
 use super::resources::Resources;
 use super::state::{GroupState, NodeState};
@@ -34,12 +33,17 @@ impl DrawList {
         let mut nodes = traversal.nodes(view, |group| outlined_window(view, group));
         leaves.restart();
         let mut builder = Builder { view, list: self, resources, group: GroupState::NONE, leaves };
+        // Two short loops over a block of nodes keep a processor busier than one long loop does.
+        let mut block = [None; 32];
         loop {
-            if nodes.listed_siblings().len() >= FEWEST_SIBLINGS {
-                builder.add_leaves(&mut nodes);
+            let block = if builder.add_leaves(&mut nodes) { &mut block[..1] } else { &mut block };
+            block.fill_with(|| nodes.next());
+            for placed in block.iter().flatten() {
+                builder.add_node(placed, nodes.group(placed));
             }
-            let Some(placed) = nodes.next() else { break };
-            builder.add_node(&placed, nodes.group(&placed));
+            if block.last().is_none_or(Option::is_none) {
+                break;
+            }
         }
         builder.list.end_batch();
         for scope in &mut traversal.scopes.0 {
@@ -64,14 +68,13 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// Adds the nodes that come next, for as long as the workers have made their quads.
+    /// Adds the nodes that come next, for as long as the workers have made their quads. Gives whether they
+    /// are at work on these siblings.
     #[inline(never)]
-    fn add_leaves(&mut self, nodes: &mut Nodes<impl Fn(&Group) -> Bounds + Sync>) {
-        if !self.resources.workers.are_many() {
-            return;
-        }
-        let mut count = 0;
-        for leaf in self.leaves.next_ones(self.view, nodes, self.resources) {
+    fn add_leaves(&mut self, nodes: &mut Nodes<impl Fn(&Group) -> Bounds + Sync>) -> bool {
+        let (leaves, mut count) = (self.leaves.upcoming(self.view, nodes, self.resources), 0);
+        let has_any = leaves.len() > 0;
+        for leaf in leaves {
             match leaf {
                 Leaf::Drawn(quad, key) => self.list.push(*quad, *key, Shading::Plain, None, None),
                 Leaf::Unseen => {}
@@ -80,6 +83,7 @@ impl Builder<'_> {
             count += 1;
         }
         nodes.skip_siblings(count);
+        has_any
     }
 
     #[inline(always)]
@@ -95,13 +99,12 @@ impl Builder<'_> {
             Some(patch) if self.group.is_plain(&patch, self.resources.device) => {
                 self.add_plain(&patch, NodeState::of(placed))
             }
-            _ => self.add_drawables(*placed, group),
+            _ => self.add_drawables(*placed),
         }
     }
 
     #[inline(never)]
-    fn add_drawables(&mut self, placed: Placed, group: &Group) {
-        self.group.is_cut = self.group.is_captured && is_cut(self.view, &placed, group);
+    fn add_drawables(&mut self, placed: Placed) {
         let (window, node) = (Window { view: self.view, pixels: self.group.window }, NodeState::of(&placed));
         for drawable in placed.node.drawables() {
             tessellate(
@@ -188,8 +191,7 @@ impl Builder<'_> {
     fn add_body(&mut self, patch: &Patch, node: NodeState) -> Option<u32> {
         let normals = self.find_normals(patch);
         (self.group.is_captured || normals.is_some()).then(|| {
-            let (shape, transform) =
-                if self.group.is_cut { (BodyShape::Target, Affine2::IDENTITY) } else { body_shape(patch) };
+            let (shape, transform) = body_shape(patch);
             let (opacity, is_translucent) = (node.opacity * self.group.outer_opacity, patch.color.a < 1.0);
             push_to(&mut self.list.bodies, Body { shape, transform, opacity, is_translucent, normals })
         })

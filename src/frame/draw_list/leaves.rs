@@ -11,13 +11,13 @@ use crate::frame::view::View;
 use crate::geometry::Bounds;
 use crate::scene::NodeId;
 
-/// Fewer take less time on one core than the workers take to wake.
-pub(super) const FEWEST_SIBLINGS: usize = 4096;
-/// How many are made at once. It bounds their memory.
+/// Fewer take no longer on one core, which then need not wake the others or fetch the nodes back from their caches.
+const FEWEST_SIBLINGS: usize = 12_000;
+/// About how many are made at once. It bounds their memory.
 const MOST_SIBLINGS: usize = 32_768;
 const SIBLINGS_PER_JOB: usize = 256;
 
-/// What a node comes to.
+/// What a worker makes of a node.
 #[derive(Clone, Copy)]
 pub(super) enum Leaf {
     Drawn(Quad, BatchKey),
@@ -39,24 +39,30 @@ impl Leaves {
         self.start = None;
     }
 
-    /// Gives what the next node and some of its later siblings come to, in order.
-    pub(super) fn next_ones<W: Fn(&Group) -> Bounds + Sync>(
+    /// Gives the leaves of the next node and of some of its later siblings, in order.
+    pub(super) fn upcoming<W: Fn(&Group) -> Bounds + Sync>(
         &mut self,
         view: &View,
         nodes: &Nodes<W>,
         resources: &Resources,
-    ) -> impl Iterator<Item = &Leaf> + use<'_, W> {
+    ) -> impl ExactSizeIterator<Item = &Leaf> + use<'_, W> {
         let siblings = nodes.listed_siblings();
-        let is_next = |&(id, _): &(NodeId, Leaf)| siblings.last().is_some_and(|&(_, next)| next == id);
-        let left = self.start.and_then(|start| siblings.len().checked_sub(start));
-        let left = left.filter(|&left| self.made.get(left.wrapping_sub(1)).is_some_and(is_next));
-        let left = left.unwrap_or_else(|| self.make(view, nodes, resources));
-        self.made[..left].iter().rev().map(|(_, leaf)| leaf)
+        // How many of `made` have yet to be taken, if the next node is among them.
+        let untaken = self.start.and_then(|start| siblings.len().checked_sub(start)).filter(|&count| {
+            let next_made = self.made.get(..count).and_then(<[_]>::last);
+            next_made.zip(siblings.last()).is_some_and(|((made, _), (_, next))| made == next)
+        });
+        let count = untaken.unwrap_or_else(|| self.make(view, nodes, resources));
+        self.made[..count].iter().rev().map(|(_, leaf)| leaf)
     }
 
-    /// Gives how many it made.
+    /// Gives how many it made, which is none unless that pays.
     fn make(&mut self, view: &View, nodes: &Nodes<impl Fn(&Group) -> Bounds + Sync>, resources: &Resources) -> usize {
-        let start = *self.start.insert(nodes.listed_siblings().len().saturating_sub(MOST_SIBLINGS));
+        let count = nodes.listed_siblings().len();
+        if count < FEWEST_SIBLINGS || !resources.workers.are_many() {
+            return 0;
+        }
+        let start = *self.start.insert(if count < MOST_SIBLINGS + FEWEST_SIBLINGS { 0 } else { count - MOST_SIBLINGS });
         let (siblings, (index, group)) = (&nodes.listed_siblings()[start..], nodes.parent_group());
         let group = GroupState::new(view, index, group);
         let leaf = |id: NodeId| {

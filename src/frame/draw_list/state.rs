@@ -21,8 +21,6 @@ pub(super) struct GroupState {
     /// Whether the camera draws or outlines it.
     is_wanted: bool,
     pub is_captured: bool,
-    /// Whether a clip may cut the outlined node at hand.
-    pub is_cut: bool,
     /// That of the flattened pictures that it is in, which its ring fades with too.
     pub outer_opacity: f32,
     pub flash: Option<Color>,
@@ -35,7 +33,6 @@ impl GroupState {
         index: u32::MAX,
         is_wanted: false,
         is_captured: false,
-        is_cut: false,
         outer_opacity: 1.0,
         flash: None,
         window: Bounds::EMPTY,
@@ -49,7 +46,6 @@ impl GroupState {
             index,
             is_wanted: is_captured || view.draws(group.layers),
             is_captured,
-            is_cut: false,
             outer_opacity: group.compositing.opacity,
             flash: group.flash,
             window,

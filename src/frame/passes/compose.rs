@@ -50,7 +50,7 @@ impl Canvas {
     }
 
     /// Blends it onto the same pixels of the view in another canvas, and leaves that begun.
-    fn show_on(&self, context: &mut Context, other: &Self, blending: Blending, tint: Color) {
+    pub fn show_on(&self, context: &mut Context, other: &Self, blending: Blending, tint: Color) {
         let quad =
             Quad { color: bytes(premultiplied(tint)), ..Quad::copy(self.pixels(), self.area.moved(other.shift)) };
         let state = DrawState::new(BuiltIn::Sprite { tinted: true }, blending, other.pixels(), &[self.texture()]);
@@ -181,8 +181,16 @@ fn cut(context: &mut Context, layer: &Canvas, scope: &Scope) -> f32 {
     }
 }
 
+/// Keeps what is on a canvas only as far as the clips among a scope and its ancestors leave it.
+pub(super) fn multiply_by_masks(context: &mut Context, canvas: &Canvas, scope: Option<u32>) {
+    let list = context.list;
+    for (_, scope) in list.scopes().lineage(scope) {
+        cut(context, canvas, scope);
+    }
+}
+
 /// Keeps what is on a canvas only as far as these of the draw list's mask quads have alpha. Leaves it begun.
-pub(super) fn multiply_by_mask(context: &mut Context, canvas: &Canvas, quads: Range<usize>) {
+fn multiply_by_mask(context: &mut Context, canvas: &Canvas, quads: Range<usize>) {
     let (list, mask) = (context.list, Canvas::blank(context, Scratch::Mask, canvas.area));
     let sprite = BuiltIn::Sprite { tinted: false };
     for (quad, key) in &list.masks[quads] {

@@ -3,6 +3,7 @@
 pub(super) mod blur;
 mod compose;
 mod context;
+mod edges;
 pub(super) mod grade;
 mod lighting;
 mod main;

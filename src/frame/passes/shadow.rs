@@ -7,12 +7,13 @@ use macroquad::math::Vec2;
 use super::blur::Blurred;
 use super::compose::{Canvas, Selection, bounds, compose};
 use super::context::Context;
+use crate::frame::draw_list::DrawList;
 use crate::frame::plan::{Blending, DrawState, Scratch};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::{Quad, bytes, premultiplied};
 use crate::frame::scope::{Compositing, ScopeKind};
 use crate::frame::view::blur_reach;
-use crate::geometry::Bounds;
+use crate::geometry::{Area, Bounds};
 use crate::scene::{DropShadow, Effect, Filter};
 
 #[derive(Default)]
@@ -45,26 +46,41 @@ impl Shadows {
                 continue;
             }
             let (offset, sigma) = (shadow.offset * view.framing.scale, view.sigma(shadow.blur));
-            // A later shadow joins this one unless it falls on something that is drawn between their nodes, or its node
-            // has another clip and is not within the casters so far, as the contents of a card are.
-            let (mut casters, mut between) = (Bounds::EMPTY, Bounds::EMPTY);
+            let (mut casters, mut between, mut card) = (Bounds::EMPTY, Bounds::EMPTY, Bounds::EMPTY);
             for index in batches.clone() {
-                let own = bounds(list, [&list.batches[index]]);
+                let (own, own_scissor) = (bounds(list, [&list.batches[index]]), clips_of(index).scissor);
                 if !casts(index) {
                     between = between.union(own);
-                } else if own.moved(offset).grown(blur_reach(sigma)).overlaps(between)
-                    || clips_of(index).scissor != scissor && !casters.grown(1.0).encloses(own)
-                {
-                    break;
-                } else {
-                    casters = casters.union(own);
-                    *done = index + 1;
+                    continue;
                 }
+                // A shadow that falls on something drawn since this one's first node must come after that.
+                if own.moved(offset).grown(blur_reach(sigma)).overlaps(between) {
+                    break;
+                }
+                // One under another clip must be clipped, unless the clip's own art casts, as a card's does.
+                if own_scissor != scissor && !card.encloses(own_scissor.bounds()) {
+                    card = if casts(index - 1) { art_behind(list, index, own_scissor) } else { Bounds::EMPTY };
+                    if !card.encloses(own_scissor.bounds()) {
+                        break;
+                    }
+                }
+                casters = casters.union(own);
+                *done = index + 1;
             }
             let source = Source { batches: batches.start..*done, depth, bounds: casters };
             draw(context, &clipped, source, shadow, offset, sigma);
         }
     }
+}
+
+/// The box round the visible quads that meet `scissor`, among those of the group just before the batch `index`.
+fn art_behind(list: &DrawList, index: usize, scissor: Area) -> Bounds {
+    /// A scissor is rounded outwards from its art by less than this many pixels.
+    const ROUNDING: f32 = 2.0;
+    let group = list.batches[index - 1].key.group;
+    let quads = list.batches[..index].iter().rev().take_while(|batch| batch.key.group == group);
+    let behind = quads.flat_map(|batch| list.quads_of(batch)).filter(|quad| quad.color[3] > 0).map(Quad::bounds);
+    behind.filter(|quad| quad.overlaps(scissor.bounds())).fold(Bounds::EMPTY, Bounds::union).grown(ROUNDING)
 }
 
 /// The batches that cast one shadow.

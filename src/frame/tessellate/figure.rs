@@ -103,7 +103,9 @@ pub(super) fn emit_as_one<'a>(
     whole: PartOf<'a>,
     mut emit: impl FnMut(&Patch),
 ) {
-    let view = window.view.area.bounds();
+    // A clip may leave only some of the view, or only what lies just outside it.
+    let view = Some(window.view.area.bounds().intersection(window.pixels)).filter(|view| view.area() > 0.0);
+    let view = view.unwrap_or(window.pixels);
     let gaps = patches.clone().map(|patch| -Bounds::around(&patch.corners).intersection(view).size().min_element());
     let nearest = (gaps.clone().position(|gap| gap < 0.0))
         .or_else(|| gaps.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index));

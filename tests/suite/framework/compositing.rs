@@ -172,11 +172,12 @@ fn a_panel_with_no_art_clips_to_its_box() {
 #[test]
 fn a_shadow_stays_inside_a_bare_panel_that_follows_another_caster() {
     let effect = r#"DropShadow(layers: ["A"], offset: (0, 15), blur: 0, color: "black")"#;
-    let (free, row) = (rect(70, 5, 10, 10, "red"), rect(0, 0, 30, 10, "red"));
+    let (free, row) = (rect(70, -5, 10, 20, "red"), rect(0, 0, 30, 10, "red"));
     let nodes = format!(
-        r#"({}), (layers: ["A"], {free}),
-            (layers: ["A"], clip: true, panel: (height: 20, anchor: (0, 0)), children: [({row})])"#,
-        rect(0, 0, 120, 90, "blue")
+        r#"({}), (layers: ["A"], children: [({free}), ({}),
+            (clip: true, panel: (height: 20, anchor: (0, 0)), children: [({row})])])"#,
+        rect(0, 0, 120, 90, "blue"),
+        rect(-9, 60, 10, 10, "red")
     );
     let picture = render(&scene(effect, &nodes));
     assert_eq!([(10, 17), (10, 22), (75, 22)].map(|p| at(&picture, p.into())), [BLACK, BLUE, BLACK]);

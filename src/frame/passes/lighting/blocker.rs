@@ -6,7 +6,8 @@ use macroquad::math::{Vec2, vec2};
 use multiversion::multiversion;
 
 use super::diamond::{taxicab, turn_of};
-use super::edge::Edge;
+use crate::frame::passes::edges::Edge;
+use crate::geometry::{max, min};
 
 /// A pixel is lit by its four corners. Light stops this far short of leaving a caster along each axis, so none gets beyond.
 const INSET: f32 = 0.52;
@@ -96,15 +97,4 @@ impl<const N: usize> Blocker<N> {
 fn within_a_turn(turn: f32, lowest: f32) -> f32 {
     let raised = if turn < lowest { turn + 1.0 } else { turn };
     if raised < lowest { raised + 1.0 } else { raised }
-}
-
-/// Unlike `f32::max`, this is one instruction.
-#[inline(always)]
-pub(super) fn max(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
-
-#[inline(always)]
-pub(super) fn min(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
 }

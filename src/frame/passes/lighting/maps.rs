@@ -26,17 +26,17 @@ impl ShadowMaps {
         lights: &[PlacedLight],
         surroundings: Surroundings,
         workers: &Workers,
-    ) -> &[ShadowMap] {
+    ) -> &mut [ShadowMap] {
         let start = self.keys.len();
         self.keys.extend(lights.iter().map(|light| (camera, light.node)));
         self.maps.extend(self.keys[start..].iter().map(|key| self.last_frame.remove(key).unwrap_or_default()));
         workers.zip(&mut self.maps[start..], lights, 1, |map, light| map.update(light, surroundings));
-        &self.maps[start..]
+        &mut self.maps[start..]
     }
 
-    /// Drops the maps that this frame had no use for.
-    pub fn end_frame(&mut self) {
+    /// Drops the maps that this plan had no use for, or all of them if its uploads will not be carried out.
+    pub fn end_plan(&mut self, will_run: bool) {
         self.last_frame.clear();
-        self.last_frame.extend(self.keys.drain(..).zip(self.maps.drain(..)));
+        self.last_frame.extend(self.keys.drain(..).zip(self.maps.drain(..)).filter(|_| will_run));
     }
 }

@@ -5,18 +5,16 @@
 
 mod blocker;
 mod casters;
-mod clip;
 mod diamond;
-mod edge;
 mod lights;
 mod maps;
 mod pages;
-mod seams;
 mod shadow_map;
 mod special_art;
 mod sun;
 
 use std::f32::consts::GOLDEN_RATIO;
+use std::sync::Arc;
 
 use macroquad::color::Color;
 use macroquad::math::{IVec2, Vec2, Vec3, Vec4};
@@ -31,7 +29,7 @@ use self::special_art::{Feet, Foot, SpecialArt};
 use self::sun::PlacedSun;
 use super::context::{Context, Picture};
 use crate::frame::atlas::{ImagePart, mip_levels};
-use crate::frame::plan::{Blending, DrawState, Scratch, TextureId};
+use crate::frame::plan::{Blending, DrawState, Scratch, TextureId, Upload};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::Quad;
 use crate::frame::traverse::{Placed, Traversal};
@@ -48,13 +46,13 @@ pub(crate) struct LightingPass {
     feet: Feet,
     casters: Casters,
     maps: ShadowMaps,
-    pages: Pages,
     traversal: Traversal,
 }
 
 impl LightingPass {
-    pub fn end_frame(&mut self) {
-        self.maps.end_frame();
+    /// Call after each plan, with whether it will be carried out.
+    pub fn end_plan(&mut self, will_run: bool) {
+        self.maps.end_plan(will_run);
     }
 
     /// Draws the picture so far as it is lit.
@@ -128,7 +126,7 @@ impl LightingPass {
     fn draw_lights(&mut self, context: &mut Context, buffer: Area, range: f32, normals: bool) {
         let most_directions = MOST_DIRECTIONS.min(context.resources.device.largest_texture);
         let surroundings = Surroundings { casters: &self.casters, tree: &context.view.scene.tree, most_directions };
-        self.pages.start(most_directions, context.plan);
+        let mut pages = Pages::new(most_directions, context.plan);
         // Lights that are alike share a shelf, and a draw.
         self.lights.sort_by_key(|light| {
             (light.taps(), light.cone.is_some(), light.image.as_ref().map(|image| image.identity()))
@@ -136,11 +134,18 @@ impl LightingPass {
         let (mut polygons, mut unshadowed) = (Vec::new(), Vec::new());
         let maps = self.maps.of(context.view.index, &self.lights, surroundings, &context.resources.workers);
         for (nth, (light, map)) in self.lights.iter().zip(maps).enumerate() {
-            let map = Some(map).filter(|map| map.has_shadows());
-            for foot in self.feet.values_mut().filter(|foot| foot.bounds.overlaps(light.bounds)) {
-                foot.add(|point| light.at(point) * map.map_or(1.0, |map| map.seen(point - light.centre)));
+            let is_in_view = light.bounds.overlaps(buffer.bounds());
+            let room = (is_in_view && map.has_shadows()).then(|| pages.add(map.pixels.size, context.plan));
+            if std::mem::replace(&mut map.uploaded_at, room) != room
+                && let Some((texture, place)) = room
+            {
+                context.plan.uploads.push(Upload { texture, corner: place.min, pixels: Arc::clone(&map.pixels) });
             }
-            if !light.bounds.overlaps(buffer.bounds()) {
+            let map = Some(&*map).filter(|map| map.has_shadows());
+            for foot in self.feet.values_mut().filter(|foot| foot.bounds.overlaps(light.bounds)) {
+                foot.add(|point| light.at(point) * map.map_or(1.0, |map| map.seen(light, point)));
+            }
+            if !is_in_view {
                 continue;
             }
 
@@ -149,7 +154,7 @@ impl LightingPass {
                 let region = atlas.region(ImagePart::alone(image, mip_levels((size / light.radius / 2.0).powf(2.0))));
                 (region.texture, region.uv(Bounds::new(Vec2::ZERO, size)))
             });
-            let (page, map_place) = map.map(|map| self.pages.add(&map.pixels, context.plan)).unwrap_or_default();
+            let (page, map_place) = room.unwrap_or_default();
             let phase = ((nth as f32 * GOLDEN_RATIO).fract() * 255.0).round() as u8;
             light.cover(map, uv, |polygon| {
                 let polygon = polygon.moved(TO_BUFFER).colored([phase, 0, 0, 0]);
@@ -169,7 +174,6 @@ impl LightingPass {
         for (state, polygon) in unshadowed {
             context.plan.draw_wide(&state, Some(Filter::Linear), [polygon]);
         }
-        self.pages.flush(context.plan);
     }
 }
 

@@ -4,14 +4,18 @@
 //! A cell holds 1 over the distance at which a ray first leaves a caster. Distances and directions are those of a
 //! [diamond](super::diamond). The cells are then encoded as pixels.
 
-use macroquad::math::{IVec2, Vec2, ivec2};
+use std::sync::Arc;
 
-use super::blocker::{add_edges, max, min};
+use macroquad::math::{Vec2, ivec2};
+
+use super::blocker::add_edges;
 use super::casters::Casters;
 use super::diamond::{direction_of, taxicab, turn_of};
-use super::edge::Edge;
 use super::lights::PlacedLight;
 use crate::assets::Pixels;
+use crate::frame::passes::edges::Edge;
+use crate::frame::plan::TextureId;
+use crate::geometry::{Area, max, min};
 use crate::scene::{NodeId, Tree};
 
 /// The most directions in a map, and so the width of a page of maps.
@@ -38,21 +42,18 @@ pub(super) struct Surroundings<'a> {
 pub(super) struct ShadowMap {
     /// The map as the shader reads it: a column for each direction, and a row for each pair of points. A texel holds
     /// two distances of 16 bits, in [`PlacedLight::map_unit`]s.
-    pub pixels: Pixels,
+    pub pixels: Arc<Pixels>,
+    /// Where the GPU has those.
+    pub uploaded_at: Option<(TextureId, Area)>,
     /// For [`SECTORS`] even directions, a taxicab distance that no light passes anywhere between the direction's
     /// neighbours. Only a large light has these.
     pub furthest: Option<[f32; SECTORS]>,
-    /// Row by row. 0 where nothing is in the way, and empty if that is so everywhere.
-    cells: Vec<f32>,
-    size: IVec2,
     /// What the light was like when it was traced.
     form: Form,
     /// The point that each column was traced from. Like `edges`, they count from the light's centre.
     points: Vec<Vec2>,
     /// Those by which light may leave a caster.
     edges: Vec<Edge>,
-    /// Where each row starts, and where the last one ends.
-    directions: Vec<Vec2>,
     /// The nodes that cast no shadow from this light.
     ignored: Vec<NodeId>,
 }
@@ -96,51 +97,49 @@ impl ShadowMap {
     }
 
     fn trace(&mut self, light: &PlacedLight, most_directions: i32) {
-        self.cells.clear();
-        if self.edges.is_empty() {
+        self.uploaded_at = None;
+        if !self.has_shadows() {
             return;
         }
         let Form { disc, reach, taps } = self.form;
         self.points.clear();
         self.points.extend(points_of_disc(taps).map(|point| point * disc));
-        // The points of a soft light hide each other's steps.
-        let wanted = reach
-            * match taps {
-                1 => 8.0,
-                2 => 5.0,
-                _ => 3.25,
-            };
-        let rows = ((wanted as usize).clamp(1, most_directions as usize).next_multiple_of(SECTORS)) as i32;
-        self.size = ivec2(self.points.len() as i32, rows);
-        if self.directions.len() != rows as usize + 1 {
-            self.directions = (0..=rows).map(|row| direction_of(row as f32 / rows as f32)).collect();
-        }
-        self.cells.resize(self.size.element_product() as usize, 0.0);
+        // The points of a soft light hide each other's steps, and more of them do so better.
+        let directions_per_pixel = match taps {
+            1 => 8.0,
+            2 => 5.0,
+            _ => 3.25,
+        };
+        let rows =
+            ((reach * directions_per_pixel) as usize).clamp(1, most_directions as usize).next_multiple_of(SECTORS);
         match self.points.len() {
-            1 => self.fill::<1>(light),
-            8 => self.fill::<8>(light),
-            16 => self.fill::<16>(light),
-            _ => self.fill::<32>(light),
+            1 => self.fill::<1>(light, rows),
+            8 => self.fill::<8>(light, rows),
+            16 => self.fill::<16>(light, rows),
+            _ => self.fill::<32>(light, rows),
         }
     }
 
     /// With the number of points known to the compiler, it works on several at a time.
-    fn fill<const POINTS: usize>(&mut self, light: &PlacedLight) {
-        add_edges::<POINTS>(&self.edges, &self.points, &self.directions, &mut self.cells);
+    fn fill<const POINTS: usize>(&mut self, light: &PlacedLight, rows: usize) {
+        let directions = Vec::from_iter((0..=rows as i32).map(|row| direction_of(row as f32 / rows as f32)));
+        // Row by row. 0 where nothing is in the way.
+        let mut cells = vec![0.0; rows * POINTS];
+        add_edges::<POINTS>(&self.edges, &self.points, &directions, &mut cells);
         if POINTS > 1 {
-            self.put_out_points_beyond_walls();
+            self.put_out_points_beyond_walls(&mut cells);
         }
-        encode::<POINTS>(self.cells.as_chunks().0, light.map_unit(), &mut self.pixels);
-        self.furthest = (light.reach > LEAST_REACH_TO_CUT).then(|| self.find_furthest());
+        encode::<POINTS>(cells.as_chunks().0, light.map_unit(), Arc::make_mut(&mut self.pixels));
+        self.furthest = (light.reach > LEAST_REACH_TO_CUT).then(|| self.find_furthest(&cells));
     }
 
     /// Whether anything is in the light's way.
     pub fn has_shadows(&self) -> bool {
-        !self.cells.is_empty()
+        !self.edges.is_empty()
     }
 
     /// A disc that stuck out through a wall would shine on its far side.
-    fn put_out_points_beyond_walls(&mut self) {
+    fn put_out_points_beyond_walls(&self, cells: &mut [f32]) {
         // A light on the very face of a wall is in front of it.
         const ON_THE_FACE: f32 = 0.5;
         let far_sides =
@@ -150,25 +149,27 @@ impl ShadowMap {
                 let from_point = Edge { from: edge.from - point, to: edge.to - point };
                 let is_between_its_ends = edge.from.perp_dot(point) >= 0.0 && point.perp_dot(edge.to) >= 0.0;
                 if from_point.distance() < CLEARANCE || is_between_its_ends && from_point.depth() < 0.0 {
-                    self.cells[column..].iter_mut().step_by(self.points.len()).for_each(|cell| *cell = f32::MAX);
+                    cells[column..].iter_mut().step_by(self.points.len()).for_each(|cell| *cell = f32::MAX);
                 }
             }
         }
     }
 
-    /// The share of the light's disc that sees a place `away` from its centre.
-    pub fn seen(&self, away: Vec2) -> f32 {
-        let sees = |&(column, point): &(usize, &Vec2)| {
-            let away = away - *point;
-            let row = ((turn_of(away) * self.size.y as f32) as usize).min(self.size.y as usize - 1);
-            self.cells[row * self.points.len() + column] * taxicab(away) <= 1.0
+    /// The share of the light's disc that sees a point.
+    pub fn seen(&self, light: &PlacedLight, point: Vec2) -> f32 {
+        let (Pixels { size, texels }, directions) = (&*self.pixels, self.pixels.size.x as usize);
+        let sees = |&(nth, of_disc): &(usize, &Vec2)| {
+            let away = point - light.centre - *of_disc;
+            let direction = ((turn_of(away) * size.x as f32) as usize).min(directions - 1);
+            let distance = (u32::from_le_bytes(texels[nth / 2 * directions + direction]) >> (nth % 2 * 16)) as u16;
+            taxicab(away) < f32::from(distance) * light.map_unit()
         };
         self.points.iter().enumerate().filter(sees).count() as f32 / self.points.len() as f32
     }
 
-    fn find_furthest(&self) -> [f32; SECTORS] {
+    fn find_furthest(&self, cells: &[f32]) -> [f32; SECTORS] {
         let mut least = [0.0; SECTORS];
-        for (least, sector) in least.iter_mut().zip(self.cells.chunks(self.cells.len() / SECTORS)) {
+        for (least, sector) in least.iter_mut().zip(cells.chunks(cells.len() / SECTORS)) {
             // Positive numbers sort as their bits do, which compare several at a time.
             let bits = sector.iter().fold(i32::MAX, |all, cell| all.min(cell.to_bits().cast_signed()));
             *least = f32::from_bits(bits.cast_unsigned());

@@ -3,8 +3,8 @@
 use macroquad::math::{Vec2, Vec3};
 
 use super::casters::Casters;
-use super::edge::Edge;
 use super::lights::as_light;
+use crate::frame::passes::edges::Edge;
 use crate::frame::quad::{Polygon, Vertex};
 use crate::frame::view::View;
 use crate::geometry::{Bounds, direction};

@@ -2,12 +2,17 @@
 
 use std::ops::Range;
 
+use macroquad::color::{Color, WHITE};
+
 use super::members::{Member, Members, is_laid_over_rings};
 use super::slot::{Cutter, Slot};
 use crate::frame::coverage::{CellSet, cells_of};
+use crate::frame::draw_list::Batch;
+use crate::frame::passes::compose::{Canvas, multiply_by_masks};
 use crate::frame::passes::context::Context;
-use crate::frame::plan::Blending;
+use crate::frame::plan::{Blending, DrawState, Scratch, Surface};
 use crate::frame::quad::Polygon;
+use crate::frame::scope::Compositing;
 use crate::geometry::Bounds;
 
 #[derive(Default)]
@@ -70,17 +75,33 @@ impl OutlinedArt {
 
 fn paint(context: &mut Context, member: &Member, slot: &Slot, pieces: impl Iterator<Item = Polygon>) {
     let batch = &context.list.batches[member.batch];
-    let Some(mut state) = context.state_of(batch, slot.scissor(context, batch)) else { return };
-    state.blending = match state.blending {
+    let Some(state) = context.state_of(batch, slot.scissor(context, batch)) else { return };
+    let blending = match state.blending {
         Blending::Over if member.owner.is_none() => Blending::Atop,
         Blending::Add => Blending::AddAtop,
         unchanged => unchanged,
     };
+    let Compositing { scope, unclipped, opacity, .. } = context.list.group(batch).compositing;
+    if scope.is_none() || opacity >= 1.0 && unclipped.encloses(member.bounds) {
+        return paint_with(context, batch, &DrawState { blending, ..state }, pieces);
+    }
+    // Any shader's art can be masked and faded once it is on a layer.
+    let (mut pieces, area) = (pieces.peekable(), member.bounds.pixels().intersection(slot.area));
+    if pieces.peek().is_some() && !area.is_empty() {
+        let layer = Canvas::filled(context, Scratch::Layer(0), area, slot.shift, Color::default());
+        paint_with(context, batch, &DrawState { blending: Blending::Over, ..state }, pieces);
+        multiply_by_masks(context, &layer, scope);
+        let sheet = Canvas { surface: Surface::Texture(Scratch::OutlinedArt.into()), ..layer };
+        layer.show_on(context, &sheet, blending, WHITE.with_alpha(opacity));
+    }
+}
+
+fn paint_with(context: &mut Context, batch: &Batch, state: &DrawState, pieces: impl Iterator<Item = Polygon>) {
     // An outer stroke is no part of the art, and lies under a ring.
     match context.list.stroke(batch).map(|stroke| stroke.without_outer_line()) {
         Some(stroke) => {
-            context.plan.draw_wide(&state, batch.key.filter, pieces.map(|piece| stroke.with_parameters(piece)))
+            context.plan.draw_wide(state, batch.key.filter, pieces.map(|piece| stroke.with_parameters(piece)))
         }
-        None => context.paint(batch, &state, pieces),
+        None => context.paint(batch, state, pieces),
     }
 }

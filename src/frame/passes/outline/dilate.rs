@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use macroquad::math::{Affine2, Vec2};
 
+use super::baking::Baking;
 use super::members::{Member, Members, Ring, Style};
 use super::slot::{Cutter, Extent, Slot, cells_spanning};
 use crate::frame::atlas::AtlasRegion;
@@ -15,6 +16,7 @@ use crate::frame::coverage::{CELL, CellSet, cells_of};
 use crate::frame::distance::{Contour, Field, Segment, Shape};
 use crate::frame::draw_list::{Body, BodyShape};
 use crate::frame::passes::context::Context;
+use crate::frame::passes::edges::Edge;
 use crate::frame::plan::{Scratch, TextureId};
 use crate::frame::program::DistanceFrom;
 use crate::frame::quad::{Parameters, Polygon, Quad, WidePolygon};
@@ -23,8 +25,6 @@ use crate::scene::Corners;
 
 /// A body whose field would have more texels than this is drawn by its segments, which need no baking.
 const LARGEST_FIELD: i32 = 1 << 17;
-/// The texels that one sheet may bake. Bodies past that are drawn by their segments until a later frame.
-const BAKING_BUDGET: i32 = 1 << 18;
 /// How far off a ring's edge may be because its field was baked for another distortion.
 const TOLERANCE_PX: f32 = 0.05;
 
@@ -43,7 +43,7 @@ pub(super) struct Dilation {
     open: CellSet,
     filled_cells: CellSet,
     cutter: Cutter,
-    texels_baked: i32,
+    pub baking: Baking,
 }
 
 impl Dilation {
@@ -51,16 +51,19 @@ impl Dilation {
     pub fn build(&mut self, context: &mut Context, style: &Style, members: &Members, slots: &[Slot]) {
         self.runs.clear();
         self.filled.clear();
-        self.texels_baked = 0;
         let (list, start) = (context.list, context.plan.wide_polygons.len());
         for slot in slots {
             let bodies = members.of_group(slot.group).filter_map(|member| {
                 let body = &list.bodies[list.batches[member.batch].body? as usize];
                 Some((member, member.ring.as_ref().filter(|ring| ring.ramp.strength > 0.0)?, body))
             });
-            self.find_filled_cells(style, slot, bodies.clone().map(|(_, ring, body)| (ring, body)));
+            self.open.copy(slot.needed.slice(), cells_of(slot.area));
+            // A GPU draws the rings sooner than the CPU can find where it need not.
+            if context.resources.device.software {
+                self.find_filled_cells(style, slot, bodies.clone().map(|(_, ring, body)| (ring, body)));
+            }
             for (member, ring, body) in bodies {
-                self.add(context, &Dilating { style, slot, member, ring, body });
+                self.add(context, &Dilating { style, slot, member, ring, body }, &members.cut_edges.all);
             }
         }
         self.sort_runs(&mut context.plan.wide_polygons, start);
@@ -88,13 +91,11 @@ impl Dilation {
         bodies: impl Iterator<Item = (&'a Ring, &'a Body)>,
     ) {
         const POINTS_PER_BODY: usize = 12;
-        let cells = cells_of(slot.area);
-        self.open.copy(slot.needed.slice(), cells);
         if style.many_colors || style.is_covered || style.gap > 0.0 || style.reach < 2.0 * CELL as f32 {
             return;
         }
-        self.filled_cells.reset(cells);
-        for (ring, body) in bodies.filter(|(_, body)| body.opacity >= 1.0) {
+        self.filled_cells.reset(cells_of(slot.area));
+        for (ring, body) in bodies.filter(|(ring, body)| body.opacity >= 1.0 && ring.cut.is_none()) {
             let points = ring.contour.as_ref().map_or(&[][..], |contour| &contour.points);
             let half_side = ring.ramp.solid / style.outline.corners.distance(1.0, 1.0);
             for &point in points.iter().step_by(points.len() / POINTS_PER_BODY + 1) {
@@ -108,7 +109,7 @@ impl Dilation {
         self.filled_cells.rectangles(0, |area| self.filled.push(area.moved(slot.shift)));
     }
 
-    fn add(&mut self, context: &mut Context, dilating: &Dilating) {
+    fn add(&mut self, context: &mut Context, dilating: &Dilating, cut_edges: &[Edge]) {
         let Dilating { style, slot, member, ring, body } = *dilating;
         let Some(contour) = &ring.contour else {
             let area = member.bounds.grown(ring.ramp.end + 1.0).pixels().intersection(slot.area);
@@ -120,8 +121,13 @@ impl Dilation {
         if contour.points.is_empty() || !self.open.touches(cells_of(reached.pixels())) {
             return;
         }
+        if let Some(cut) = ring.cut.clone() {
+            let segments = cut_edges[cut].iter().map(|edge| Segment::between(edge.from, edge.to));
+            return self.add_segments(context, dilating, segments, contour.is_oriented.then_some(1.0));
+        }
         let Some((field, baked)) = self.field(context, dilating, contour) else {
-            return self.add_segments(context, dilating, contour);
+            let inwards = contour.is_oriented.then_some(body.transform.matrix2.determinant().signum());
+            return self.add_segments(context, dilating, Segment::all(contour, &body.transform), inwards);
         };
         let transform = body.transform * shearing(-field.shear);
         let scale = stretch(&transform);
@@ -178,12 +184,8 @@ impl Dilation {
         {
             return None;
         }
-        let atlas = &mut context.resources.atlas;
-        let baked = atlas.find(&field).copied().or_else(|| {
-            self.texels_baked = self.texels_baked.saturating_add(texels as i32);
-            (self.texels_baked <= BAKING_BUDGET).then(|| atlas.region(field))
-        })?;
-        Some((field, baked))
+        let is_distorted = (aspect, shear) != (Vec2::ONE, 0.0);
+        Some((field, self.baking.find_or_bake(&mut context.resources.atlas, field, is_distorted)?))
     }
 
     fn add_quad(
@@ -205,20 +207,27 @@ impl Dilation {
         }
     }
 
-    fn add_segments(&mut self, context: &mut Context, dilating: &Dilating, contour: &Contour) {
+    /// `inwards` is 1 if the body lies on their clockwise side, -1 if on the other, and `None` if that is not known.
+    fn add_segments(
+        &mut self,
+        context: &mut Context,
+        dilating: &Dilating,
+        segments: impl Iterator<Item = Segment>,
+        inwards: Option<f32>,
+    ) {
         let Dilating { style, slot, ring, body, .. } = *dilating;
         let (corners, reach) = (style.outline.corners, ring.ramp.end);
         let window = slot.area.bounds().grown(reach);
         // The ring must lie under all of an enlarged soft edge, however thin it is.
         let is_soft = matches!(body.shape, BodyShape::Traced(Shape::Art(_))) && corners == Corners::Round;
         let to_texels = body.transform.matrix2.inverse();
-        let inwards = body.transform.matrix2.determinant().signum();
-        for segment in Segment::all(contour, &body.transform) {
+        let (is_oriented, inwards) = (inwards.is_some(), inwards.unwrap_or(1.0));
+        for segment in segments {
             let segment = segment.shortened_to(window);
             let soft_edge = if is_soft { 1.0 / (to_texels * segment.direction.perp()).length() } else { 0.0 };
             let extra_depth = (soft_edge - ring.ramp.solid).max(0.0);
             let mut zone = segment.zone(reach, corners);
-            if contour.is_oriented {
+            if is_oriented {
                 zone.max.y = (zone.max.y + extra_depth).min(soft_edge + INNER_DEPTH_PX);
             }
             let frame = segment.frame() * Affine2::from_scale(Vec2::new(1.0, inwards));

@@ -10,16 +10,22 @@ use crate::scene::Effect;
 
 /// The batches that the main pass has yet to draw.
 pub(crate) struct HeldArt<'a> {
-    /// It and all later ones are held.
-    pub first: usize,
+    pub batches: Range<usize>,
     pub draw: &'a dyn Fn(&mut Context, Range<usize>),
 }
 
 impl HeldArt<'_> {
+    /// The first batch that is not in the picture, if there is one.
+    pub fn first(&self) -> usize {
+        if self.batches.is_empty() { usize::MAX } else { self.batches.start }
+    }
+
     /// Draws those that come before the batch `end`.
     pub fn release(&mut self, context: &mut Context, end: usize) {
-        if self.first < end {
-            (self.draw)(context, std::mem::replace(&mut self.first, end)..end);
+        let released = self.batches.start..end.min(self.batches.end);
+        if !released.is_empty() {
+            self.batches.start = released.end;
+            (self.draw)(context, released);
         }
     }
 }

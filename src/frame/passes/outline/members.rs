@@ -4,19 +4,25 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use macroquad::color::Color;
-use macroquad::math::IVec2;
+use macroquad::math::{Affine2, IVec2};
 
 use crate::frame::coverage::{CellSet, cells_of};
 use crate::frame::distance::{Contour, Ramp, Shape, Tracing, least_alpha};
 use crate::frame::draw_list::{Batch, Body, BodyShape, DrawList, Shading, captures, pixels_per_outline_unit};
 use crate::frame::passes::context::Context;
+use crate::frame::passes::edges::{Edges, Tracer};
+use crate::frame::plan::TextureId;
 use crate::frame::quad::{Quad, bytes};
+use crate::frame::tessellate::Window;
 use crate::geometry::{Area, Bounds, stretch};
+use crate::limits;
 use crate::scene::{Blend, Corners, Filter, Outline, Overlap, Show};
 
 /// What all the rings of one effect share in one frame. Lengths are in pixels.
 pub(super) struct Style<'a> {
     pub outline: &'a Outline,
+    /// The picture as it was drawn, if an effect has changed it since.
+    pub original: Option<TextureId>,
     pub gap: f32,
     pub softness: f32,
     /// The furthest that any ring reaches.
@@ -25,6 +31,8 @@ pub(super) struct Style<'a> {
     pub many_colors: bool,
     /// Whether the art's own alpha is not enough to keep rings out of the bodies, so that those need a mask.
     pub needs_bodies: bool,
+    /// Whether any outlined node is short of full opacity.
+    pub has_fades: bool,
     /// Whether any body is a camera's target.
     pub has_targets: bool,
     /// Whether rings depend on what covers them.
@@ -42,6 +50,8 @@ pub(super) struct Member {
     /// The group that it is outlined with. `None` if it is only drawn over outlined art.
     pub owner: Option<u32>,
     pub ring: Option<Ring>,
+    /// Whether it is outlined, and its art is not enough to hide the rings beneath it.
+    pub is_see_through: bool,
 }
 
 impl Member {
@@ -61,6 +71,8 @@ pub(super) struct Ring {
     pub color: [u8; 4],
     /// `None` for a target.
     pub contour: Option<Arc<Contour>>,
+    /// If a clip takes some of the body: the edges round what is left, in [`Members::cut_edges`].
+    pub cut: Option<Range<usize>>,
 }
 
 /// The side of a bin, in pixels.
@@ -70,6 +82,7 @@ const BIN: i32 = 128;
 pub(super) struct Members {
     /// In drawing order.
     pub all: Vec<Member>,
+    pub cut_edges: Edges,
     /// Indices of the captured members, group by group.
     grouped: Vec<u32>,
     /// Each group's part of `grouped`, rearmost first.
@@ -94,17 +107,20 @@ impl Members {
         let (gap, softness) = (in_pixels(outline.gap), in_pixels(outline.softness));
         let mut style = Style {
             outline,
+            original: None,
             gap,
             softness,
             reach: 0.0,
             many_colors: false,
             needs_bodies: outline.fill.is_some(),
+            has_fades: false,
             has_targets: false,
             is_covered: false,
             has_faint_cover: false,
         };
 
         self.all.clear();
+        self.cut_edges.clear();
         self.first_held = first_held;
         let (mut outlined, mut first_color, mut shows_any) = (Bounds::EMPTY, None, outline.fill.is_some());
         for (index, batch) in list.batches.iter().enumerate() {
@@ -117,7 +133,7 @@ impl Members {
             let bounds = bounds.intersection(group.compositing.scissor.bounds());
             if !is_captured {
                 if bounds.overlaps(outlined) {
-                    self.push(index, bounds, None, None);
+                    self.push(Member { batch: index, bounds, rank: 0, owner: None, ring: None, is_see_through: false });
                     style.is_covered = outline.show != Show::Always;
                     let is_faint = |quad: &Quad| (1..255).contains(&quad.color[3]) || group.compositing.opacity < 1.0;
                     style.has_faint_cover |= style.is_covered && list.quads_of(batch).iter().any(is_faint);
@@ -139,16 +155,19 @@ impl Members {
                 continue;
             }
             outlined = outlined.union(bounds.grown(ramp.end + 1.0));
-            let ring = Ring::of(context, batch, outline, ramp, group.ring.color.unwrap_or(outline.color));
+            let color = group.ring.color.unwrap_or(outline.color);
+            let ring = Ring::of(context, batch, outline, ramp, color, &mut self.cut_edges);
+            let is_see_through = is_see_through(context, batch, ring.as_ref());
+            style.has_fades |= batch.body.is_some_and(|body| list.bodies[body as usize].opacity < 1.0);
             if let Some(ring) = &ring {
                 shows_any |= strength > 0.0;
                 style.reach = style.reach.max(ramp.end);
                 style.many_colors |= *first_color.get_or_insert(ring.color) != ring.color;
                 style.has_targets |= ring.contour.is_none();
-                style.needs_bodies |= !is_drawn || ring.lets_the_background_through(context, batch);
+                style.needs_bodies |= is_see_through;
             }
             let owner = if outline.overlap == Overlap::Separate { group.ring_owner } else { 0 };
-            self.push(index, bounds, Some(owner), ring);
+            self.push(Member { batch: index, bounds, rank: 0, owner: Some(owner), ring, is_see_through });
         }
         // Each `Separate` group has one colour.
         style.many_colors &= outline.overlap == Overlap::Merge;
@@ -160,12 +179,11 @@ impl Members {
         Some(style)
     }
 
-    fn push(&mut self, batch: usize, bounds: Bounds, owner: Option<u32>, ring: Option<Ring>) {
-        let rank = self
-            .all
-            .last()
-            .map_or(1, |last| last.rank.saturating_add((last.owner.is_some() != owner.is_some()).into()));
-        self.all.push(Member { batch, bounds, rank, owner, ring });
+    /// Gives it its rank.
+    fn push(&mut self, member: Member) {
+        let rank_after =
+            |last: &Member| last.rank.saturating_add((last.owner.is_some() != member.owner.is_some()).into());
+        self.all.push(Member { rank: self.all.last().map_or(1, rank_after), ..member });
     }
 
     fn find_groups(&mut self) {
@@ -229,7 +247,14 @@ fn bins_touched(bins: Area, bounds: Bounds) -> impl Iterator<Item = usize> {
 
 impl Ring {
     /// `None` if the batch has no body of its own.
-    fn of(context: &mut Context, batch: &Batch, outline: &Outline, ramp: Ramp, color: Color) -> Option<Self> {
+    fn of(
+        context: &mut Context,
+        batch: &Batch,
+        outline: &Outline,
+        ramp: Ramp,
+        color: Color,
+        cut_edges: &mut Edges,
+    ) -> Option<Self> {
         let body = &context.list.bodies[batch.body? as usize];
         let contour = match &body.shape {
             BodyShape::Shared => return None,
@@ -242,25 +267,43 @@ impl Ring {
                 Some(Arc::clone(context.resources.contours.get(shape, tracing)))
             }
         };
-        Some(Self { ramp, color: bytes(color), contour })
-    }
-
-    fn lets_the_background_through(&self, context: &Context, batch: &Batch) -> bool {
-        let has_translucent_color = batch.body.is_some_and(|body| context.list.bodies[body as usize].is_translucent);
-        has_translucent_color
-            || !is_laid_over_rings(context, batch)
-            || matches!(batch.shading, Shading::Material(_))
-            || self.contour.as_ref().is_none_or(|contour| contour.is_translucent)
+        let cut = contour.as_ref().and_then(|contour| cut(context, batch, contour, &body.transform, cut_edges));
+        Some(Self { ramp, color: bytes(color), contour, cut })
     }
 }
 
-/// Whether a captured batch is drawn again over the rings. Art that is unseen, added, multiplied or drawn
-/// offscreen only masks them.
+/// If the clips above a batch take some of its body, adds the edges round what is left, and gives their range.
+fn cut(
+    context: &mut Context,
+    batch: &Batch,
+    contour: &Contour,
+    transform: &Affine2,
+    edges: &mut Edges,
+) -> Option<Range<usize>> {
+    let (view, clips, start) = (context.view, context.list.group(batch).compositing, edges.all.len());
+    if clips.scissor == Area::HUGE || clips.unclipped.encloses(Bounds::around(&contour.bounds.transformed(transform))) {
+        return None;
+    }
+    let window = Window { view, pixels: view.area.bounds().grown(limits::OUTLINE_REACH_PX) };
+    let tracer = &mut Tracer { window, detail: 1.0, contours: &mut context.resources.contours };
+    edges.add_contour(contour, transform);
+    if !edges.clip(start, tracer, clips, context.list.scopes()) {
+        edges.all.truncate(start);
+        return None;
+    }
+    Some(start..edges.all.len())
+}
+
+fn is_see_through(context: &Context, batch: &Batch, ring: Option<&Ring>) -> bool {
+    batch.body.is_some_and(|body| context.list.bodies[body as usize].is_translucent)
+        || !is_laid_over_rings(context, batch)
+        || matches!(batch.shading, Shading::Material(_))
+        || ring.is_some_and(|ring| ring.contour.as_ref().is_none_or(|contour| contour.is_translucent))
+}
+
+/// Whether a captured batch lies over the rings. Art that is unseen, added or multiplied only masks them.
 pub(super) fn is_laid_over_rings(context: &Context, batch: &Batch) -> bool {
     let list = context.list;
     let is_added = list.quads[batch.quads.start].color[3] == 0;
-    context.view.draws(list.group(batch).layers)
-        && batch.key.blend == Blend::Normal
-        && !is_added
-        && list.group(batch).compositing.scope.is_none()
+    context.view.draws(list.group(batch).layers) && batch.key.blend == Blend::Normal && !is_added
 }

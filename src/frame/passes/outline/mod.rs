@@ -2,9 +2,11 @@
 //!
 //! [`members`] picks the batches that matter, and splits the outlined ones into groups that each have one ring. Each
 //! group gets a [`slot`] in the offscreen textures of a [`sheet`], where its bodies are [dilated](dilate) and
-//! its [`art`] is drawn, unless that is [`held`] back.
+//! its [`art`] is drawn, unless that is [`held`] back. The [`composite`] then lays the rings on the picture.
 
 mod art;
+mod baking;
+mod composite;
 mod dilate;
 mod held;
 mod members;
@@ -12,9 +14,10 @@ mod sheet;
 mod slot;
 
 pub(crate) use self::held::{HeldArt, first_to_hold};
-use self::members::Members;
+use self::members::{Members, Style};
 use self::sheet::Sheet;
 use super::context::Context;
+use crate::frame::plan::TextureId;
 use crate::scene::Outline;
 
 #[derive(Default)]
@@ -24,14 +27,19 @@ pub(crate) struct OutlinePass {
 }
 
 impl OutlinePass {
-    /// Leaves none of the art held.
-    pub fn plan(&mut self, context: &mut Context, outline: &Outline, held: &mut HeldArt) {
-        if let Some(style) = self.members.collect(context, outline, held.first) {
+    /// Leaves none of the art held. If an effect has changed the picture, `original` has it as it was drawn.
+    pub fn plan(&mut self, context: &mut Context, outline: &Outline, held: &mut HeldArt, original: Option<TextureId>) {
+        if let Some(style) = self.members.collect(context, outline, held.first()) {
+            let style = Style { original, ..style };
             for group in 0..self.members.group_count() {
                 self.sheet.add(context, &style, &self.members, group, held);
             }
             self.sheet.flush(context, &style, &self.members, held);
         }
-        held.release(context, context.list.batches.len());
+        held.release(context, usize::MAX);
+    }
+
+    pub fn end_frame(&mut self) {
+        self.sheet.dilation.baking.end_frame();
     }
 }

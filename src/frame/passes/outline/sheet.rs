@@ -14,19 +14,19 @@ use macroquad::color::{Color, WHITE};
 use macroquad::math::{IVec2, Vec4, ivec2};
 
 use super::art::OutlinedArt;
+use super::composite::composite;
 use super::dilate::Dilation;
 use super::held::HeldArt;
 use super::members::{Member, Members, Style, is_laid_over_rings};
 use super::slot::{Cutter, Slot};
 use crate::frame::coverage::{CELL, CellSet};
 use crate::frame::distance::{Ramp, Shape, least_alpha};
-use crate::frame::draw_list::{Batch, BodyShape};
-use crate::frame::passes::compose::{Canvas, multiply_by_mask};
+use crate::frame::draw_list::{Batch, Body, BodyShape};
+use crate::frame::passes::compose::{Canvas, multiply_by_masks};
 use crate::frame::passes::context::Context;
 use crate::frame::plan::{Blending, DrawState, Scratch, Stream, Surface, TextureId};
 use crate::frame::program::{BuiltIn, RingOutput, RingProgram};
-use crate::frame::quad::{Polygon, Quad, bytes, premultiplied};
-use crate::frame::scope::ScopeKind;
+use crate::frame::quad::{Polygon, Quad, bytes};
 use crate::geometry::{Area, Bounds};
 use crate::scene::{Blend, Show};
 
@@ -41,7 +41,7 @@ pub(super) struct Sheet {
     /// Where the next slot goes.
     cursor: IVec2,
     size: IVec2,
-    dilation: Dilation,
+    pub dilation: Dilation,
     art: OutlinedArt,
     cutter: Cutter,
     cells: CellSet,
@@ -111,7 +111,7 @@ impl Sheet {
                 self.begin(context, Scratch::OutlinedArt);
                 self.slots[..self.count].iter().for_each(|slot| self.art.draw(context, members, slot));
             }
-            self.composite(context, style, members, has_art, held);
+            composite(context, style, members, &self.slots[..self.count], has_art, held);
         }
         (self.count, self.cursor, self.size, self.needed_pixels) = Default::default();
         self.needed_areas.clear();
@@ -195,12 +195,7 @@ impl Sheet {
             // A fill takes in all of a glyph or a shape, however thin. It leaves out a picture's soft shadow.
             let has_threshold = matches!(body.shape, BodyShape::Traced(Shape::Art(_)) | BodyShape::Target);
             let [from, to] = if has_threshold { [0.75 * threshold, threshold] } else { [0.0, 1.0] };
-            // The composite uses only the top third of the range. A panel's whole soft edge goes there, which
-            // anti-aliases the ring's inner edge. Thin art would be mistaken for a translucent part that way.
-            let is_glyph_sized =
-                matches!(body.shape, BodyShape::Traced(Shape::Figure(_))) && member.bounds.size().min_element() < 48.0;
-            let [scale, offset] =
-                if has_threshold || is_glyph_sized { [1.0 / threshold, 0.0] } else { [1.0 / 3.0, 2.0 / 3.0] };
+            let [scale, offset] = presence(member, body, threshold);
             let parameters = [[from, to, member.rank.into(), 0.0], [scale, offset, 0.0, 0.0], [0.0; 4], [0.0; 4]];
             let program = BuiltIn::Body { covered: style.is_covered, masked: scope.is_some() };
             let textures = [batch.key.texture, Scratch::Cover.into(), faint_cover(style), Scratch::Layer(0).into()];
@@ -263,43 +258,33 @@ impl Sheet {
             dilate(context, RingOutput::Gap, Blending::Subtract);
         }
     }
-
-    fn composite(&self, context: &mut Context, style: &Style, members: &Members, has_art: bool, held: &mut HeldArt) {
-        let program = BuiltIn::Composite {
-            many_colors: style.many_colors,
-            glow: style.softness > 0.0,
-            bodies: style.needs_bodies,
-            art: has_art,
-        };
-        let [rings, art, bodies] = [Scratch::Rings, Scratch::OutlinedArt, Scratch::Bodies].map(TextureId::Scratch);
-        let fill = premultiplied(style.outline.fill.unwrap_or_default()).to_vec();
-        let state = DrawState {
-            uniforms: context.plan.add_uniforms([("Softness", Vec4::splat(style.softness)), ("Fill", fill)]),
-            ..DrawState::new(program, Blending::Over, context.view.area, &[TextureId::Blank, rings, art, bodies])
-        };
-        context.plan.begin(context.surface);
-        for slot in &self.slots[..self.count] {
-            held.release(context, members.first_held_for(slot.group));
-            let color =
-                members.of_group(slot.group).find_map(|member| Some(member.ring.as_ref()?.color)).unwrap_or_default();
-            let quads = slot.shown.iter().map(|&area| Quad { color, ..Quad::copy(area.moved(slot.shift), area) });
-            context.plan.draw(&state, None, quads.map(|quad| quad.polygon()));
-        }
-    }
 }
 
 fn state(program: BuiltIn, blending: Blending, textures: &[TextureId]) -> DrawState {
     DrawState::new(program, blending, Area::EVERYWHERE, textures)
 }
 
+/// The scale and offset that turn a member's alpha into the first channel of `Bodies`. The composite hides rings where
+/// that is over 2/3 all round a pixel, and hides them wholly at 1.
+fn presence(member: &Member, body: &Body, threshold: f32) -> [f32; 2] {
+    /// A figure that is narrower than this many pixels may be all soft edge, as a glyph is.
+    const GLYPH_SIZE: f32 = 48.0;
+    match body.shape {
+        // Such art hides rings by itself, and has them beneath its cracks. It only has to meet its neighbours.
+        _ if !member.is_see_through => [3.0, -2.0],
+        BodyShape::Traced(Shape::Art(_)) | BodyShape::Target => [threshold.recip(), 0.0],
+        BodyShape::Traced(Shape::Figure(_)) if member.bounds.size().min_element() < GLYPH_SIZE => {
+            [threshold.recip(), 0.0]
+        }
+        // All of a panel's soft edge counts, which anti-aliases the ring's inner edge.
+        _ => [1.0 / 3.0, 2.0 / 3.0],
+    }
+}
+
 /// Draws what the clips of a scope leave of a slot's pixels, in the slot's place.
 fn draw_mask(context: &mut Context, slot: &Slot, scope: Option<u32>) {
-    let (list, canvas) = (context.list, Canvas::filled(context, Scratch::Layer(0), slot.area, slot.shift, WHITE));
-    for (_, scope) in list.scopes().lineage(scope) {
-        if let ScopeKind::Clip { mask, .. } = &scope.kind {
-            multiply_by_mask(context, &canvas, mask.clone());
-        }
-    }
+    let canvas = Canvas::filled(context, Scratch::Layer(0), slot.area, slot.shift, WHITE);
+    multiply_by_masks(context, &canvas, scope);
 }
 
 fn faint_cover(style: &Style) -> TextureId {

@@ -1,12 +1,12 @@
-//! One side of a caster.
+//! One side of a body.
 
 use macroquad::math::{Affine2, Vec2};
 
 use crate::geometry::Bounds;
 
-/// A straight piece of a caster's contour. The caster lies on its clockwise side.
+/// A straight piece of a body's contour. The body lies on its clockwise side.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
+pub(crate) struct Edge {
     pub from: Vec2,
     pub to: Vec2,
 }
@@ -21,7 +21,7 @@ impl Edge {
         Bounds::new(self.from.min(self.to), self.from.max(self.to))
     }
 
-    /// How far the origin is from its line, on the caster's side.
+    /// How far the origin is from its line, on the body's side.
     pub fn depth(self) -> f32 {
         self.from.perp_dot(self.to) / self.from.distance(self.to)
     }

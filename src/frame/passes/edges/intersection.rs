@@ -1,4 +1,4 @@
-//! Cuts a caster down to what a clip leaves of it.
+//! The intersection of two shapes that are given by their edges.
 
 use macroquad::math::Vec2;
 
@@ -37,6 +37,6 @@ fn pieces(edges: &[Edge], others: &[Edge]) -> impl Iterator<Item = Edge> {
 }
 
 /// By the non-zero winding rule.
-pub(super) fn contains(shape: &[Edge], point: Vec2) -> bool {
+pub(crate) fn contains(shape: &[Edge], point: Vec2) -> bool {
     winding_number(shape.iter().map(|edge| (edge.from, edge.to)), point) != 0
 }

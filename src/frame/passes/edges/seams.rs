@@ -1,4 +1,4 @@
-//! Joins the tiles or slices of one node into one caster, by removing the edges along which they touch.
+//! Joins the tiles or slices of one node into one body, by removing the edges along which they touch.
 
 use macroquad::math::{Affine2, Vec2};
 
