@@ -46,7 +46,8 @@ pub struct Stage {
     renderer: ManuallyDrop<Renderer>,
     /// Why the last frame left something out.
     fault: Option<Error>,
-    curtain: Option<Curtain>,
+    /// The transition under way, after any that it interrupted.
+    curtains: Vec<Curtain>,
 }
 
 impl Stage {
@@ -59,7 +60,7 @@ impl Stage {
 
     /// Shows a scene that is already loaded, or built in code.
     pub fn new(scene: Scene) -> Self {
-        Self { scene, renderer: ManuallyDrop::new(with_gl(Renderer::new)), fault: None, curtain: None }
+        Self { scene, renderer: ManuallyDrop::new(with_gl(Renderer::new)), fault: None, curtains: Vec::new() }
     }
 
     /// [`Scene::update`].
@@ -89,7 +90,7 @@ impl Stage {
     /// past one of the [`limits`](crate::limits), and the window shows the error in its place.
     pub fn draw(&mut self) -> Stats {
         let stats = self.draw_scene();
-        self.curtain = self.curtain.and_then(Curtain::draw);
+        self.curtains.retain_mut(Curtain::draw);
         self.draw_reload_error();
         stats
     }

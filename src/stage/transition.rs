@@ -4,14 +4,14 @@ use std::future::poll_fn;
 use std::path::Path;
 use std::pin::pin;
 
-use macroquad::camera::{pop_camera_state, push_camera_state, set_default_camera};
 use macroquad::color::Color;
-use macroquad::math::{Vec2, vec2};
+use macroquad::math::Vec2;
 use macroquad::shapes::{draw_rectangle, draw_triangle};
 use macroquad::time::get_frame_time;
-use macroquad::window::{next_frame, screen_height, screen_width};
+use macroquad::window::next_frame;
 
 use super::Stage;
+use super::window::draw_over_window;
 use crate::error::Result;
 use crate::scene::{Ease, Scene};
 
@@ -42,7 +42,6 @@ impl Transition {
 }
 
 /// A transition under way.
-#[derive(Clone, Copy)]
 pub(super) struct Curtain {
     style: Transition,
     /// From -1 through 0, where all is covered, to 1.
@@ -52,13 +51,11 @@ pub(super) struct Curtain {
 }
 
 impl Curtain {
-    /// Draws it over the window, and moves it on by one frame. Gives `None` once it has gone.
-    pub fn draw(self) -> Option<Self> {
+    /// Draws it over the window, and moves it on by one frame. Returns whether any of it is left.
+    pub fn draw(&mut self) -> bool {
         let open = Ease::SineInOut.at(self.progress.abs());
-        let (screen, color) = (vec2(screen_width(), screen_height()), self.style.color);
-        push_camera_state();
-        set_default_camera();
-        match self.style.direction.and_then(Vec2::try_normalize) {
+        let color = self.style.color;
+        draw_over_window(|screen| match self.style.direction.and_then(Vec2::try_normalize) {
             None => draw_rectangle(0.0, 0.0, screen.x, screen.y, Color { a: color.a * (1.0 - open), ..color }),
             Some(direction) => {
                 // The cover is just long enough to reach the window's corners.
@@ -68,10 +65,10 @@ impl Curtain {
                 draw_triangle(centre - along - across, centre + along - across, centre + along + across, color);
                 draw_triangle(centre - along - across, centre + along + across, centre - along + across, color);
             }
-        }
-        pop_camera_state();
+        });
         let step = 2.0 * get_frame_time().min(LONGEST_FRAME) / self.style.seconds.max(1e-3);
-        Some(Self { progress: (self.progress + step).min(self.goal), ..self }).filter(|next| next.progress < 1.0)
+        self.progress = (self.progress + step).min(self.goal);
+        self.progress < 1.0
     }
 }
 
@@ -80,15 +77,16 @@ impl Stage {
     ///
     /// It runs frames of its own, in which the old scene moves on, and returns while all is still covered. The game
     /// can then set the new scene up, and [`Self::draw`] uncovers it. After an error the old scene is uncovered.
+    ///
+    /// A transition that is still under way stops where it is, and this one covers it.
     pub async fn go_to(&mut self, path: impl AsRef<Path>, style: Transition) -> Result<()> {
-        // A curtain that is still opening turns back from where it is.
-        let mut curtain = Curtain { style, progress: self.curtain.map_or(-1.0, |old| -old.progress.abs()), goal: 0.0 };
+        // Curtains that are under way stop where they are, and the new one closes over them.
+        self.curtains.iter_mut().for_each(|curtain| curtain.goal = curtain.progress);
+        self.curtains.push(Curtain { style, progress: -1.0, goal: 0.0 });
         loop {
-            let is_closed = curtain.progress == 0.0;
-            self.curtain = Some(curtain);
+            let is_closed = self.curtains.last().is_none_or(|curtain| curtain.progress == 0.0);
             self.update(get_frame_time());
             self.draw();
-            curtain = self.curtain.unwrap_or(curtain);
             next_frame().await;
             if is_closed {
                 break;
@@ -105,7 +103,7 @@ impl Stage {
             poll
         });
         let loaded = loaded.await;
-        self.curtain = Some(Curtain { goal: 1.0, ..curtain });
+        self.curtains = vec![Curtain { style, progress: 0.0, goal: 1.0 }];
         let scene = loaded?;
         self.check(&scene)?;
         self.scene = scene;

@@ -1,9 +1,9 @@
 //! Where limn2d meets macroquad's window, and its one global.
 
-use macroquad::camera::Camera;
+use macroquad::camera::{Camera, pop_camera_state, push_camera_state, set_camera, set_default_camera};
 use macroquad::experimental::coroutines::start_coroutine;
 use macroquad::math::{Affine2, IVec2, Mat4, Rect, Vec2, Vec4, vec2};
-use macroquad::miniquad::window::dpi_scale;
+use macroquad::miniquad::window::{dpi_scale, screen_size};
 use macroquad::texture::RenderPass;
 
 use crate::gpu::Gl;
@@ -30,7 +30,7 @@ pub(super) fn with_gl_later(work: impl FnOnce(Gl) + 'static) {
 
 #[cfg(not(windows))]
 pub(super) fn size_px() -> IVec2 {
-    let (width, height) = macroquad::miniquad::window::screen_size();
+    let (width, height) = screen_size();
     vec2(width, height).as_ivec2().max(IVec2::ONE)
 }
 
@@ -57,6 +57,24 @@ pub(super) fn size_px() -> IVec2 {
 /// The window's size in points, as the mouse's position has them.
 pub(crate) fn window_size() -> Vec2 {
     size_px().as_vec2() / dpi_scale()
+}
+
+/// Runs `draw`, which is given [`window_size`], so that macroquad's shapes reach every pixel of the window.
+///
+/// macroquad's own viewport and scissor have miniquad's size, which may be a pixel short.
+pub(super) fn draw_over_window(draw: impl FnOnce(Vec2)) {
+    // SAFETY: the reference to macroquad's context lives only for this call, which calls nothing else of macroquad's.
+    let set_scissor = |area| unsafe { macroquad::window::get_internal_gl() }.quad_gl.scissor(area);
+    let (size, size_px) = (window_size(), size_px());
+    push_camera_state();
+    set_camera(&WorldCamera::new(Affine2::IDENTITY, Rect::new(0.0, 0.0, size.x, size.y)));
+    // macroquad counts a scissor's top from its own idea of the window's.
+    set_scissor(Some((0, screen_size().1 as i32 - size_px.y, size_px.x, size_px.y)));
+    draw(size);
+    set_scissor(None);
+    // Popping does not restore the viewport.
+    set_default_camera();
+    pop_camera_state();
 }
 
 /// A macroquad camera that shows the world as one of the scene's does. From [`Stage::camera`](crate::Stage::camera).

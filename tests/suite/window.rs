@@ -213,6 +213,47 @@ fn a_transition_covers_the_window_while_the_next_scene_loads() {
 }
 
 #[test]
+fn a_transition_that_interrupts_another_makes_no_jump() {
+    /// How green each pixel of one row is, from 0 to 1.
+    fn cover() -> Vec<f32> {
+        let screen = get_screen_data();
+        screen.get_image_data()[..screen.width()].iter().map(|pixel| f32::from(pixel[1]) / 255.0).collect()
+    }
+    let mean = |row: &[f32]| row.iter().sum::<f32>() / row.len() as f32;
+    play(async move {
+        // These take at least 20 frames, and none of those changes the cover by a fifth.
+        let green = Color::new(0.0, 1.0, 0.0, 1.0);
+        let (fade, wipe) = (Transition::fade(green, 1.0), Transition::wipe(green, 1.0, Vec2::X));
+        for (first, second) in [(wipe, wipe), (fade, wipe), (wipe, fade)] {
+            let mut stage = Stage::new(Scene::from_ron(r#"(cameras: [(clear: "red")])"#)?);
+            assert!(stage.go_to("absent.ron", first).await.is_err());
+            let mut last = vec![1.0];
+            while mean(&last) > 0.6 {
+                stage.draw();
+                last = cover();
+                next_frame().await;
+            }
+            let mut going = std::pin::pin!(stage.go_to("absent.ron", second));
+            let watched = std::future::poll_fn(|context| {
+                let poll = going.as_mut().poll(context);
+                if poll.is_pending() {
+                    let before = std::mem::replace(&mut last, cover());
+                    let changes: Vec<_> = before.iter().zip(&last).map(|(old, new)| (new - old).abs()).collect();
+                    assert!(mean(&changes) < 0.2, "a jump from {first:?} to {second:?}");
+                }
+                poll
+            });
+            assert!(watched.await.is_err());
+            assert_eq!(mean(&last), 1.0);
+        }
+        eprintln!("done");
+        Ok(())
+    });
+    let display = Display::start();
+    assert_eq!(display.start_game(&[]).next_line(), "done");
+}
+
+#[test]
 fn a_missing_driver_is_not_blamed_on_the_display() {
     play(async { Ok(()) });
     let display = Display::start();
