@@ -93,7 +93,7 @@ struct KnownFace {
     art: FxHashMap<(u32, u64), Option<GlyphArt>>,
 }
 
-/// The runs as one string.
+/// The runs as one string, in which the only control character is `\n`.
 #[derive(Default)]
 struct Source {
     string: String,
@@ -126,6 +126,8 @@ impl Source {
                 self.characters.push(self.string.len());
                 match &string[std::mem::replace(&mut start, end)..end] {
                     "\t" => self.string.push_str("    "),
+                    "\n" | "\r\n" | "\r" | "\u{b}" | "\u{c}" | "\u{85}" => self.string.push('\n'),
+                    control if control.starts_with(char::is_control) => {}
                     character => self.string.extend(character.chars().take(LONGEST_CHARACTER)),
                 }
             }
@@ -211,7 +213,7 @@ impl Layouter {
         typeset.glyphs.clear();
         typeset.size.y = 0.0;
         typeset.characters = source.characters.len() as u32;
-        for paragraph in source.string.lines() {
+        for paragraph in source.string.split('\n') {
             let start = paragraph.as_ptr().addr() - source.string.as_ptr().addr();
             let bytes = start..start + paragraph.len();
             if !self.add_plain_line(&source, bytes.clone(), block, typeset) {

@@ -140,7 +140,7 @@ impl Text {
 impl Scene {
     /// Hides the node's text and reveals it again, a character at a time. It stops the node's other tweens.
     ///
-    /// [`Self::is_tweening`] tells whether it is still typing.
+    /// [`Self::is_tweening`] tells whether it is still typing. At a rate of 0 or less, the next update shows it all.
     #[track_caller]
     pub fn type_text(&mut self, id: NodeId, characters_per_second: f32) -> Result<()> {
         let text = self.tree.slot(id)?.node.text.as_ref();
@@ -148,7 +148,8 @@ impl Scene {
         self.stop_tweens(id);
         self[id].text.iter_mut().for_each(|text| text.reveal = 0.0);
         let to = Pose { reveal: Some(1.0), ..Pose::default() };
-        self.tween(id, Tween { to, ..Tween::over(characters as f32 / characters_per_second) })
+        let seconds = if characters_per_second > 0.0 { characters as f32 / characters_per_second } else { 0.0 };
+        self.tween(id, Tween { to, ..Tween::over(seconds) })
     }
 }
 

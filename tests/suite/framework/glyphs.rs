@@ -58,6 +58,17 @@ fn a_typewriter_shows_whole_characters_where_they_will_stay() {
 }
 
 #[test]
+fn a_typewriter_with_no_positive_rate_shows_all_at_once() {
+    for rate in [0.0, -1.0, f32::NAN] {
+        let mut scene = label("HH", &[], "");
+        let id = scene.find("label").unwrap();
+        scene.type_text(id, rate).unwrap();
+        scene.update(0.01);
+        assert_eq!((scene[id].text.as_ref().unwrap().reveal, scene.is_tweening(id)), (1.0, false), "at {rate}");
+    }
+}
+
+#[test]
 fn bitmap_emoji_keep_their_colours_and_join() {
     let text = "🦊👩‍🚀🇯🇵";
     let scene = label(text, &[EMOJI], r#"color: "blue""#);

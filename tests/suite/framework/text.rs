@@ -39,6 +39,21 @@ fn lines_break_at_spaces_hyphens_and_lastly_anywhere() {
 }
 
 #[test]
+fn an_empty_line_has_a_height_wherever_it_is() {
+    for (text, lines) in [("", 1), ("\n", 2), ("H\n", 2), ("H\r\n", 2), ("\nH\n\n", 4), ("H\rH\u{85}", 3)] {
+        let scene = label(&format!("text: {text:?}, size: 10, line_height: 2"));
+        let found = scene.own_bounds(scene.find("label").unwrap()).unwrap();
+        assert_eq!(found.h, 20.0 * lines as f32, "for {text:?}");
+    }
+}
+
+#[test]
+fn control_characters_draw_nothing_and_take_no_room() {
+    let draw = |text: &str| render(&label(&format!("text: {text:?}, size: 60"))).rgba().to_vec();
+    assert!(draw("\u{7}A\u{0}\u{1b}V\u{7f}\u{9f}") == draw("AV"));
+}
+
+#[test]
 fn lines_are_aligned_within_their_block() {
     // The long line is two Hs, or 74.1 pixels, longer than the short one.
     for (align, indent) in [("Left", 0), ("Center", 37), ("Right", 74)] {
