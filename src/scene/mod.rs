@@ -207,7 +207,7 @@ impl Scene {
     pub fn reparent(&mut self, id: NodeId, parent: impl Into<Option<NodeId>>) -> Result<()> {
         self.tree.slot(id)?;
         let parent = self.tree.parent_or_root(parent.into())?;
-        if self.tree.lineage(parent).any(|ancestor| ancestor == id) {
+        if self.is_within(parent, id) {
             return Err(Error::Argument("a node cannot be moved into its own subtree".to_owned())).traced();
         }
         self.tree.move_under(id, parent);
@@ -243,7 +243,7 @@ impl Scene {
 
     /// Whether `id` is `ancestor` or lies somewhere below it.
     pub fn is_within(&self, id: NodeId, ancestor: NodeId) -> bool {
-        self.tree.lineage(id).any(|above| above == ancestor)
+        self.tree.is_within(id, ancestor)
     }
 
     /// From the node's own space to the world.

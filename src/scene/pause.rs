@@ -43,7 +43,7 @@ impl Tree {
         let despawn_times = despawns.iter_mut().map(|(time, id)| (*id, time));
         let flash_ends = flashes.iter_mut().map(|(id, flash)| (*id, &mut flash.end));
         for (id, time) in despawn_times.chain(flash_ends) {
-            if self.lineage(id).any(|above| above == top) {
+            if self.is_within(id, top) {
                 *time -= seconds;
             }
         }

@@ -242,6 +242,7 @@ impl Tree {
     pub fn move_under(&mut self, id: NodeId, parent: NodeId) {
         self.unlink(id);
         self.link(id, parent);
+        self.forget_followers(parent);
     }
 
     fn link(&mut self, id: NodeId, parent: NodeId) {
@@ -300,6 +301,11 @@ impl Tree {
     pub fn lineage(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         let all = successors(self.slots.contains_key(id).then_some(id), |&id| linked(self.links[id].parent));
         all.take_while(|&id| id != self.root)
+    }
+
+    /// Whether `id` is `ancestor` or lies somewhere below it.
+    pub fn is_within(&self, id: NodeId, ancestor: NodeId) -> bool {
+        self.lineage(id).any(|above| above == ancestor)
     }
 
     /// The node and all below it, each before its children.

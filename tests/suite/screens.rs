@@ -1,5 +1,7 @@
 //! Panels, widgets, focus and pausing, with no window. Places are worked out by hand from the sizes given.
 
+mod flexbox;
+
 use limn2d::macroquad::input::TouchPhase;
 use limn2d::macroquad::prelude::*;
 use limn2d::{Control, Controls, InputEvent, Node, NodeId, Scene, Shape, Tween, Ui};
@@ -65,6 +67,23 @@ fn a_grid_has_equal_columns() {
         scene(&format!(r#"(name: "p", panel: (columns: 3, gap: (4, 6), anchor: (0, 0)), children: [{items}])"#));
     assert_eq!(place(&scene, "p"), [0.0, 0.0, 188.0, 66.0]);
     assert_eq!([place(&scene, "c"), place(&scene, "d")], [[138.0, 10.0, 40.0, 20.0], [10.0, 46.0, 40.0, 20.0]]);
+}
+
+#[test]
+fn a_grid_that_is_too_narrow_keeps_its_columns_equal_and_scrolls() {
+    let items = format!("(shape: (rect: (60, 20))), {}", named("box", "b c"));
+    let panel = "columns: 3, width: 150, align: Start, anchor: (0, 0), scroll: (99, 0)";
+    let scene = scene(&format!("(panel: ({panel}), children: [{items}])"));
+    assert_eq!([place(&scene, "b")[0], place(&scene, "c")[0]], [60.0 - 10.0, 120.0 - 10.0]);
+}
+
+#[test]
+#[cfg(feature = "text")]
+fn a_panel_keeps_its_height_when_its_label_is_emptied() {
+    let mut scene = scene(r#"(name: "p", panel: (padding: 5), children: [(name: "label", text: "H")])"#);
+    scene.node_mut("label").unwrap().set_text("");
+    scene.lay_out();
+    assert_eq!(place(&scene, "p")[2..], [10.0, 40.0]);
 }
 
 #[test]
@@ -326,6 +345,66 @@ fn pinning_an_item_takes_it_out_of_its_panel() {
         scene.lay_out();
         assert_eq!(place(&scene, "b")[1], top);
     }
+}
+
+#[test]
+fn a_panel_that_is_pinned_or_freed_is_no_longer_stretched() {
+    let mut scene = scene(r#"(panel: (width: 100, align: Stretch), children: [(name: "a", panel: (padding: 5))])"#);
+    let a = scene.find("a").unwrap();
+    for (pin, free, width) in
+        [(Some(Vec2::ZERO), false, 10.0), (None, false, 100.0), (None, true, 10.0), (None, false, 100.0)]
+    {
+        scene[a].pin = pin;
+        scene.panel_mut(a).unwrap().free = free;
+        scene.lay_out();
+        assert_eq!(place(&scene, "a")[2], width, "with {pin:?} and {free}");
+    }
+}
+
+/// A list that can scroll by 100, with `bar` as its second child.
+fn list_with_bar(scroll: f32, bar: &str) -> Scene {
+    scene(&format!(
+        r#"(name: "list", widget: (kind: List), panel: (height: 100, scroll: (0, {scroll})),
+            children: [(panel: (height: 200)), {bar}])"#
+    ))
+}
+
+const THUMB: &str = r#"panel: (free: true), looks: (off: (position: (0, 0)), on: (position: (0, 80)))"#;
+
+#[test]
+fn a_list_that_is_loaded_scrolled_has_its_thumb_in_place() {
+    let mut scene = list_with_bar(50.0, &format!(r#"(name: "thumb", {THUMB})"#));
+    scene.lay_out();
+    let thumb = scene.find("thumb").unwrap();
+    assert_eq!((scene[thumb].position.y, scene.is_tweening(thumb)), (40.0, false));
+}
+
+#[test]
+fn looks_follow_a_list_from_any_depth_however_they_came_there() {
+    let track = format!(r#"(name: "track", panel: (free: true), children: [(name: "loaded", {THUMB})])"#);
+    let mut scene = list_with_bar(0.0, &track);
+    let [list, track, loaded] = ["list", "track", "loaded"].map(|name| scene.find(name).unwrap());
+    let (looks, panel) = (*scene.looks(loaded).unwrap(), *scene.panel(loaded).unwrap());
+    let add_thumb = |scene: &mut Scene, parent| {
+        let id = scene.spawn_in(parent, Node::default()).unwrap();
+        *scene.looks_mut(id).unwrap() = looks;
+        *scene.panel_mut(id).unwrap() = panel;
+        scene.lay_out();
+        id
+    };
+    let after_scrolling = |scene: &mut Scene, to, thumb| {
+        scene.panel_mut(list).unwrap().scroll.y = to;
+        (0..2).for_each(|_| scene.update(1.0));
+        scene.get(thumb).unwrap().position.y
+    };
+    assert_eq!(after_scrolling(&mut scene, 25.0, loaded), 20.0);
+    let spawned = add_thumb(&mut scene, track);
+    assert_eq!(after_scrolling(&mut scene, 50.0, spawned), 40.0);
+    let outside = scene.spawn(Node::default());
+    let moved = add_thumb(&mut scene, outside);
+    scene.reparent(outside, track).unwrap();
+    scene.despawn(spawned);
+    assert_eq!(after_scrolling(&mut scene, 100.0, moved), 80.0);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use macroquad::math::{IVec2, Rect, Vec2};
 
 use super::{Input, Ui, scroll};
+use crate::geometry::Bounds;
 use crate::{NodeId, Scene, Screen, WidgetKind};
 
 impl Ui {
@@ -30,10 +31,7 @@ impl Ui {
         if input.step != IVec2::ZERO {
             let slider = self.focus.and_then(|id| Some((id, *scene.widget(id)?)));
             match slider.filter(|(_, widget)| widget.kind == WidgetKind::Slider && input.step.y == 0) {
-                Some((id, slider)) => {
-                    let step = if slider.step > 0.0 { slider.step } else { 0.05 };
-                    self.slide(scene, id, slider.value + step * input.step.x as f32);
-                }
+                Some((id, slider)) => self.slide(scene, id, slider.value + slider.key_step() * input.step.x as f32),
                 None => self.step_focus(scene, input),
             }
         }
@@ -124,7 +122,10 @@ fn nearest(
     along: Vec2,
     candidates: impl Iterator<Item = NodeId>,
 ) -> Option<NodeId> {
-    let place = |id| Some(scroll::transformed(scene.own_bounds(id)?, screen.node_transform(id)?));
+    let place = |id| {
+        let corners = Bounds::from(scene.own_bounds(id)?).transformed(&screen.node_transform(id)?);
+        Some(Rect::from(Bounds::around(&corners)))
+    };
     let (start, own_list) = (place(from)?, scroll::list_of(scene, from));
     let score = |id: NodeId| {
         let (end, list) = (place(id)?, scroll::list_of(scene, id));

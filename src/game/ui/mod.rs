@@ -1,4 +1,4 @@
-//! Takes the players' controls; works a scene's widgets, and tells the game what was pressed or changed.
+//! Takes the players' controls; passes them to a scene's widgets, and tells the game what was pressed or changed.
 
 mod focus;
 mod pointer;
@@ -13,7 +13,7 @@ use self::scroll::Glide;
 use crate::stage::window_size;
 use crate::{ActionState, Controls, Device, NodeId, Result, Scene, Widget, WidgetKind, wheel_notches};
 
-/// Works a scene's [`Widget`]s by mouse, touch, keys and gamepad. The game asks it what happened.
+/// Passes mouse, touch, key and gamepad input to a scene's [`Widget`]s. The game asks it what happened.
 ///
 /// The focus is outlined, in the style of the `Outline` effect of the camera that draws it.
 ///
@@ -116,7 +116,7 @@ impl Ui {
     /// Whether the pointer is on a panel or widget, or dragging one, so that the world should ignore its clicks.
     pub fn has_pointer(&self, scene: &Scene) -> bool {
         let is_ui = |id| scene.panel(id).is_some() || scene.widget(id).is_some();
-        self.press.is_some() || lineage(scene, self.under_pointer).any(is_ui)
+        self.press.is_some() || self.pointed_nodes(scene).any(is_ui)
     }
 
     fn act(&mut self, scene: &mut Scene, input: &Input) {
@@ -145,7 +145,7 @@ impl Ui {
     fn takes_input(&self, scene: &Scene, id: NodeId) -> bool {
         scene.widget(id).is_some_and(|widget| widget.enabled)
             && self.scope.is_none_or(|scope| scene.is_within(id, scope))
-            && lineage(scene, Some(id)).all(|above| scene[above].visible && scene[above].opacity > 0.0)
+            && scene.tree.lineage(id).all(|above| scene[above].visible && scene[above].opacity > 0.0)
     }
 
     fn can_focus(&self, scene: &Scene, id: NodeId) -> bool {
@@ -184,11 +184,6 @@ impl Ui {
 
 fn kind(scene: &Scene, id: NodeId) -> Option<WidgetKind> {
     scene.widget(id).map(|widget| widget.kind)
-}
-
-/// The node, if it is still there, and then its ancestors.
-fn lineage(scene: &Scene, id: Option<NodeId>) -> impl Iterator<Item = NodeId> {
-    std::iter::successors(id.filter(|&id| scene.get(id).is_some()), |&id| scene.parent(id))
 }
 
 /// Clears a flag on the widget that was its `holder`, and sets it on the `next`.

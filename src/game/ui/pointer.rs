@@ -3,7 +3,7 @@
 use macroquad::math::Vec2;
 
 use super::scroll::{self, Glide};
-use super::{Input, Ui, kind, lineage};
+use super::{Input, Ui, kind};
 use crate::{NodeId, Scene, WidgetKind};
 
 /// How far a press strays, in a list's units, before it scrolls the list and no longer presses a row.
@@ -83,10 +83,15 @@ impl Ui {
         }
     }
 
+    /// The topmost node under the pointer, if it is still there, and then its ancestors.
+    pub(super) fn pointed_nodes(&self, scene: &Scene) -> impl Iterator<Item = NodeId> {
+        self.under_pointer.into_iter().flat_map(|id| scene.tree.lineage(id))
+    }
+
     /// The button, toggle or slider that the pointer is on. A press keeps the pointer from the others.
     pub(super) fn pointed_widget(&self, scene: &Scene) -> Option<NodeId> {
-        let is_worked = |&id: &NodeId| kind(scene, id).is_some_and(|kind| kind != WidgetKind::Bar);
-        let nearest = lineage(scene, self.under_pointer).find(is_worked);
+        let is_interactive = |&id: &NodeId| kind(scene, id).is_some_and(|kind| kind != WidgetKind::Bar);
+        let nearest = self.pointed_nodes(scene).find(is_interactive);
         nearest.filter(|&id| self.can_focus(scene, id) && self.press.is_none_or(|press| press.widget == Some(id)))
     }
 
@@ -97,7 +102,7 @@ impl Ui {
     }
 
     fn pointed_list(&self, scene: &Scene) -> Option<NodeId> {
-        let mut lists = lineage(scene, self.under_pointer).filter(|&id| kind(scene, id) == Some(WidgetKind::List));
+        let mut lists = self.pointed_nodes(scene).filter(|&id| kind(scene, id) == Some(WidgetKind::List));
         lists.find(|&id| self.takes_input(scene, id))
     }
 }

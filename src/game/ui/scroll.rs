@@ -1,8 +1,9 @@
 //! Scrolling lists.
 
-use macroquad::math::{Affine2, Rect, Vec2};
+use macroquad::math::Vec2;
 
-use super::{kind, lineage};
+use super::kind;
+use crate::geometry::Bounds;
 use crate::{NodeId, Scene, WidgetKind};
 
 /// The seconds in which a list that has been let go loses about two thirds of its speed.
@@ -52,7 +53,7 @@ pub(super) fn by_wheel(scene: &mut Scene, list: NodeId, distance: f32) {
 
 /// The nearest list above a node.
 pub(super) fn list_of(scene: &Scene, id: NodeId) -> Option<NodeId> {
-    lineage(scene, scene.parent(id)).find(|&above| kind(scene, above) == Some(WidgetKind::List))
+    scene.tree.lineage(id).skip(1).find(|&above| kind(scene, above) == Some(WidgetKind::List))
 }
 
 /// Scrolls each list above a node by as little as brings the node inside its padding.
@@ -68,17 +69,11 @@ pub(super) fn into_view(scene: &mut Scene, id: NodeId) {
 }
 
 fn shortfall(scene: &Scene, list: NodeId, id: NodeId) -> Option<Vec2> {
-    let steps = lineage(scene, Some(id)).take_while(|&above| above != list).map(|above| scene[above].transform());
-    let row = transformed(scene.own_bounds(id)?, steps.reduce(|below, above| above * below)?);
-    let (window, [left, top, right, bottom]) = (scene.own_bounds(list)?, scene.panel(list)?.padding);
-    let before_start = row.point() - window.point() - Vec2::new(left, top);
-    let past_end = row.point() + row.size() - window.point() - window.size() + Vec2::new(right, bottom);
+    let steps = scene.tree.lineage(id).take_while(|&above| above != list).map(|above| scene[above].transform());
+    let to_list = steps.reduce(|below, above| above * below)?;
+    let row = Bounds::around(&Bounds::from(scene.own_bounds(id)?).transformed(&to_list));
+    let (window, [left, top, right, bottom]) = (Bounds::from(scene.own_bounds(list)?), scene.panel(list)?.padding);
+    let before_start = row.min - window.min - Vec2::new(left, top);
+    let past_end = row.max - window.max + Vec2::new(right, bottom);
     Some(past_end.max(Vec2::ZERO).min(before_start))
-}
-
-/// The upright box round a rectangle once it is transformed.
-pub(super) fn transformed(rect: Rect, transform: Affine2) -> Rect {
-    let size = (transform.x_axis * rect.w).abs() + (transform.y_axis * rect.h).abs();
-    let corner = transform.transform_point2(rect.center()) - size / 2.0;
-    Rect::new(corner.x, corner.y, size.x, size.y)
 }

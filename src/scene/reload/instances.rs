@@ -79,7 +79,7 @@ impl Edit<'_> {
             let id = old_ids[old];
             merge(tree, id, self.old.templates[old], template);
             let game_moved_it = tree.links[id].parent != old_ids[self.old.records[old].parent as usize];
-            if !game_moved_it && tree.lineage(parent).all(|above| above != id) {
+            if !game_moved_it && !tree.is_within(parent, id) {
                 tree.move_under(id, parent);
             }
             ids.push(id);

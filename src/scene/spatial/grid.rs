@@ -58,6 +58,18 @@ impl LooseGrid {
         }
     }
 
+    /// Moves a square that is there, and keeps its size. `centre` must be finite.
+    pub fn move_to(&mut self, number: usize, centre: Vec2) {
+        let (bucket @ (level, cell), index) = self.places[number].expect("the square has been put");
+        let squares = self.buckets.get_mut(&bucket).expect("a square's bucket is kept until it is empty");
+        let square = &mut squares[index as usize];
+        square.centre = centre;
+        if cell_of(centre, level) != cell {
+            let reach = square.reach;
+            self.put(number, centre, reach);
+        }
+    }
+
     /// Takes out the square with this number, if there is one.
     #[cfg(feature = "bodies")]
     pub fn take(&mut self, number: usize) {

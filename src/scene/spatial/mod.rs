@@ -104,10 +104,28 @@ impl Tree {
 
     /// The node may be about to change, which would outdate its own bounds and its ancestors', and any layout of it.
     #[inline(never)]
-    pub(super) fn mark_stale(&mut self, mut id: NodeId) {
+    pub(super) fn mark_stale(&mut self, id: NodeId) {
         if self.slots.get_mut(id).is_some_and(|slot| std::mem::take(&mut slot.is_laid_out)) {
             self.ui.borrowed.push(id);
         }
+        self.mark_bounds_stale(id);
+    }
+
+    /// Moves a node for its panel. Nothing else about it changes, so it keeps its entry in its parent's index.
+    pub(super) fn set_position(&mut self, id: NodeId, position: Vec2) {
+        let Links { parent, place, .. } = self.links[id];
+        let place = place as usize;
+        match self.indices.get_mut(&parent).filter(|index| !index.stale[place] && position.is_finite()) {
+            // A parent with an index is too large to be measured, so no bounds above it are outdated.
+            Some(index) => index.grid.move_to(place, position),
+            None => self.mark_bounds_stale(id),
+        }
+        self.mark_collision_stale(id);
+        self.slots[id].node.position = position;
+    }
+
+    #[inline]
+    fn mark_bounds_stale(&mut self, mut id: NodeId) {
         while let Some(slot) = self.slots.get_mut(id).filter(|slot| slot.is_indexed) {
             slot.is_indexed = false;
             let Links { parent, place, .. } = self.links[id];
@@ -174,4 +192,29 @@ fn own_radius(node: &Node, font: &Font) -> f32 {
     }
     let radius = |bounds: Bounds| bounds.min.abs().max(bounds.max.abs()).length();
     node.drawables().map(|drawable| drawable.lasting_bounds(font).map_or(f32::INFINITY, radius)).fold(0.0, f32::max)
+}
+
+#[cfg(all(test, feature = "panels"))]
+mod tests {
+    use macroquad::color::WHITE;
+    use macroquad::math::vec2;
+
+    use super::*;
+    use crate::scene::{Scene, Shape};
+
+    #[test]
+    fn rows_that_a_panel_moves_stay_indexed_at_their_new_places() {
+        let mut scene = Scene::from_ron(r#"(nodes: [(name: "list", panel: (anchor: (0, 0)))])"#).unwrap();
+        let list = scene.find("list").unwrap();
+        let mut add_row = |_| scene.spawn_in(list, Shape::rect(vec2(2.0, 20.0), WHITE)).unwrap();
+        let rows: Vec<_> = (0..1000).map(&mut add_row).collect();
+        for (removed, &row) in rows[..20].iter().enumerate() {
+            scene.update(0.0);
+            let middle_of_row_500 = Bounds::sized(vec2(1.0, 10_010.0), Vec2::ONE);
+            let index = &scene.tree.indices[&list];
+            let found: Vec<_> = index.near(middle_of_row_500, &mut FixedBitSet::new()).collect();
+            assert_eq!(found, [rows[500 + removed]]);
+            scene.despawn(row);
+        }
+    }
 }

@@ -1,92 +1,127 @@
-//! Takes one panel and the sizes of its items; gives their places, by taffy's flexbox or grid.
+//! Takes one panel and the sizes of its items; gives their places.
+//!
+//! The rules are those of CSS's flexbox and grid, for items that never shrink or wrap. That takes only a few sums for
+//! each item, which a long list can afford whenever one of its rows changes.
 
-use macroquad::math::{Vec2, vec2};
-use taffy::prelude::*;
+use macroquad::math::{Vec2, Vec2Swizzles, vec2};
 
 use super::layout::Item;
 use super::{Direction, ItemAlign, Justify, Panel};
 use crate::geometry::Bounds;
 
-/// The panel's size, and each item's box from the panel's top left. Without a `size`, it takes what it needs.
-pub(super) fn flow(panel: &Panel, size: Option<Vec2>, items: &[Item]) -> (Vec2, Vec<Bounds>) {
-    const OWN: &str = "these nodes are this tree's";
-    let mut tree = TaffyTree::<()>::with_capacity(items.len() + 1);
-    let leaves: Vec<_> = items.iter().map(|item| tree.new_leaf(item_style(panel, item)).expect(OWN)).collect();
-    let root = tree.new_with_children(panel_style(panel, size), &leaves).expect(OWN);
-    tree.compute_layout(root, Size::MAX_CONTENT).expect(OWN);
-    let place = |node| {
-        let Layout { location, size, .. } = tree.layout(node).expect(OWN);
-        Bounds::sized(vec2(location.x, location.y), vec2(size.width, size.height))
+/// The size that a panel takes unless its parent makes it larger.
+pub(super) fn natural_size(panel: &Panel, items: &[Item]) -> Vec2 {
+    let grid = Grid::new(panel, items);
+    let fitted = grid.oriented(grid.content_size()) + grid.padding;
+    let size = vec2(panel.width.map_or(fitted.x, usable), panel.height.map_or(fitted.y, usable));
+    size.max(grid.padding).round()
+}
+
+/// Each item's box, from the top left of a panel of this `size`.
+pub(super) fn place(panel: &Panel, size: Vec2, items: &[Item]) -> Vec<Bounds> {
+    let grid = Grid::new(panel, items);
+    let room = grid.oriented(size - grid.padding).max(Vec2::ZERO);
+    let content = grid.content_size();
+    // An item that is too wide widens every column of a grid. Otherwise it overflows alone.
+    let width = if panel.columns.is_some() { room.x.max(content.x) } else { room.x };
+    let column_width = (width - gaps(grid.columns, grid.gap.x)) / grid.columns as f32;
+
+    let grow = |item: &Item| if panel.columns.is_some() { 0.0 } else { usable(item.grow) };
+    let total_grow: f32 = items.iter().map(grow).sum();
+    let spare = (room.y - content.y).max(0.0);
+    let growth_per_share = spare / total_grow.max(1.0);
+    let left_over = spare * (1.0 - total_grow).max(0.0);
+    let (mut top, extra_gap) = match panel.justify {
+        Justify::Start => (0.0, 0.0),
+        Justify::Center => (left_over / 2.0, 0.0),
+        Justify::End => (left_over, 0.0),
+        Justify::SpaceBetween => (0.0, left_over / (grid.rows().len().max(2) - 1) as f32),
     };
-    (place(root).size(), leaves.into_iter().map(place).collect())
+
+    let origin = vec2(usable(panel.padding[0]), usable(panel.padding[1]));
+    let grown_size = |item: &Item| grid.size_of(item) + Vec2::Y * grow(item) * growth_per_share;
+    let mut boxes = Vec::with_capacity(items.len());
+    for row in grid.rows() {
+        let height = row.iter().map(|item| grown_size(item).y).fold(0.0, f32::max);
+        for (column, item) in row.iter().enumerate() {
+            let corner = grid.oriented(vec2(column as f32 * (column_width + grid.gap.x), top));
+            let cell = Bounds::sized(origin + corner, grid.oriented(vec2(column_width, height)));
+            let exact = align(panel.align, item, grid.oriented(grown_size(item)), cell);
+            boxes.push(Bounds::new(exact.min.round(), exact.max.round()));
+        }
+        top += height + grid.gap.y + extra_gap;
+    }
+    boxes
+}
+
+/// An item's box in its cell. One that overflows starts where the cell does, so that scrolling can reach all of it.
+fn align(align: ItemAlign, item: &Item, size: Vec2, cell: Bounds) -> Bounds {
+    let spare = (cell.size() - size).max(Vec2::ZERO);
+    match (align, item.stretches) {
+        (ItemAlign::Start, _) => Bounds::sized(cell.min, size),
+        (ItemAlign::Center, _) | (ItemAlign::Stretch, None) => Bounds::sized(cell.min + spare / 2.0, size),
+        (ItemAlign::End, _) => Bounds::sized(cell.min + spare, size),
+        (ItemAlign::Stretch, Some(axes)) => Bounds::sized(cell.min, Vec2::select(axes, size + spare, size)),
+    }
+}
+
+/// Any panel, seen as a grid. A column is a grid of one column, and a row is the same with its axes swapped.
+struct Grid<'a> {
+    items: &'a [Item],
+    columns: usize,
+    swaps_axes: bool,
+    /// In the grid's axes.
+    gap: Vec2,
+    /// Both sides together, in the panel's axes.
+    padding: Vec2,
+}
+
+impl<'a> Grid<'a> {
+    fn new(panel: &Panel, items: &'a [Item]) -> Self {
+        let swaps_axes = panel.columns.is_none() && panel.direction == Direction::Row;
+        let gap = vec2(usable(panel.gap.x), usable(panel.gap.y));
+        let [left, top, right, bottom] = panel.padding.map(usable);
+        Self {
+            items,
+            columns: panel.columns.unwrap_or(1).max(1).into(),
+            swaps_axes,
+            gap: if swaps_axes { gap.yx() } else { gap },
+            padding: vec2(left + right, top + bottom),
+        }
+    }
+
+    /// From the panel's axes to the grid's, or back.
+    fn oriented(&self, pair: Vec2) -> Vec2 {
+        if self.swaps_axes { pair.yx() } else { pair }
+    }
+
+    fn rows(&self) -> std::slice::Chunks<'a, Item> {
+        self.items.chunks(self.columns)
+    }
+
+    fn size_of(&self, item: &Item) -> Vec2 {
+        self.oriented(vec2(usable(item.size.x), usable(item.size.y)))
+    }
+
+    /// The least room that the items and their gaps need.
+    fn content_size(&self) -> Vec2 {
+        let (mut widest, mut height) = (0.0_f32, 0.0);
+        for row in self.rows() {
+            let largest = row.iter().map(|item| self.size_of(item)).fold(Vec2::ZERO, Vec2::max);
+            widest = widest.max(largest.x);
+            height += largest.y;
+        }
+        let width = widest * self.columns as f32;
+        vec2(width + gaps(self.columns, self.gap.x), height + gaps(self.rows().len(), self.gap.y))
+    }
+}
+
+/// The total of the gaps between `count` things.
+fn gaps(count: usize, gap: f32) -> f32 {
+    count.saturating_sub(1) as f32 * gap
 }
 
 /// A length from a game may be anything.
 fn usable(length: f32) -> f32 {
     if length > 0.0 { length.min(1e9) } else { 0.0 }
-}
-
-fn dimension(size: Option<f32>) -> Dimension {
-    size.map_or(auto(), |size| length(usable(size)))
-}
-
-fn panel_style(panel: &Panel, size: Option<Vec2>) -> Style {
-    let [left, top, right, bottom] = panel.padding.map(|side| length(usable(side)));
-    let (width, height) = size.map_or((panel.width, panel.height), |size| (Some(size.x), Some(size.y)));
-    // The safe forms keep the start of items that overflow in reach of scrolling.
-    let align = match panel.align {
-        ItemAlign::Start => AlignItems::START,
-        ItemAlign::Center => AlignItems::SAFE_CENTER,
-        ItemAlign::End => AlignItems::SAFE_END,
-        ItemAlign::Stretch => AlignItems::STRETCH,
-    };
-    let justify = match panel.justify {
-        Justify::Start => JustifyContent::START,
-        Justify::Center => JustifyContent::SAFE_CENTER,
-        Justify::End => JustifyContent::SAFE_END,
-        Justify::SpaceBetween => JustifyContent::SPACE_BETWEEN,
-    };
-    let style = Style {
-        size: Size { width: dimension(width), height: dimension(height) },
-        padding: Rect { left, top, right, bottom },
-        gap: Size { width: length(usable(panel.gap.x)), height: length(usable(panel.gap.y)) },
-        align_items: align,
-        ..Style::default()
-    };
-    match (panel.columns, panel.direction) {
-        (Some(columns), _) => Style {
-            display: Display::Grid,
-            grid_template_columns: vec![repeat(columns.max(1), vec![fr(1.0)])],
-            justify_items: align,
-            align_content: justify,
-            ..style
-        },
-        (None, Direction::Column) => Style { flex_direction: FlexDirection::Column, justify_content: justify, ..style },
-        (None, Direction::Row) => Style { flex_direction: FlexDirection::Row, justify_content: justify, ..style },
-    }
-}
-
-fn item_style(parent: &Panel, item: &Item) -> Style {
-    let (width, height) = (usable(item.size.x).ceil(), usable(item.size.y).ceil());
-    let mut style = Style {
-        size: Size::from_lengths(width, height),
-        min_size: Size { width: length(width), height: length(height) },
-        flex_shrink: 0.0,
-        ..Style::default()
-    };
-    let stretches = parent.align == ItemAlign::Stretch;
-    if let Some(panel) = item.panel {
-        style.flex_grow = usable(panel.grow);
-        let is_across = |direction| stretches && (parent.columns.is_some() || parent.direction != direction);
-        if panel.width.is_none() && is_across(Direction::Row) {
-            style.size.width = auto();
-        }
-        if panel.height.is_none() && is_across(Direction::Column) {
-            style.size.height = auto();
-        }
-    } else if stretches {
-        style.align_self = Some(AlignItems::SAFE_CENTER);
-        style.justify_self = style.align_self;
-    }
-    style
 }

@@ -2,13 +2,15 @@
 //!
 //! An item's size never depends on the room that it is given, so each panel is worked out alone. Changed panels are
 //! measured from the innermost outwards, and then arranged from the outermost inwards. Each stops where sizes stay.
+//!
+//! Each node's size is kept until the node changes, so a change to one row of a list only moves the others.
 
 use std::collections::BTreeSet;
 
-use macroquad::math::{Vec2, vec2};
+use macroquad::math::{BVec2, Vec2, vec2};
 
 #[cfg(feature = "panels")]
-use super::flow::flow;
+use super::flow;
 use super::{Panel, WidgetKind};
 use crate::geometry::Bounds;
 use crate::scene::{Form, Layout, Node, NodeId, Scene};
@@ -16,33 +18,55 @@ use crate::scene::{Form, Layout, Node, NodeId, Scene};
 /// Something for a panel to place.
 #[cfg_attr(not(feature = "panels"), expect(dead_code, reason = "only `flow` reads it"))]
 pub(super) struct Item {
-    /// The least room that it needs.
+    /// The least room that it needs, in whole units.
     pub size: Vec2,
-    /// Its own settings, if it is a panel and so can be made larger.
-    pub panel: Option<Panel>,
+    /// Its share of the spare room.
+    pub grow: f32,
+    /// For a panel: the axes on which it has no fixed size.
+    pub stretches: Option<BVec2>,
+}
+
+impl Item {
+    fn art(size: Vec2) -> Self {
+        Self { size: size.ceil(), grow: 0.0, stretches: None }
+    }
+
+    fn panel(&PanelSize { natural, settings, .. }: &PanelSize) -> Self {
+        let stretches = BVec2::new(settings.width.is_none(), settings.height.is_none());
+        Self { size: natural, grow: settings.grow, stretches: Some(stretches) }
+    }
 }
 
 #[cfg(not(feature = "panels"))]
-fn flow(_: &Panel, _: Option<Vec2>, _: &[Item]) -> (Vec2, Vec<Bounds>) {
-    macroquad::logging::error!("limn2d needs its `panels` feature to lay out a panel");
-    Default::default()
+mod flow {
+    use super::{Bounds, Item, Panel, Vec2};
+
+    pub fn natural_size(_: &Panel, _: &[Item]) -> Vec2 {
+        Vec2::ZERO
+    }
+
+    pub fn place(_: &Panel, _: Vec2, _: &[Item]) -> Vec<Bounds> {
+        macroquad::logging::error!("limn2d needs its `panels` feature to lay out a panel");
+        Vec::new()
+    }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct PanelSize {
     /// What it needs.
     natural: Vec2,
     /// What its parent's panel gave it.
     pub actual: Vec2,
     /// Its settings when it was measured.
-    settings: Option<Panel>,
+    settings: Panel,
 }
 
 /// What layout read from a node or wrote to it. If this is unchanged, so is the layout.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Footprint {
-    visible: bool,
-    is_pinned: bool,
+    /// Whether its parent's panel, if there is one, places it: it is visible, and neither pinned nor free.
+    is_placed: bool,
+    is_panel: bool,
     position: Vec2,
     art: Option<Bounds>,
     text_size: Option<Vec2>,
@@ -51,7 +75,8 @@ pub(super) struct Footprint {
 impl Scene {
     /// Marks the panels that a change to the settings of `id` would affect.
     pub(super) fn mark_resized(&mut self, id: NodeId) {
-        if self.panel(id) != self.tree.ui.sizes.get(id).and_then(|size| size.settings.as_ref()) {
+        if self.panel(id) != self.tree.ui.sizes.get(id).map(|size| &size.settings) {
+            self.tree.ui.borrowed.push(id);
             self.tree.mark_panel_stale(id);
             self.mark_parent_stale(id);
         }
@@ -89,11 +114,11 @@ impl Scene {
         }
         let before = self.tree.ui.footprints.get(id).copied();
         let now = self.watch(id);
-        let changed_its_pin = before.is_some_and(|before| before.is_pinned != now.is_pinned);
-        if changed_its_pin || before != Some(now) && (self.placer(id).is_some() || self.panel(id).is_none()) {
+        if before != Some(now) && (now.is_placed || before.is_some_and(|before| before.is_placed)) {
             self.mark_parent_stale(id);
         }
-        if before.is_none_or(|before| (before.art, before.text_size) != (now.art, now.text_size)) {
+        // Moving a panel changes nothing inside it.
+        if before.map(|before| Footprint { position: now.position, ..before }) != Some(now) {
             self.tree.mark_panel_stale(id);
         }
     }
@@ -101,9 +126,10 @@ impl Scene {
     /// Records the node's footprint, and has the tree report when it is next borrowed.
     fn watch(&mut self, id: NodeId) -> Footprint {
         let Node { visible, position, pin, .. } = self[id];
+        let panel = self.panel(id);
         let footprint = Footprint {
-            visible,
-            is_pinned: pin.is_some(),
+            is_placed: visible && pin.is_none() && !panel.is_some_and(|panel| panel.free),
+            is_panel: panel.is_some(),
             position,
             art: self.art_bounds(id),
             text_size: self.text_size(id),
@@ -113,37 +139,41 @@ impl Scene {
         footprint
     }
 
-    /// The panel that places a node, or would if the node were visible.
-    fn placer(&self, id: NodeId) -> Option<NodeId> {
-        let is_free = self[id].pin.is_some() || self.panel(id).is_some_and(|panel| panel.free);
-        self.parent(id).filter(|&parent| !is_free && self.panel(parent).is_some())
+    /// The node's footprint, which is measured only if it may have changed.
+    fn footprint(&mut self, id: NodeId) -> Footprint {
+        if self.tree.slots[id].is_laid_out { self.tree.ui.footprints[id] } else { self.watch(id) }
+    }
+
+    /// The panel that places a node.
+    fn placer(&mut self, id: NodeId) -> Option<NodeId> {
+        let is_placed = self.footprint(id).is_placed;
+        self.parent(id).filter(|&parent| is_placed && self.panel(parent).is_some())
     }
 
     fn text_size(&self, id: NodeId) -> Option<Vec2> {
         self[id].text.as_ref().map(|text| text.typeset(&self.font).size * text.size)
     }
 
-    /// The children that a panel places.
-    fn placed(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        self.tree.children(id).filter(|&child| self[child].visible && self.placer(child).is_some())
-    }
-
-    /// A panel's own text, and then the children that it places.
-    fn items(&self, id: NodeId) -> Vec<Item> {
-        let item = |child| match self.panel(child) {
-            Some(&panel) => {
-                let size = self.tree.ui.sizes.get(child).map_or(Vec2::ZERO, |size| size.natural);
-                Item { size, panel: Some(panel) }
+    /// The children that a panel places, and its items: its own text, and then those children.
+    fn items(&mut self, id: NodeId) -> (Vec<NodeId>, Vec<Item>) {
+        let mut children: Vec<_> = self.tree.children(id).collect();
+        let mut items = Vec::with_capacity(children.len() + 1);
+        items.extend(self.text_size(id).map(Item::art));
+        children.retain(|&child| {
+            let Footprint { is_placed, is_panel, art, .. } = self.footprint(child);
+            if is_placed {
+                let panel = self.tree.ui.sizes.get(child).filter(|_| is_panel);
+                items.push(panel.map_or_else(|| Item::art(art.map_or(Vec2::ZERO, Bounds::size)), Item::panel));
             }
-            None => Item { size: self.art_bounds(child).map_or(Vec2::ZERO, Bounds::size), panel: None },
-        };
-        self.text_size(id).map(|size| Item { size, panel: None }).into_iter().chain(self.placed(id).map(item)).collect()
+            is_placed
+        });
+        (children, items)
     }
 
     /// Works out the room that a panel needs. Returns whether that has changed.
     fn measure(&mut self, id: NodeId) -> bool {
-        let settings = self.panel(id).copied();
-        let (natural, _) = flow(&settings.unwrap_or_default(), None, &self.items(id));
+        let settings = self.panel(id).copied().unwrap_or_default();
+        let natural = flow::natural_size(&settings, &self.items(id).1);
         let before = self.tree.ui.sizes.get(id).copied();
         let is_same = before.is_some_and(|before| before.natural == natural);
         let actual = before.filter(|_| is_same && self.placer(id).is_some()).map_or(natural, |before| before.actual);
@@ -154,7 +184,8 @@ impl Scene {
     /// Places a panel's items, and tells `resized` of each inner panel that is given a new size.
     fn arrange(&mut self, id: NodeId, mut resized: impl FnMut(NodeId)) {
         let (panel, size) = (self.panel(id).copied().unwrap_or_default(), self.tree.ui.sizes[id].actual);
-        let (_, cells) = flow(&panel, Some(size), &self.items(id));
+        let (children, items) = self.items(id);
+        let cells = flow::place(&panel, size, &items);
         let far_corner = cells.iter().fold(Vec2::ZERO, |far, cell| far.max(cell.max));
         let overflow = (far_corner + vec2(panel.padding[2], panel.padding[3]) - size).max(Vec2::ZERO);
         let origin = panel.bounds(size).min - self.limit_scroll(id, overflow).round();
@@ -168,24 +199,21 @@ impl Scene {
         }
         self.watch(id);
 
-        for (child, cell) in self.placed(id).zip(cells).collect::<Vec<_>>() {
-            let own = match self.panel(child).copied().zip(self.tree.ui.sizes.get_mut(child)) {
-                Some((inner, size)) => {
+        for (child, cell) in children.into_iter().zip(cells) {
+            let footprint = &mut self.tree.ui.footprints[child];
+            let own = match self.tree.ui.sizes.get_mut(child).filter(|_| footprint.is_panel) {
+                Some(size) => {
                     if std::mem::replace(&mut size.actual, cell.size()) != cell.size() {
                         resized(child);
                     }
-                    Some(inner.bounds(cell.size()))
+                    Some(size.settings.bounds(cell.size()))
                 }
-                None => self.art_bounds(child),
+                None => footprint.art,
             };
             let position = cell.min - own.map_or(Vec2::ZERO, |own| own.min);
-            // A node that is not written to stays in the spatial index.
-            if self[child].position != position {
-                self[child].position = position;
+            if std::mem::replace(&mut footprint.position, position) != position {
+                self.tree.set_position(child, position);
             }
-        }
-        for child in self.tree.children(id).collect::<Vec<_>>() {
-            self.watch(child);
         }
     }
 
@@ -200,7 +228,7 @@ impl Scene {
             list.value = share;
             self.tree.ui.edited.insert(id);
         }
-        self.tree.ui.sizes[id].settings = Some(panel);
+        self.tree.ui.sizes[id].settings = panel;
         panel.scroll
     }
 }

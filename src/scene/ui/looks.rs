@@ -1,10 +1,9 @@
 //! Poses a node for the state of its widget.
 
-use super::{Widget, WidgetKind};
-use crate::scene::{Ease, Node, NodeId, Pose, Scene, Tween};
+use super::Widget;
+use crate::scene::{Ease, Node, NodeId, Pose, Scene, Tree, Tween};
 
-/// How a node follows the state of a [`Widget`]: its own, or else its nearest ancestor's. Only a list's own children follow
-/// the list.
+/// How a node follows the state of a [`Widget`]: its own, or else its nearest ancestor's.
 ///
 /// Each pose that applies is laid over those before it, in the order of these fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,27 +54,49 @@ impl Looks {
     }
 }
 
+impl Tree {
+    /// The node's own widget, or else its nearest ancestor's, with the node that has it.
+    fn nearest_widget(&self, id: NodeId) -> Option<(NodeId, Widget)> {
+        self.lineage(id).find_map(|above| Some((above, self.ui_parts(above)?.widget?)))
+    }
+
+    /// Call when the widget at or above `id` may have gained a follower.
+    pub(in crate::scene) fn forget_followers(&mut self, id: NodeId) {
+        if let Some((owner, _)) = self.nearest_widget(id) {
+            self.ui.followers.remove(owner);
+        }
+    }
+}
+
 impl Scene {
     /// Brings up to date the looks of `id` and, if it is a widget, those of the nodes that follow it.
     pub(super) fn follow_widget(&mut self, id: NodeId) {
-        let followers: Vec<_> = match self.widget(id).map(|widget| widget.kind) {
-            // A list's rows may be many, so only its children are searched for a scroll bar.
-            Some(WidgetKind::List) => [id].into_iter().chain(self.tree.children(id)).collect(),
-            Some(_) => self.tree.subtree(id).collect(),
-            None => vec![id],
-        };
+        self.update_looks(id);
+        if self.widget(id).is_none() {
+            if self.looks(id).is_some() {
+                self.tree.forget_followers(id);
+            }
+            return;
+        }
         // A widget takes the pointer between its letters too.
-        if self.widget(id).is_some() && !self[id].hotspot {
+        if !self[id].hotspot {
             self[id].hotspot = true;
         }
-        for follower in followers {
-            self.update_looks(follower);
-        }
+        // They are remembered, so that scrolling a long list does not search its rows.
+        let followers = self.tree.ui.followers.remove(id).unwrap_or_else(|| self.find_followers(id));
+        followers.iter().for_each(|&follower| self.update_looks(follower));
+        self.tree.ui.followers.insert(id, followers);
+    }
+
+    /// The nodes below a widget whose looks follow it.
+    fn find_followers(&self, widget: NodeId) -> Vec<NodeId> {
+        let follows = |id| self.tree.nearest_widget(id).is_some_and(|(owner, _)| owner == widget);
+        self.tree.subtree(widget).skip(1).filter(|&id| self.looks(id).is_some() && follows(id)).collect()
     }
 
     fn update_looks(&mut self, id: NodeId) {
         let Some(mut looks) = self.looks(id).copied() else { return };
-        let Some(&widget) = self.tree.lineage(id).find_map(|above| self.widget(above)) else { return };
+        let Some((_, widget)) = self.tree.nearest_widget(id) else { return };
         let before = self.tree.ui_parts_mut(id).shown.replace(widget);
         if before == Some(widget) {
             return;

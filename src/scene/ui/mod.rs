@@ -63,6 +63,8 @@ pub(crate) struct UiState {
     stale: BTreeSet<NodeId>,
     footprints: SecondaryMap<NodeId, Footprint>,
     sizes: SecondaryMap<NodeId, PanelSize>,
+    /// For each widget, the nodes whose looks follow it. Without an entry, they must be searched for.
+    followers: SecondaryMap<NodeId, Vec<NodeId>>,
 }
 
 impl Tree {
@@ -131,13 +133,15 @@ impl Scene {
     /// Lays out the panels that have changed, and starts each widget's looks on their way to its state.
     /// [`Self::update`] does this; call it sooner to read the new positions.
     pub fn lay_out(&mut self) {
-        // Laying out a list gives it its value, which its looks then follow.
         while !(self.tree.ui.edited.is_empty() && self.tree.ui.borrowed.is_empty() && self.tree.ui.stale.is_empty()) {
-            for id in std::mem::take(&mut self.tree.ui.edited) {
-                self.follow_widget(id);
+            for id in self.tree.ui.edited.clone() {
                 self.mark_resized(id);
             }
+            // Panels come first, since laying out a list gives it the value that its looks follow.
             self.update_panels();
+            for id in std::mem::take(&mut self.tree.ui.edited) {
+                self.follow_widget(id);
+            }
         }
     }
 

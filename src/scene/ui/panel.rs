@@ -13,8 +13,7 @@ use crate::geometry::{Bounds, snap};
 pub struct Panel {
     /// The way that items follow each other.
     pub direction: Direction,
-    /// Makes it a grid of this many equal columns, filled row by row. A column widens for an item that a fixed `width`
-    /// leaves no room for.
+    /// Makes it a grid of this many equal columns, filled row by row. Each is at least as wide as the widest item.
     pub columns: Option<u16>,
     /// Between items, across and down.
     pub gap: Vec2,

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Makes a node something that a player works, or that shows a value. [`Looks`](crate::Looks) give it its appearance,
+/// The usual [`Widget::step`], and how far a key moves a slider that has no steps.
+const DEFAULT_STEP: f32 = 0.05;
+
+/// Makes a node a control that takes input, or that shows a value. [`Looks`](crate::Looks) give it its appearance,
 /// and a [`Ui`](crate::Ui) its input.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Widget {
@@ -10,7 +13,8 @@ pub struct Widget {
     pub kind: WidgetKind,
     /// From 0 to 1.
     pub value: f32,
-    /// For a slider: its value is a multiple of this, and a key moves it this far.
+    /// For a slider: its value is a multiple of this, and a key moves it this far. With 0 it has no steps: a drag
+    /// sets any value, and a key moves it by the default, 0.05.
     pub step: f32,
     /// Whether it takes input.
     pub enabled: bool,
@@ -37,7 +41,7 @@ pub enum WidgetKind {
 
 impl Default for Widget {
     fn default() -> Self {
-        Self { kind: WidgetKind::Button, value: 0.0, step: 0.05, enabled: true, hovered: false, held: false }
+        Self { kind: WidgetKind::Button, value: 0.0, step: DEFAULT_STEP, enabled: true, hovered: false, held: false }
     }
 }
 
@@ -45,5 +49,10 @@ impl Widget {
     /// For a toggle: whether its value is nearer 1 than 0.
     pub fn is_on(&self) -> bool {
         self.value >= 0.5
+    }
+
+    /// For a slider: how far a key moves it.
+    pub(crate) fn key_step(&self) -> f32 {
+        if self.step > 0.0 { self.step } else { DEFAULT_STEP }
     }
 }
