@@ -122,6 +122,13 @@ test("the forest's program is under 1 MB gzipped", () => {
   assert.ok(bytes < 1_000_000);
 });
 
+test("the dungeon's program is under 2 MB gzipped", () => {
+  const site = build("dungeon", "--example", "dungeon", "--with", "scenes/dungeon");
+  const bytes = gzipSync(readFileSync(join(site, "game.wasm"))).length;
+  console.log(`game.wasm is ${bytes} bytes gzipped`);
+  assert.ok(bytes < 2_000_000);
+});
+
 testInBrowsers("a scene's images are fetched side by side, and counted on the page", async (browser) => {
   const site = build("progress", "scenes/forest.ron");
   const images = readdirSync(join(site, "assets/forest"));
