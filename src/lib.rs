@@ -50,6 +50,7 @@ pub mod limits;
 #[cfg(all(feature = "lsp", not(target_arch = "wasm32")))]
 mod lsp;
 mod scene;
+mod sorting;
 mod stage;
 
 #[doc(hidden)]

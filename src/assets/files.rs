@@ -9,6 +9,7 @@ use std::rc::Rc;
 use super::watch::Watch;
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::sorting::CollectTree;
 
 /// The files that a load may read, and a record of those it did.
 ///
@@ -183,7 +184,7 @@ impl Files {
                 .requested()
                 .map(tidy)
                 .filter(|path| !self.in_memory.contains_key(path) && self.why_not_embedded(path).is_none())
-                .collect();
+                .collect_tree();
             if missing.is_empty() {
                 return result;
             }

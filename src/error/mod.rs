@@ -7,6 +7,7 @@ use std::fmt;
 use std::path::{Component, Path, PathBuf};
 
 pub(crate) use self::call_site::{Traced, call_site_of};
+use crate::sorting::CollectTree;
 
 /// The result of anything in limn2d that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -226,7 +227,7 @@ fn comparable(name: &str) -> String {
 /// Lists `known` in alphabetical order for a message, cut short if there are many.
 fn choices(known: &[impl AsRef<str>]) -> String {
     const MOST: usize = 25;
-    let names: BTreeSet<_> = known.iter().map(AsRef::as_ref).collect();
+    let names: BTreeSet<_> = known.iter().map(AsRef::as_ref).collect_tree();
     let listed: Vec<_> = names.iter().take(MOST).map(|name| format!("{:?}", shorten(name, 30))).collect();
     match names.len() {
         0 => "there are none".to_owned(),

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::source::{SourcePos, Sources};
 use crate::error::{Diagnostic, Error, Result};
 use crate::limits;
+use crate::sorting;
 
 #[derive(Default)]
 pub(super) struct Report {
@@ -73,7 +74,7 @@ impl Report {
         if self.is_clean() {
             return Ok(());
         }
-        self.found.sort_by_key(|(pos, _)| *pos);
+        sorting::sort_by_key(&mut self.found, |(pos, _)| *pos);
         Err(Error::Invalid(self.found.drain(..).map(|(_, diagnostic)| diagnostic).collect()))
     }
 }

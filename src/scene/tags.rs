@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{NodeId, Notes, Scene, Tree};
 use crate::error::Result;
+use crate::sorting;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TagIndex {
@@ -60,7 +61,7 @@ impl Scene {
         let TagIndex { nodes, being_edited } = &self.tree.tag_index;
         let indexed = nodes.get(tag).into_iter().flatten().copied();
         let mut found: Vec<_> = indexed.chain(being_edited.filter(|&id| self.has_tag(id, tag))).collect();
-        found.sort_by(|&a, &b| self.tree.compare_order(a, b));
+        sorting::sort_by(&mut found, |&a, &b| self.tree.compare_order(a, b));
         found
     }
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Grid, Pattern, Place, Tile, Tileset};
 use crate::geometry::Bounds;
+use crate::sorting;
 
 /// Tiles with their columns, from the left.
 type Row = Vec<(i32, Tile)>;
@@ -45,7 +46,7 @@ impl Cells {
         for (row, mut tiles) in rows {
             if !tiles.is_sorted_by(|a, b| a.0 < b.0) {
                 tiles.reverse();
-                tiles.sort_by_key(|(column, _)| *column);
+                sorting::sort_by_key(&mut tiles, |(column, _)| *column);
                 tiles.dedup_by_key(|(column, _)| *column);
             }
             tiles.shrink_to_fit();
@@ -54,7 +55,7 @@ impl Cells {
             }
             Arc::make_mut(&mut cells.rows).push((row, Arc::new(tiles)));
         }
-        Arc::make_mut(&mut cells.rows).sort_unstable_by_key(|(row, _)| *row);
+        sorting::sort_by_key(Arc::make_mut(&mut cells.rows).as_mut_slice(), |(row, _)| *row);
         cells
     }
 

@@ -20,6 +20,7 @@ pub use self::tileset::Tileset;
 pub(crate) use self::tileset::{Subset, TileKind};
 use super::{Image, Region};
 use crate::error::{Diagnostic, Location};
+use crate::sorting;
 
 pub(crate) struct Map {
     pub tileset: Tileset,
@@ -43,7 +44,7 @@ impl Map {
             nodes.push((*offset, location));
             pending.extend(children);
         }
-        nodes.sort_by_key(|(offset, _)| *offset);
+        sorting::sort_by_key(&mut nodes, |(offset, _)| *offset);
         let (mut passed, mut line, mut column) = (0, 1, 1);
         for (offset, location) in nodes {
             let between = &text[std::mem::replace(&mut passed, offset)..offset];

@@ -16,6 +16,7 @@ use crate::format::source::SourcePos;
 use crate::format::syntax::{self, Description, Listed, Word};
 use crate::limits;
 use crate::scene::{Extent, Node, NodeId, NodeOutline, Notes, Pose, Siblings, Template, Trail, Tween};
+use crate::sorting::CollectTree;
 
 #[derive(Default)]
 pub(super) struct Expansion {
@@ -51,7 +52,8 @@ pub struct Prefab {
 
 impl Loader<'_> {
     pub(super) fn add_nodes(&mut self, nodes: Listed<NodeDesc>, prefabs: &[(Word, NodeDesc)]) {
-        self.expansion.declared = prefabs.iter().map(|(name, desc)| (name.shared(), Rc::new(desc.clone()))).collect();
+        self.expansion.declared =
+            prefabs.iter().map(|(name, desc)| (name.shared(), Rc::new(desc.clone()))).collect_tree();
         self.add_to_tree(nodes, self.scene.tree.root, 0);
         // Prefabs come last, so that a mistake in one is reported with the place where it is used.
         for (name, _) in prefabs {

@@ -19,6 +19,7 @@ use crate::format::source::SourcePos;
 use crate::format::syntax::{Description, Word};
 use crate::limits;
 use crate::scene::{Drawable, Origin, Siblings, Template};
+use crate::sorting::CollectTree;
 
 pub(super) struct Expander<'a, 'b> {
     pub loader: &'a mut Loader<'b>,
@@ -58,7 +59,7 @@ struct Inherited {
 
 impl<'a, 'b> Expander<'a, 'b> {
     pub fn new(loader: &'a mut Loader<'b>, map: &'a Map, file: &'a Word, overrides: &'a [(Word, NodeDesc)]) -> Self {
-        let overrides = overrides.iter().map(|(name, desc)| (name.text(), desc)).collect();
+        let overrides = overrides.iter().map(|(name, desc)| (name.text(), desc)).collect_tree();
         Self { loader, map, file, overrides, styles: BTreeMap::new(), source: None, copied: 0 }
     }
 
@@ -82,12 +83,12 @@ impl<'a, 'b> Expander<'a, 'b> {
     ) -> Option<(Siblings, Siblings)> {
         self.loader.refuse_repeats("node", descs.iter().filter_map(|desc| desc.name.as_ref()));
         let by_name: BTreeMap<_, _> =
-            descs.iter().filter_map(|desc| Some((desc.name.as_ref()?.text(), desc))).collect();
+            descs.iter().filter_map(|desc| Some((desc.name.as_ref()?.text(), desc))).collect_tree();
         let nodes =
             parent.children.iter().map(|node| self.template(node, by_name.get(node.label()).copied(), inherited));
         let nodes = nodes.collect::<Option<_>>()?;
         let taken: BTreeSet<_> =
-            parent.children.iter().map(MapNode::label).filter(|name| by_name.contains_key(name)).collect();
+            parent.children.iter().map(MapNode::label).filter(|name| by_name.contains_key(name)).collect_tree();
         let is_new = |desc: &&NodeDesc| desc.name.as_ref().is_none_or(|name| !taken.contains(name.text()));
         let added: Vec<_> = descs.iter().filter(is_new).cloned().collect();
         Some((self.loader.scene.prefabs.store(nodes), self.loader.siblings(&added)))

@@ -11,6 +11,7 @@ use crate::format::resolve::{Loader, each};
 use crate::format::schema::TilesDesc;
 use crate::format::syntax::Word;
 use crate::scene::TileLayer;
+use crate::sorting;
 
 impl Loader<'_> {
     pub(in crate::format) fn tiles(&mut self, desc: &TilesDesc) -> Option<TileLayer> {
@@ -69,7 +70,7 @@ fn paint(layer: &mut TileLayer, run: &str) -> Result<()> {
 /// `file` is how the saved scene names the layer's map or tileset.
 pub(in crate::format) fn describe(layer: &TileLayer, file: Word) -> TilesDesc {
     let mut changes = layer.changes();
-    changes.sort_by_key(|(cell, _)| (cell.y, cell.x));
+    sorting::sort_by_key(&mut changes, |(cell, _)| (cell.y, cell.x));
     let runs = changes.chunk_by(|(a, _), (b, _)| *a + IVec2::X == *b).map(|run| {
         let gids: Vec<_> = run.iter().map(|(_, tile)| tile.map_or(0, Tile::gid).to_string()).collect();
         Word::from(&*format!("{},{}: {}", run[0].0.x, run[0].0.y, gids.join(",")))

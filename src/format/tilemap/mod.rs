@@ -19,6 +19,7 @@ use super::syntax::Word;
 use crate::assets::{Map, MapNode};
 use crate::error::{Error, nearest};
 use crate::scene::{Origin, Template};
+use crate::sorting::CollectTree;
 
 /// The maps of one load, each with where it was first named.
 pub(super) type Loaded = BTreeMap<MapKey, (Rc<Map>, SourcePos)>;
@@ -76,11 +77,13 @@ impl Loader<'_> {
 
     /// Classes that would be prefabs but for their letter case, and overrides that apply to nothing.
     pub(super) fn class_warnings(&self) -> Vec<(Origin, String)> {
-        let prefabs: BTreeMap<_, _> = self.scene.prefabs.named.keys().map(|name| (name.to_lowercase(), name)).collect();
+        let prefabs: BTreeMap<_, _> =
+            self.scene.prefabs.named.keys().map(|name| (name.to_lowercase(), name)).collect_tree();
         let (mut found, mut names) = (Vec::new(), BTreeSet::new());
         for (root, pos) in self.maps.values().filter_map(|(map, pos)| Some((map.root.as_ref()?, *pos))) {
             names.extend(names_and_classes(root));
-            let classes: BTreeSet<_> = root.subtree().filter(|node| node.is_object).map(|node| &node.class).collect();
+            let classes: BTreeSet<_> =
+                root.subtree().filter(|node| node.is_object).map(|node| &node.class).collect_tree();
             for class in classes.into_iter().filter(|class| !self.declares(class)) {
                 let Some(prefab) = prefabs.get(&class.to_lowercase()) else { continue };
                 let message =
@@ -101,5 +104,5 @@ impl Loader<'_> {
 
 fn names_and_classes(root: &MapNode) -> BTreeSet<&str> {
     let all = root.subtree().skip(1).flat_map(|node| [node.name.as_str(), node.class.as_str()]);
-    all.filter(|name| !name.is_empty()).collect()
+    all.filter(|name| !name.is_empty()).collect_tree()
 }

@@ -20,6 +20,7 @@ use self::touch::TouchControls;
 use self::window::Window;
 use crate::error::{Error, Result, Traced};
 use crate::scene::{Action, Control, Scene};
+use crate::sorting::CollectTree;
 use crate::stage::window_size;
 
 /// Something that a player holds.
@@ -134,7 +135,7 @@ impl Controls {
 
     fn advance(&mut self, scene: &Scene, screen: Vec2, seconds: f32) {
         let declared = built_in().into_iter().chain(scene.actions.clone());
-        self.declared = declared.collect();
+        self.declared = declared.collect_tree();
         let bound = self.declared.iter().map(|(name, action)| (name, self.rebound.get(name).unwrap_or(action)));
         self.touch.lay_out(screen, bound);
         self.buttons.advance(seconds);

@@ -14,6 +14,7 @@ use super::flow;
 use super::{Panel, WidgetKind};
 use crate::geometry::Bounds;
 use crate::scene::{Form, Layout, Node, NodeId, Scene};
+use crate::sorting::CollectTree;
 
 /// Something for a panel to place.
 #[cfg_attr(not(feature = "panels"), expect(dead_code, reason = "only `flow` reads it"))]
@@ -93,7 +94,7 @@ impl Scene {
             self.mark_if_changed(id);
         }
         let stale = std::mem::take(&mut self.tree.ui.stale).into_iter().filter(|&id| self.panel(id).is_some());
-        let mut to_measure: BTreeSet<_> = stale.map(|id| (self.tree.lineage(id).count(), id)).collect();
+        let mut to_measure: BTreeSet<_> = stale.map(|id| (self.tree.lineage(id).count(), id)).collect_tree();
         let mut to_arrange = BTreeSet::new();
         while let Some((depth, id)) = to_measure.pop_last() {
             to_arrange.insert((depth, id));

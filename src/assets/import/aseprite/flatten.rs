@@ -15,6 +15,7 @@ use crate::assets::Image;
 use crate::assets::import::budget::Budget;
 use crate::geometry::Area;
 use crate::limits;
+use crate::sorting;
 
 /// The header's flags.
 const LAYERS_HAVE_OPACITY: u32 = 1;
@@ -105,7 +106,7 @@ impl Flattener<'_> {
         }
         // A cel moves by its z-index, but never out of a group that blends as one.
         let path = |step: &Step| self.groups_of(step).iter().map(|&group| (group as i32, 0)).chain([step.order]);
-        steps.sort_by(|a, b| path(a).cmp(path(b)));
+        sorting::sort_by(&mut steps, |a, b| path(a).cmp(path(b)));
         Ok(steps)
     }
 

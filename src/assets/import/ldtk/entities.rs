@@ -10,6 +10,7 @@ use crate::assets::map::{Content, Fill, MapNode};
 use crate::assets::{Image, Properties, Property, Region};
 use crate::error::Result;
 use crate::geometry::{Area, Bounds};
+use crate::sorting::CollectTree;
 
 impl Importer<'_, '_> {
     pub(super) fn entity(&mut self, entity: &json::Entity, layer: &json::Layer) -> Result<MapNode> {
@@ -76,7 +77,7 @@ fn picture(image: Image, region: Region, definition: &json::EntityDefinition, si
 /// Points become pixels on a grid of `cell_size`. A field with no value is left out.
 pub fn properties(fields: &[json::Field], cell_size: i32) -> Properties {
     let given = fields.iter().filter(|field| !field.value.is_null());
-    given.map(|field| (field.identifier.clone(), property(&field.value, &field.kind, cell_size as f32))).collect()
+    given.map(|field| (field.identifier.clone(), property(&field.value, &field.kind, cell_size as f32))).collect_tree()
 }
 
 fn property(value: &Value, kind: &str, cell_size: f32) -> Property {
@@ -97,7 +98,7 @@ fn property(value: &Value, kind: &str, cell_size: f32) -> Property {
                 Property::Text(id.to_owned())
             } else {
                 Property::Class(
-                    members.iter().map(|(name, item)| (name.clone(), property(item, "", cell_size))).collect(),
+                    members.iter().map(|(name, item)| (name.clone(), property(item, "", cell_size))).collect_tree(),
                 )
             }
         }

@@ -19,6 +19,7 @@ use crate::assets::{Assets, Files, Frame, Image, Property, Region, Sheet, beside
 use crate::error::{Error, Result};
 use crate::geometry::Area;
 use crate::limits;
+use crate::sorting::CollectTree;
 
 /// A parsed project, from which any number of levels can be imported.
 pub(crate) struct Project {
@@ -114,9 +115,9 @@ impl Project {
             source,
             level,
             level_name: name,
-            tilesets: definitions.tilesets.iter().map(|tileset| (tileset.uid, tileset)).collect(),
-            layer_definitions: definitions.layers.iter().map(|layer| (layer.uid, layer)).collect(),
-            entity_definitions: definitions.entities.iter().map(|entity| (entity.uid, entity)).collect(),
+            tilesets: definitions.tilesets.iter().map(|tileset| (tileset.uid, tileset)).collect_tree(),
+            layer_definitions: definitions.layers.iter().map(|layer| (layer.uid, layer)).collect_tree(),
+            entity_definitions: definitions.entities.iter().map(|entity| (entity.uid, entity)).collect_tree(),
             layers: Vec::new(),
             warnings: Warnings::default(),
             cells: Budget::new(limits::MAP_CELLS, "cells in one map"),

@@ -29,6 +29,7 @@ use crate::assets::map::{Grid, Map, Pattern, Tile};
 use crate::assets::{Assets, Files, tidy};
 use crate::error::Result;
 use crate::limits;
+use crate::sorting::{self, CollectTree};
 
 /// Files by their tidy paths.
 type Documents<'a> = BTreeMap<PathBuf, Document<'a>>;
@@ -59,7 +60,7 @@ pub(super) fn map(assets: &mut Assets, path: &Path) -> Result<Map> {
 
     let types = Types::new(project.as_ref().map(Element::root));
     let objects = templates.iter().chain(&shape_templates).map(|(path, file)| Ok((path.clone(), object_of(file)?)));
-    let mut builder = Builder::new(assets, grid, &types, objects.collect::<Result<_>>()?);
+    let mut builder = Builder::new(assets, grid, &types, objects.try_collect_tree()?);
     if is_tileset {
         builder.add(root, 0)?;
         if let Some(error) = builder.why_empty() {
@@ -71,7 +72,7 @@ pub(super) fn map(assets: &mut Assets, path: &Path) -> Result<Map> {
     let mut tilesets = Tilesets { builder, files: &tileset_files, first_ids: BTreeMap::new() };
     tilesets.add_those_of(root)?;
     let templates = templates.iter().map(|(path, file)| Ok((path.clone(), tilesets.template(file)?)));
-    let templates = templates.collect::<Result<_>>()?;
+    let templates = templates.try_collect_tree()?;
     let mut map = layers::map(root, tilesets.builder, &templates, &types)?;
     map.locate_nodes(path, &source.text);
     Ok(map)
@@ -133,7 +134,7 @@ fn parse_all<'a>(files: &mut Files, sources: &'a BTreeMap<PathBuf, Source>) -> R
         foresee(files, Element::root(&document));
         Ok((path.clone(), document))
     };
-    sources.iter().map(parse).collect()
+    sources.iter().map(parse).try_collect_tree()
 }
 
 fn object_of<'a>(template: &'a Document) -> Result<Element<'a>> {
@@ -152,7 +153,7 @@ impl<'a> Tilesets<'a, '_> {
     fn add_those_of(&mut self, map: Element<'a>) -> Result<()> {
         let numbered = map.all("tileset").map(|tileset| Ok((first_id(tileset)?, tileset)));
         let mut numbered: Vec<_> = numbered.collect::<Result<_>>()?;
-        numbered.sort_by_key(|(first_id, _)| *first_id);
+        sorting::sort_by_key(&mut numbered, |(first_id, _)| *first_id);
         numbered.into_iter().try_for_each(|(first_id, tileset)| self.add(tileset, first_id))
     }
 

@@ -17,6 +17,7 @@ use crate::assets::tidy;
 use crate::error::Result;
 use crate::geometry::{Bounds, snap};
 use crate::limits;
+use crate::sorting;
 
 pub struct Template<'a> {
     pub object: Element<'a>,
@@ -56,7 +57,7 @@ impl<'a> Objects<'a> {
         let nodes = layer.all("object").map(|object| Ok((object.number("y", 0.0)?, self.object(object, tint, shows)?)));
         let mut nodes: Vec<_> = nodes.collect::<Result<_>>()?;
         if sorted {
-            nodes.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+            sorting::sort_by(&mut nodes, |(a, _), (b, _)| a.total_cmp(b));
         }
         Ok(nodes.into_iter().map(|(_, node)| node).collect())
     }

@@ -9,6 +9,7 @@ use crate::assets::import::budget::Budget;
 use crate::assets::{Files, Properties, Property};
 use crate::error::Result;
 use crate::limits;
+use crate::sorting::CollectTree;
 
 /// Classes within classes, and lists within lists.
 const DEEPEST: usize = 16;
@@ -29,7 +30,7 @@ impl<'a> Types<'a> {
     pub fn new(project: Option<Element<'a>>) -> Self {
         let types = project.into_iter().flat_map(|project| project.all("propertytype"));
         Self {
-            by_name: types.filter_map(|declared| Some((declared.get("name")?, declared))).collect(),
+            by_name: types.filter_map(|declared| Some((declared.get("name")?, declared))).collect_tree(),
             copied: Budget::new(limits::INHERITED_BYTES, "bytes taken from a project's types").into(),
         }
     }
@@ -68,7 +69,10 @@ impl<'a> Types<'a> {
         for property in lists.flat_map(|list| list.all("property")) {
             versions.entry(property.get("name").unwrap_or_default()).or_default().push(property);
         }
-        versions.into_iter().map(|(name, versions)| Ok((name.to_owned(), self.value(&versions, depth)?))).collect()
+        versions
+            .into_iter()
+            .map(|(name, versions)| Ok((name.to_owned(), self.value(&versions, depth)?)))
+            .try_collect_tree()
     }
 
     /// `versions` are one property as a class declares it and then as it is set. JSON states the type only in the first.

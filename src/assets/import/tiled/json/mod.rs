@@ -13,6 +13,7 @@ use std::path::Path;
 use self::value::{Member, Value};
 use crate::assets::import::json;
 use crate::error::Result;
+use crate::sorting::CollectTree;
 
 pub struct Node<'a> {
     pub tag: &'static str,
@@ -219,7 +220,7 @@ impl<'a> Translator<'a> {
             return;
         }
         let id_of = |(index, tile): (usize, &Node<'a>)| Some((tile.attribute("id")?.value.clone(), index));
-        let indices: BTreeMap<_, _> = tileset.children.iter().enumerate().filter_map(id_of).collect();
+        let indices: BTreeMap<_, _> = tileset.children.iter().enumerate().filter_map(id_of).collect_tree();
         for member in by_id {
             let offset = self.offset(&member, tileset.range.start);
             let index = indices.get(&member.key).copied().unwrap_or_else(|| {
