@@ -1,5 +1,6 @@
 //! Panels, widgets, focus and pausing, with no window. Places are worked out by hand from the sizes given.
 
+#[cfg(feature = "panels")]
 mod flexbox;
 
 use limn2d::macroquad::input::TouchPhase;
@@ -75,6 +76,14 @@ fn a_grid_that_is_too_narrow_keeps_its_columns_equal_and_scrolls() {
     let panel = "columns: 3, width: 150, align: Start, anchor: (0, 0), scroll: (99, 0)";
     let scene = scene(&format!("(panel: ({panel}), children: [{items}])"));
     assert_eq!([place(&scene, "b")[0], place(&scene, "c")[0]], [60.0 - 10.0, 120.0 - 10.0]);
+}
+
+#[test]
+fn a_grid_may_have_any_number_of_columns() {
+    let mut scene = scene(&format!(r#"(name: "grid", panel: (anchor: (0, 0)), children: [{}])"#, named("box", "a b")));
+    scene.panel_mut(scene.find("grid").unwrap()).unwrap().columns = Some(u16::MAX);
+    scene.lay_out();
+    assert_eq!([place(&scene, "a")[0], place(&scene, "b")[0]], [0.0, 40.0]);
 }
 
 #[test]

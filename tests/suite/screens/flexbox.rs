@@ -1,4 +1,5 @@
-//! Random panels against taffy, which implements CSS's flexbox and grid.
+//! Random panels against a `TaffyTree` with plain styles. That checks what the library does in place of one: its
+//! implementations of taffy's traits, its leaf sizes and rounding, and measuring a fixed panel without taffy.
 
 use limn2d::macroquad::prelude::{Vec2, WHITE, vec2};
 use limn2d::{Direction, ItemAlign, Justify, Node, Panel, Scene, Shape};
