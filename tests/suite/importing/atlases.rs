@@ -222,10 +222,36 @@ fn an_image_that_is_not_where_the_json_says_is_looked_for_beside_it() {
 }
 
 #[test]
+fn a_jpeg_of_any_color_type_is_turned_as_its_exif_says() {
+    use jpeg_encoder::{ColorType, Encoder};
+    // One entry: orientation 6, a quarter turn clockwise.
+    const EXIF: &[u8] = b"Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let cases: [(_, &[u8], &[u8], _); 3] = [
+        (ColorType::Luma, &[90], &[255], [90, 90, 90, 255]),
+        (ColorType::Rgb, &[255, 0, 0], &[255; 3], [255, 0, 0, 255]),
+        (ColorType::Cmyk, &[0, 255, 255, 0], &[0; 4], [255, 0, 0, 255]),
+    ];
+    for (color_type, left, white, expected_top) in cases {
+        for progressive in [false, true] {
+            let mut jpeg = Vec::new();
+            let mut encoder = Encoder::new(&mut jpeg, 100);
+            encoder.set_progressive(progressive);
+            encoder.add_app_segment(1, EXIF.into()).unwrap();
+            encoder.encode(&[left.repeat(16), white.repeat(16)].concat().repeat(16), 32, 16, color_type).unwrap();
+            let image = limn2d::Image::from_bytes(&jpeg).unwrap();
+            assert_eq!((image.width(), image.height()), (16, 32));
+            for (found, expected) in [(image.pixel(8, 4), expected_top), (image.pixel(8, 28), [255; 4])] {
+                let is_near = found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 3);
+                assert!(is_near, "{found:?} is not {expected:?}, in {color_type:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_jpeg_may_have_data_after_its_end() {
     let mut jpeg = Vec::new();
-    let grey = image::ExtendedColorType::L8;
-    image::codecs::jpeg::JpegEncoder::new(&mut jpeg).encode(&[200; 64], 8, 8, grey).unwrap();
+    jpeg_encoder::Encoder::new(&mut jpeg, 75).encode(&[200; 64], 8, 8, jpeg_encoder::ColorType::Luma).unwrap();
     let with_video = [&jpeg[..], b"ftyp\xFF\xD9\xFF\xDA"].concat();
     assert!(limn2d::Image::from_bytes(&with_video).unwrap().pixel(3, 3)[0].abs_diff(200) <= 1);
     assert_refused(limn2d::Image::from_bytes(&jpeg[..jpeg.len() - 3]), &["cut short"]);

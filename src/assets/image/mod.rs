@@ -1,11 +1,16 @@
 //! Decoded pictures.
 
+#[cfg(feature = "jpeg")]
+mod jpeg;
+
 use std::fmt;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
-use ::image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use ::image::codecs::png::PngDecoder;
+use ::image::metadata::Orientation;
+use ::image::{DynamicImage, ImageDecoder, ImageFormat, Limits};
 use macroquad::math::{IVec2, Vec2, ivec2, vec2};
 
 use super::{Files, import};
@@ -128,9 +133,12 @@ impl fmt::Debug for Image {
 }
 
 fn decode(bytes: &[u8]) -> Result<Decoded, String> {
-    let format = match ::image::guess_format(bytes) {
-        Ok(ImageFormat::Jpeg) if !cfg!(feature = "jpeg") => return Err("a JPEG needs the `jpeg` feature".into()),
-        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
+    let (mut picture, orientation) = match ::image::guess_format(bytes) {
+        Ok(ImageFormat::Png) => decode_png(bytes)?,
+        #[cfg(feature = "jpeg")]
+        Ok(ImageFormat::Jpeg) => jpeg::decode(bytes)?,
+        #[cfg(not(feature = "jpeg"))]
+        Ok(ImageFormat::Jpeg) => return Err("a JPEG needs the `jpeg` feature".into()),
         Ok(other) => return Err(format!("this is a {} image; export it as PNG", format!("{other:?}").to_uppercase())),
         Err(_) => {
             let unread = || import::unread_format(bytes).unwrap_or("this is not a PNG or JPEG image");
@@ -138,32 +146,20 @@ fn decode(bytes: &[u8]) -> Result<Decoded, String> {
             return Ok(Decoded { width: image.width(), height: image.height(), rgba: image.rgba().into(), path: None });
         }
     };
-    let damaged = |error| format!("the image is damaged or cut short: {error}");
-    // The JPEG decoder paints what is missing grey instead of failing.
-    if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
-        return Err("the image is cut short".to_owned());
-    }
-    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
-    let (width, height) = decoder.dimensions();
-    Image::check_size(width, height)?;
-    let orientation = decoder.orientation().map_err(damaged)?;
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     picture.apply_orientation(orientation);
     Ok(Decoded { width: picture.width(), height: picture.height(), rgba: picture.into_rgba8().into_raw(), path: None })
 }
 
-/// Whether its segments lead to an end marker. Anything may follow that, such as the video of a phone's motion photo.
-fn jpeg_is_whole(mut bytes: &[u8]) -> bool {
-    loop {
-        let skipped = match *bytes {
-            [0xFF, 0xD9, ..] => return true,
-            // These segments give their length, so a thumbnail inside one is skipped with it.
-            [0xFF, 0xC0..=0xCF | 0xDA..=0xFE, high, low, ..] => 2 + usize::from(u16::from_be_bytes([high, low])),
-            _ => 1,
-        };
-        let Some(rest) = bytes.get(skipped..) else { return false };
-        bytes = rest;
-    }
+fn decode_png(bytes: &[u8]) -> Result<(DynamicImage, Orientation), String> {
+    let mut decoder = PngDecoder::with_limits(Cursor::new(bytes), Limits::default()).map_err(damaged)?;
+    let (width, height) = decoder.dimensions();
+    Image::check_size(width, height)?;
+    let orientation = decoder.orientation().map_err(damaged)?;
+    Ok((DynamicImage::from_decoder(decoder).map_err(damaged)?, orientation))
+}
+
+fn damaged(cause: impl fmt::Display) -> String {
+    format!("the image is damaged or cut short: {cause}")
 }
 
 /// A rectangle of an image, in texels from its top left.
