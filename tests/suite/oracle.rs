@@ -103,15 +103,12 @@ pub fn render_both_ways(gl: &mut Headless, scene: &Scene) -> [Image; 2] {
         gathered.cameras[0].effects.clear();
         scene.nodes().for_each(|id| gathered[id].position = scene.cameras[0].position);
         gl.draw(&gathered, width, height).unwrap();
-        // A distorted field is baked only once it has been wanted several times.
-        let is_even = |id| scene.world_transform(id).is_some_and(|to| to.matrix2.x_axis.perp() == to.matrix2.y_axis);
-        let frames = if scene.nodes().all(is_even) { 1 } else { 8 };
-        let stats = Vec::from_iter((0..frames).map(|_| gl.draw(&scene, width, height).unwrap()));
+        let stats = gl.draw(&scene, width, height).unwrap();
         // The widest rings and the widest art never have fields.
         let own_widths = scene.nodes().filter_map(|id| scene[id].outline.as_ref()?.width);
         let is_huge = width > 16_000 || own_widths.reduce(f32::min).is_some_and(|narrowest| narrowest > 132.0);
-        let has_a_ring = stats[0].passes > 1;
-        assert_eq!(stats.iter().any(|stats| stats.uploaded_texels > 0), from_fields && has_a_ring && !is_huge);
+        let has_a_ring = stats.passes > 1;
+        assert_eq!(stats.uploaded_texels > 0, from_fields && has_a_ring && !is_huge);
         render(gl, &if from_fields { scene.clone() } else { with_art_drawn_twice(&scene) })
     })
 }

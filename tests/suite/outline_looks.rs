@@ -228,8 +228,7 @@ fn a_squash_keeps_its_ring_and_comes_back_to_the_same_fields() {
         };
         (0..=steps).map(upload).sum::<usize>()
     };
-    assert_eq!(uploads_in_a_squash(3), 0, "a squash that passes once bakes nothing");
-    assert!((0..8).map(|_| uploads_in_a_squash(70)).sum::<usize>() > 0);
+    assert!(uploads_in_a_squash(70) > 0);
     assert_eq!(uploads_in_a_squash(33), 0);
 }
 
@@ -241,7 +240,7 @@ fn skewed_art_has_the_ring_of_its_contour() {
     let parent = scene.spawn(Node::default());
     scene.reparent(id, parent).unwrap();
     (scene.size, scene.cameras[0].position) = (vec2(300.0, 300.0), Vec2::ZERO);
-    for (scale, rotation) in [(vec2(1.0, 1.1), 12.0), (vec2(-0.7, 1.1), 50.0), (vec2(1.5, 0.8), -30.0)] {
+    for (scale, rotation) in [(vec2(1.0, 1.1), 12.0), (vec2(-0.7, 0.85), 50.0), (vec2(1.5, 1.25), -30.0)] {
         (scene[parent].scale, scene[id].rotation) = (scale, rotation);
         let [from_fields, from_segments] = render_both_ways(gl, &scene);
         assert_matches("skewed", &from_fields, 16, 120, |p| Some(at(&from_segments, p)));

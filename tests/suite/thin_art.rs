@@ -85,13 +85,22 @@ fn a_hairline_and_a_shrunken_dot_have_whole_rings() {
 #[test]
 fn no_pixel_of_a_ring_jumps_as_its_art_moves_or_turns_slowly() {
     let gl = &mut Headless::new().unwrap();
-    // Art that is turned under a stretched parent is skewed, and so has no field.
-    let poses = [(Vec2::ONE, 0.0), (vec2(1.1, 0.8), 0.0), (vec2(1.1, 0.8), 30.0)];
+    // Art that is turned under a stretched parent is skewed, and has a field only if that is mild. The last is cut by a clip.
+    let poses = [
+        (Vec2::ONE, 0.0, false),
+        (vec2(1.1, 0.8), 0.0, false),
+        (vec2(1.1, 0.8), 30.0, false),
+        (vec2(1.1, 0.95), 30.0, false),
+        (Vec2::ONE, 0.0, true),
+    ];
     let motions = [(0.05, 0.0), (0.0, 0.05)];
-    for ((scale, rotation), (step, turn)) in poses.into_iter().flat_map(|pose| motions.map(|motion| (pose, motion))) {
-        let parent = Node { scale, ..Node::default().at(120.2, 100.3) };
+    let cases = poses.into_iter().flat_map(|pose| motions.map(|motion| (pose, motion)));
+    for ((scale, rotation, clip), (step, turn)) in cases {
+        let shape = clip.then(|| Shape::circle(44.0, BLACK).into());
+        let parent = Node { scale, clip, shape, ..Node::default().at(120.2, 100.3) };
         let (mut scene, id) = outlined(ivec2(240, 200), parent, Outline { width: 3.0, ..Outline::default() });
-        scene.spawn_in(id, Node { rotation, ..Node::new(Sprite { tint: BLACK, ..fern() }) }).unwrap();
+        let layers = scene[id].layers.take();
+        scene.spawn_in(id, Node { rotation, layers, ..Node::new(Sprite { tint: BLACK, ..fern() }) }).unwrap();
         scene.cameras[0].clear = Some(BLACK);
         let mut last = render(gl, &scene);
         assert!(pixels(size_of(&last)).filter(|&p| at(&last, p) == [255; 4]).count() > 1000);

@@ -10,7 +10,7 @@ use guillotiere::{AllocId, AtlasAllocator, size2};
 use macroquad::math::{IVec2, Vec2, ivec2};
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::sources::{AtlasSource, ImagePart, Key as AtlasKey, Raster, StraightImage, mip_levels};
+pub(crate) use self::sources::{AtlasSource, ImagePart, Raster, StraightImage, mip_levels};
 use self::sources::{Baked, Key, Owner};
 use super::coverage::Silhouette;
 use super::plan::{Plan, TextureId, Upload};

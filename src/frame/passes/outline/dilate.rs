@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use macroquad::math::{Affine2, Vec2};
 
-use super::baking::Baking;
 use super::members::{Member, Members, Ring, Style};
 use super::slot::{Cutter, Extent, Slot, cells_spanning};
 use crate::frame::atlas::AtlasRegion;
@@ -25,6 +24,8 @@ use crate::scene::Corners;
 
 /// A body whose field would have more texels than this is drawn by its segments, which need no baking.
 const LARGEST_FIELD: i32 = 1 << 17;
+/// The texels that one frame may bake. Bodies past that are drawn by their segments until a later frame.
+const BAKING_BUDGET: i32 = 1 << 18;
 /// How far off a ring's edge may be because its field was baked for another distortion.
 const TOLERANCE_PX: f32 = 0.05;
 
@@ -43,10 +44,15 @@ pub(super) struct Dilation {
     open: CellSet,
     filled_cells: CellSet,
     cutter: Cutter,
-    pub baking: Baking,
+    /// In this frame.
+    texels_baked: i32,
 }
 
 impl Dilation {
+    pub fn end_frame(&mut self) {
+        self.texels_baked = 0;
+    }
+
     /// Replaces the geometry with that for the rings of these slots.
     pub fn build(&mut self, context: &mut Context, style: &Style, members: &Members, slots: &[Slot]) {
         self.runs.clear();
@@ -184,8 +190,12 @@ impl Dilation {
         {
             return None;
         }
-        let is_distorted = (aspect, shear) != (Vec2::ONE, 0.0);
-        Some((field, self.baking.find_or_bake(&mut context.resources.atlas, field, is_distorted)?))
+        let atlas = &mut context.resources.atlas;
+        let baked = atlas.find(&field).copied().or_else(|| {
+            self.texels_baked = self.texels_baked.saturating_add(texels as i32);
+            (self.texels_baked <= BAKING_BUDGET).then(|| atlas.region(field))
+        })?;
+        Some((field, baked))
     }
 
     fn add_quad(
@@ -279,7 +289,8 @@ fn is_worth_distorting(contour: &Contour, reach: f32) -> bool {
 
 /// How to stretch and shear a field, so that the rest of a transform is [even](is_even). `None` if there is no way.
 fn distortion(transform: &Affine2, reach: f32) -> Option<(Vec2, f32)> {
-    const MOST_SHEAR: f32 = 4.0;
+    /// Art that turns under a greater stretch would go through too many fields.
+    const MOST_SKEWING_STRETCH: f32 = 1.25;
     let (x, y) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
     let (shear, height) = (x.dot(y) / x.length_squared(), x.perp_dot(y).abs() / x.length_squared());
     // With the coarsest steps that keep the ring true, an animation comes back to the same fields.
@@ -288,11 +299,20 @@ fn distortion(transform: &Affine2, reach: f32) -> Option<(Vec2, f32)> {
     let aspect = Vec2::new(1.0, stepped(height.log2(), step).exp2());
     let shear = stepped(shear, (step / 2.0).max(Field::SHEAR_STEP));
     let rest = *transform * shearing(-shear) * Affine2::from_scale(aspect.recip());
-    (shear.abs() <= MOST_SHEAR && is_even(&rest, reach)).then_some((aspect, shear))
+    let [difference, sum] = scales_difference_and_sum(transform);
+    let is_mild = sum + difference <= MOST_SKEWING_STRETCH * (sum - difference);
+    ((shear == 0.0 || is_mild) && is_even(&rest, reach)).then_some((aspect, shear))
 }
 
 /// Whether a transform scales every direction alike, as far as a ring of this reach would show.
 fn is_even(transform: &Affine2, reach: f32) -> bool {
+    let [difference, _] = scales_difference_and_sum(transform);
+    difference * reach < TOLERANCE_PX * transform.matrix2.x_axis.length()
+}
+
+/// The difference and the sum of the most and the least that a transform scales any direction.
+fn scales_difference_and_sum(transform: &Affine2) -> [f32; 2] {
     let (x, y) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
-    x.perp().distance(y).min(x.perp().distance(-y)) * reach < TOLERANCE_PX * x.length()
+    let (one, other) = (x.perp().distance(y), x.perp().distance(-y));
+    [one.min(other), one.max(other)]
 }

@@ -5,7 +5,6 @@
 //! its [`art`] is drawn, unless that is [`held`] back. The [`composite`] then lays the rings on the picture.
 
 mod art;
-mod baking;
 mod composite;
 mod dilate;
 mod held;
@@ -40,6 +39,6 @@ impl OutlinePass {
     }
 
     pub fn end_frame(&mut self) {
-        self.sheet.dilation.baking.end_frame();
+        self.sheet.dilation.end_frame();
     }
 }
