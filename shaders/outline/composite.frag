@@ -1,5 +1,5 @@
 // Lays finished rings on the picture, with any ART over them. `uv` is the pixel's position on the sheet.
-// `CompositeOutput` in src/frame/program.rs describes ARTS_SHARE and RING_BESIDE_ART.
+// `CompositeOutput` in src/frame/program.rs describes REMOVE_BACKGROUND and ADD_RING.
 
 uniform highp sampler2D Rings;   // a: how much ring there is. rgb: its colour, if there are MANY_COLORS.
 uniform highp sampler2D Art;
@@ -7,12 +7,11 @@ uniform highp sampler2D Bodies;  // See body.frag.
 uniform highp sampler2D Original;  // The picture before any effect.
 uniform vec2 RingsTexel, ArtTexel, BodiesTexel, OriginalTexel;
 uniform vec2 Corner;             // Of the viewport, in the surface's pixels.
-uniform float Fades;             // 1 if any outlined node is fading, and otherwise 0.
 uniform float Softness;
 uniform vec4 Fill;
 
 varying vec2 uv;
-#if ARTS_SHARE
+#if REMOVE_BACKGROUND
 varying vec2 pixel;
 #endif
 varying vec4 color;              // The rings' straight colour, unless there are MANY_COLORS.
@@ -63,8 +62,7 @@ void main() {
 
     // The picture already has the art over the background. Laying a share of "art over ring" on it leaves the art as
     // it was and puts the ring beneath. In a fade the two go as one, so that a body does not show its own ring.
-    float hidden = max(Fades, step(0.998, art.a)) * art.a;
-    float share = clamp((strength - hidden) / (1.0001 - hidden), 0.0, 1.0);
+    float share = clamp((strength - art.a) / (1.0001 - art.a), 0.0, 1.0);
 #if BODIES
     share *= unhidden;
     vec4 fill = Fill * (body.b * (1.0 - body.a));
@@ -72,20 +70,20 @@ void main() {
     vec4 fill = vec4(0.0);
 #endif
 #if MANY_COLORS
-    vec3 ink = ring.rgb;
+    vec3 ring_color = ring.rgb;
 #else
-    vec3 ink = color.rgb;
+    vec3 ring_color = color.rgb;
     share *= color.a;
 #endif
     share *= 1.0 - fill.a;
-#if ARTS_SHARE
+#if REMOVE_BACKGROUND
     // Where the picture is black, the art's share of it goes by its alpha.
     const float NEARLY_BLACK = 2.0 / 255.0;
     vec3 original = texture2D(Original, (pixel - Corner) * OriginalTexel).rgb;
     gl_FragColor = vec4(min((art.rgb + NEARLY_BLACK * art.a) / (original + NEARLY_BLACK), 1.0) * share, share + fill.a);
-#elif RING_BESIDE_ART
-    gl_FragColor = vec4(ink, 1.0) * ((1.0 - art.a) * share) + fill;
+#elif ADD_RING
+    gl_FragColor = vec4(ring_color, 1.0) * ((1.0 - art.a) * share) + fill;
 #else
-    gl_FragColor = vec4(art.rgb + ink * (1.0 - art.a), 1.0) * share + fill;
+    gl_FragColor = vec4(art.rgb + ring_color * (1.0 - art.a), 1.0) * share + fill;
 #endif
 }

@@ -176,8 +176,8 @@ impl Probe {
 
     /// Whether a scope's clip, if it has one, leaves anything here.
     fn passes(self, window: &Window, scope: &Scope) -> bool {
-        let ScopeKind::Clip { node, transform, .. } = scope.kind else { return true };
-        let (mask, mut is_hit) = (Placed::mask(window.view.scene, node, transform), false);
+        let ScopeKind::Clip { clipper, .. } = &scope.kind else { return true };
+        let (mask, mut is_hit) = (Placed::mask(window.view.scene, clipper), false);
         for drawable in mask.node.drawables() {
             tessellate(window, &mask, drawable, |patch| {
                 is_hit = is_hit || self.hits_patch(window.pixels, &Patch { color: WHITE, ..*patch });

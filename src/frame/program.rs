@@ -81,9 +81,9 @@ pub(crate) enum CompositeOutput {
     Ring,
     ArtOverRing,
     /// A factor that takes the background out from under the art, and leaves the art as the picture has it.
-    ArtsShare,
+    RemoveBackground,
     /// What the art lets through of the ring, to be added after that.
-    RingBesideArt,
+    AddRing,
 }
 
 /// Dilates one body.

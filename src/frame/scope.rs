@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use macroquad::math::{Affine2, IVec2};
+use macroquad::color::WHITE;
+use macroquad::math::{Affine2, IVec2, Vec2};
 
 use crate::error::{Error, Result};
 use crate::geometry::{Area, Bounds, is_upright, snap, stretch};
@@ -22,7 +23,33 @@ pub(crate) enum ScopeKind {
     /// One picture, at its node's opacity and `z`.
     Flatten { opacity: f32, z: f32 },
     /// The descendants of a node. The draw list fills in `mask`, its range of the quads of that node's art.
-    Clip { node: NodeId, transform: Affine2, mask: Range<usize> },
+    Clip { clipper: Clipper, mask: Range<usize> },
+}
+
+/// A node that clips its descendants.
+#[derive(Clone, Debug)]
+pub(crate) struct Clipper {
+    pub id: NodeId,
+    /// To pixels.
+    pub transform: Affine2,
+    /// For a panel with no art: a rectangle of its size, to take its place.
+    stand_in: Option<Box<Node>>,
+}
+
+impl Clipper {
+    pub fn new(scene: &Scene, id: NodeId, transform: Affine2) -> Self {
+        let is_bare = scene.panel(id).is_some() && scene[id].drawables().next().is_none();
+        let stand_in = scene.own_bounds(id).filter(|_| is_bare).map(|rect| {
+            let anchor = -rect.point() / rect.size().max(Vec2::splat(f32::MIN_POSITIVE));
+            Box::new(Node::new(Shape { anchor, ..Shape::rect(rect.size(), WHITE) }))
+        });
+        Self { id, transform, stand_in }
+    }
+
+    /// The node whose art is the mask.
+    pub fn node<'a>(&'a self, scene: &'a Scene) -> &'a Node {
+        self.stand_in.as_deref().unwrap_or(&scene[self.id])
+    }
 }
 
 /// What the clips and scopes above a node do to it.
@@ -77,14 +104,11 @@ impl Scopes {
         Some(Compositing { scope: Some(scope), opacity: outer.opacity * opacity, ..outer })
     }
 
-    /// For the descendants of a node that clips them. `transform` takes its space to pixels.
-    pub fn clip(&mut self, outer: Compositing, scene: &Scene, id: NodeId, transform: Affine2) -> Compositing {
+    /// For the descendants of a node that clips them.
+    pub fn clip(&mut self, outer: Compositing, scene: &Scene, clipper: Clipper) -> Compositing {
+        let (node, transform) = (clipper.node(scene), clipper.transform);
         let in_pixels = |bounds: Bounds| Bounds::around(&bounds.transformed(&transform));
-        let bare_panel = || {
-            let is_bare = scene.panel(id).is_some() && scene[id].drawables().next().is_none();
-            scene.own_bounds(id).filter(|_| is_bare).map(|rect| (rect.into(), 0.0))
-        };
-        let rectangle = lone_rectangle(&scene[id]).or_else(bare_panel).filter(|_| is_upright(&transform));
+        let rectangle = lone_rectangle(node).filter(|_| is_upright(&transform));
         let (scope, scissor, unclipped) = match rectangle.map(|(bounds, radius)| (in_pixels(bounds), radius)) {
             Some((bounds, 0.0)) => {
                 let whole_pixels = Bounds::new(snap(bounds.min), snap(bounds.max));
@@ -92,11 +116,11 @@ impl Scopes {
             }
             rounded => {
                 let extent = |drawable: Drawable| drawable.lasting_bounds(&scene.font).unwrap_or(Bounds::HUGE);
-                let art = scene[id].drawables().map(extent).reduce(Bounds::union);
+                let art = node.drawables().map(extent).reduce(Bounds::union);
                 // A round corner reaches less than this far in from the sides, for each unit of its radius.
                 let inset = 0.3 * stretch(&transform).max_element();
                 (
-                    self.add(outer.scope, ScopeKind::Clip { node: id, transform, mask: 0..0 }),
+                    self.add(outer.scope, ScopeKind::Clip { clipper, mask: 0..0 }),
                     art.map_or(Area::of(IVec2::ZERO), |art| in_pixels(art).pixels().grown(1)),
                     rounded.map_or(Bounds::EMPTY, |(bounds, radius)| bounds.grown(-radius * inset)),
                 )

@@ -113,7 +113,7 @@ impl StrokedPatch {
 
         let bounds = Bounds::new(Vec2::ZERO, layout.whole);
         let shape = Shape::Art(ArtShape { image: image.clone(), region, bounds, slices: layout.slices });
-        let blocky = stroke.corners != Corners::Round || filter == Filter::Nearest && density.max_element() > 1.5;
+        let blocky = stroke.corners != Corners::Round || Tracing::shows_texels(filter, density.max_element());
         let contour = contours.get(&shape, Tracing::new(least_alpha(0.5), blocky, density.max_element()));
         let (has_inner, has_outer) = (stroke.align != Align::Outer, stroke.align != Align::Inner);
         // Depth inside takes no more texels, so an inner stroke has plenty to grow into.

@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use macroquad::color::Color;
 use macroquad::math::{Affine2, Vec2};
 
-use super::scope::{Compositing, Scopes};
+use super::scope::{Clipper, Compositing, Scopes};
 use super::view::{View, keeps_the_grid};
 use crate::geometry::{Bounds, bits, is_whole, snap};
 use crate::scene::{Layers, Node, NodeId, NodeOutline, Scene, Slot, SpatialIndex, Tree};
@@ -58,6 +58,8 @@ pub(crate) struct Group {
     /// The node whose foot it stands on, if it is upright.
     pub foot: Option<NodeId>,
     pub compositing: Compositing,
+    /// The group of the nearest node that clips it, if that node has art that shows.
+    pub visible_clip: Option<u32>,
     /// Whether `offset` is a fixed point of the view.
     is_pinned: bool,
     parallax: Vec2,
@@ -135,6 +137,7 @@ impl Traversal {
             is_unlit: false,
             foot: None,
             compositing: Compositing::NONE,
+            visible_clip: None,
             is_pinned: false,
             parallax: Vec2::ONE,
             offset: view.offset(view.parallax(Layers::DEFAULT)),
@@ -178,6 +181,7 @@ impl Traversal {
             is_unlit: lighting.unlit || above.is_unlit,
             foot: lighting.foot.map(|_| id).or(above.foot),
             compositing,
+            visible_clip: above.visible_clip,
             is_pinned: above.is_pinned || node.pin.is_some(),
             parallax,
             offset,
@@ -187,10 +191,12 @@ impl Traversal {
 
     /// Gives the index of the group for the children of a node that clips them.
     #[inline(never)]
-    fn start_clip(&mut self, view: &View, id: NodeId, mut transform: Affine2, own: u32) -> u32 {
-        let own = self.groups[own as usize];
+    fn start_clip(&mut self, view: &View, id: NodeId, mut transform: Affine2, index: u32) -> u32 {
+        let own = self.groups[index as usize];
         transform.translation = view.origin(&transform) + own.offset;
-        self.groups.push(Group { compositing: self.scopes.clip(own.compositing, view.scene, id, transform), ..own });
+        let compositing = self.scopes.clip(own.compositing, view.scene, Clipper::new(view.scene, id, transform));
+        let visible_clip = view.scene[id].tint().filter(|tint| tint.a > 0.0).map(|_| index);
+        self.groups.push(Group { compositing, visible_clip, ..own });
         self.groups.len() as u32 - 1
     }
 
@@ -339,9 +345,10 @@ impl<'a, W: Fn(&Group) -> Bounds> Iterator for Nodes<'a, '_, W> {
 
 impl<'a> Placed<'a> {
     /// The node that clips a scope, as its mask is drawn.
-    pub fn mask(scene: &'a Scene, id: NodeId, transform: Affine2) -> Self {
+    pub fn mask(scene: &'a Scene, clipper: &'a Clipper) -> Self {
+        let (id, transform) = (clipper.id, clipper.transform);
         let age = scene.age(id).unwrap_or_default();
-        Self { id, node: &scene[id], transform, rounding: Vec2::ZERO, opacity: 1.0, z: 0.0, age, group: 0 }
+        Self { id, node: clipper.node(scene), transform, rounding: Vec2::ZERO, opacity: 1.0, z: 0.0, age, group: 0 }
     }
 }
 

@@ -68,8 +68,8 @@ pub(super) fn fragment(built_in: BuiltIn) -> String {
         BuiltIn::Composite { output, many_colors, glow, bodies } => {
             let switches = [
                 ("ART", output != CompositeOutput::Ring),
-                ("ARTS_SHARE", output == CompositeOutput::ArtsShare),
-                ("RING_BESIDE_ART", output == CompositeOutput::RingBesideArt),
+                ("REMOVE_BACKGROUND", output == CompositeOutput::RemoveBackground),
+                ("ADD_RING", output == CompositeOutput::AddRing),
                 ("MANY_COLORS", many_colors),
                 ("GLOW", glow),
                 ("BODIES", bodies),

@@ -96,7 +96,7 @@ fn no_pixel_of_a_ring_jumps_as_its_art_moves_or_turns_slowly() {
     let motions = [(0.05, 0.0), (0.0, 0.05)];
     let cases = poses.into_iter().flat_map(|pose| motions.map(|motion| (pose, motion)));
     for ((scale, rotation, clip), (step, turn)) in cases {
-        let shape = clip.then(|| Shape::circle(44.0, BLACK).into());
+        let shape = clip.then(|| Shape::circle(62.0, BLACK).into());
         let parent = Node { scale, clip, shape, ..Node::default().at(120.2, 100.3) };
         let (mut scene, id) = outlined(ivec2(240, 200), parent, Outline { width: 3.0, ..Outline::default() });
         let layers = scene[id].layers.take();
@@ -362,18 +362,25 @@ fn art_over_its_ring_keeps_the_light_that_it_has() {
 }
 
 #[test]
-fn a_translucent_ring_lies_whole_beneath_soft_art() {
+fn a_translucent_ring_does_not_change_with_what_is_drawn_far_from_it() {
     let gl = &mut Headless::new().unwrap();
     let [label, ..] = thin_nodes();
     let (mut scene, id) = outlined(ivec2(220, 140), label.at(110.0, 70.0), Outline::default());
-    let art = art_of(gl, &scene);
     scene[id].set_outline(color([255, 0, 0, 128]), 3.0);
     let other = scene.spawn(Shape::circle(2.0, WHITE));
     scene[other].set_outline(color([0, 255, 0, 128]), 3.0);
-    for scene in [with_art_drawn_twice(&scene), scene] {
-        let ring = over([255, 0, 0, 128], BACKGROUND);
-        assert_matches("translucent", &render(gl, &scene), 3, 0, |p| {
-            (at(&art, p)[3] > 0).then(|| over(at(&art, p), ring))
-        });
-    }
+    let before = render(gl, &scene);
+    scene[other].opacity = 0.99;
+    scene.spawn(Shape::circle(1.0, WHITE));
+    assert_matches("translucent", &render(gl, &scene), 0, 0, |p| (p.y > 20).then(|| at(&before, p)));
+}
+
+#[test]
+fn the_glyphs_of_a_fading_label_share_their_passes() {
+    let gl = &mut Headless::new().unwrap();
+    let passes = ["x", "A label of many more glyphs"].map(|words| {
+        let label = Node { flatten: true, opacity: 0.9, ..Node::new(Text::new(words, 12.0, WHITE)) };
+        gl.draw(&outlined(ivec2(220, 140), label.at(110.0, 70.0), Outline::default()).0, 220, 140).unwrap().passes
+    });
+    assert_eq!(passes[0], passes[1]);
 }

@@ -11,6 +11,7 @@ use super::trace::AlphaMap;
 use crate::assets::{Figure, Image, Region, WeakImage};
 use crate::frame::tessellate::Slices;
 use crate::geometry::{Bounds, bits};
+use crate::scene::Filter;
 
 /// A body in its own space. It is the same however it is placed on the screen.
 #[derive(Clone, Debug)]
@@ -50,6 +51,11 @@ impl Tracing {
     pub fn new(least_alpha: u8, blocky: bool, pixels_per_unit: f32) -> Self {
         let exponent = (pixels_per_unit * 1.5).to_bits() >> (f32::MANTISSA_DIGITS - 1);
         Self { least_alpha, blocky, detail: exponent as i32 - 127 }
+    }
+
+    /// Whether art at this scale looks like square texels.
+    pub fn shows_texels(filter: Filter, pixels_per_texel: f32) -> bool {
+        filter != Filter::Linear && pixels_per_texel > 1.5
     }
 
     fn tolerance(self) -> f32 {

@@ -36,6 +36,7 @@ impl DrawList {
         // Two short loops over a block of nodes keep a processor busier than one long loop does.
         let mut block = [None; 32];
         loop {
+            // While the workers have these siblings, only the node that they could not finish is done here.
             let block = if builder.add_leaves(&mut nodes) { &mut block[..1] } else { &mut block };
             block.fill_with(|| nodes.next());
             for placed in block.iter().flatten() {
@@ -47,8 +48,8 @@ impl DrawList {
         }
         builder.list.end_batch();
         for scope in &mut traversal.scopes.0 {
-            if let ScopeKind::Clip { node, transform, mask } = &mut scope.kind {
-                *mask = builder.add_mask(&Placed::mask(view.scene, *node, *transform));
+            if let ScopeKind::Clip { clipper, mask } = &mut scope.kind {
+                *mask = builder.add_mask(&Placed::mask(view.scene, clipper));
             }
         }
         if let Err(error) = check_reach(view, &traversal.groups, resources.device) {
@@ -69,7 +70,7 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     /// Adds the nodes that come next, for as long as the workers have made their quads. Gives whether they
-    /// are at work on these siblings.
+    /// have looked at the next node.
     #[inline(never)]
     fn add_leaves(&mut self, nodes: &mut Nodes<impl Fn(&Group) -> Bounds + Sync>) -> bool {
         let (leaves, mut count) = (self.leaves.upcoming(self.view, nodes, self.resources), 0);

@@ -17,10 +17,15 @@ pub(crate) fn pixels_per_outline_unit(view: &View, outline: &Outline) -> f32 {
     view.framing.scale * if outline.units == OutlineUnits::World { view.camera.zoom.abs() } else { 1.0 }
 }
 
-/// How far the ring round a group's nodes reaches, in pixels.
+/// That of the ring round a group's nodes, in pixels.
+pub(crate) fn ring_width(view: &View, outline: &Outline, group: &Group) -> f32 {
+    (group.ring.width.unwrap_or(outline.width) * pixels_per_outline_unit(view, outline)).max(0.0)
+}
+
+/// How far that ring reaches, in pixels.
 fn reach(view: &View, outline: &Outline, group: &Group) -> f32 {
-    let lengths = [outline.gap, group.ring.width.unwrap_or(outline.width), outline.softness];
-    lengths.iter().map(|length| length.max(0.0)).sum::<f32>() * pixels_per_outline_unit(view, outline)
+    let gap_and_glow = outline.gap.max(0.0) + outline.softness.max(0.0);
+    ring_width(view, outline, group) + gap_and_glow * pixels_per_outline_unit(view, outline)
 }
 
 /// Fails if the ring round any of these groups is past its limit.

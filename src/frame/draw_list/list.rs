@@ -124,6 +124,12 @@ impl DrawList {
         &self.traversal.groups[batch.key.group as usize]
     }
 
+    /// A batch's group, and then those of the nodes that clip it, for as long as they have art that shows.
+    pub fn visible_clips(&self, batch: &Batch) -> impl Iterator<Item = &Group> {
+        let groups = &self.traversal.groups;
+        std::iter::successors(Some(self.group(batch)), |group| Some(&groups[group.visible_clip? as usize]))
+    }
+
     pub fn scopes(&self) -> &Scopes {
         &self.traversal.scopes
     }

@@ -10,7 +10,7 @@ mod resources;
 mod state;
 
 pub(crate) use self::body::{Body, BodyShape, body_shape};
-pub(crate) use self::capture::{captures, pixels_per_outline_unit};
+pub(crate) use self::capture::{captures, pixels_per_outline_unit, ring_width};
 pub(crate) use self::leaves::Leaves;
 pub(crate) use self::list::{Batch, DrawList, MaterialArt, Shading};
 pub(crate) use self::resources::Resources;

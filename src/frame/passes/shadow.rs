@@ -7,13 +7,12 @@ use macroquad::math::Vec2;
 use super::blur::Blurred;
 use super::compose::{Canvas, Selection, bounds, compose};
 use super::context::Context;
-use crate::frame::draw_list::DrawList;
 use crate::frame::plan::{Blending, DrawState, Scratch};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::{Quad, bytes, premultiplied};
 use crate::frame::scope::{Compositing, ScopeKind};
 use crate::frame::view::blur_reach;
-use crate::geometry::{Area, Bounds};
+use crate::geometry::Bounds;
 use crate::scene::{DropShadow, Effect, Filter};
 
 #[derive(Default)]
@@ -31,8 +30,7 @@ impl Shadows {
     /// Draws any shadow of the first of `batches`, and with it those of as many later ones as can share its passes.
     pub fn draw_under(&mut self, context: &mut Context, canvas: &Canvas, batches: Range<usize>, depth: u32) {
         let (view, list) = (context.view, context.list);
-        let clips_of = |index: usize| list.group(&list.batches[index]).compositing;
-        let Compositing { scope, scissor, .. } = clips_of(batches.start);
+        let Compositing { scope, scissor, .. } = list.group(&list.batches[batches.start]).compositing;
         // The shadow of clipped art is drawn inside the clip, so that it is clipped too.
         let is_still_to_be_clipped = || {
             let mut scopes = list.scopes().lineage(scope);
@@ -46,9 +44,9 @@ impl Shadows {
                 continue;
             }
             let (offset, sigma) = (shadow.offset * view.framing.scale, view.sigma(shadow.blur));
-            let (mut casters, mut between, mut card) = (Bounds::EMPTY, Bounds::EMPTY, Bounds::EMPTY);
+            let (mut casters, mut between) = (Bounds::EMPTY, Bounds::EMPTY);
             for index in batches.clone() {
-                let (own, own_scissor) = (bounds(list, [&list.batches[index]]), clips_of(index).scissor);
+                let own = bounds(list, [&list.batches[index]]);
                 if !casts(index) {
                     between = between.union(own);
                     continue;
@@ -58,11 +56,10 @@ impl Shadows {
                     break;
                 }
                 // One under another clip must be clipped, unless the clip's own art casts, as a card's does.
-                if own_scissor != scissor && !card.encloses(own_scissor.bounds()) {
-                    card = if casts(index - 1) { art_behind(list, index, own_scissor) } else { Bounds::EMPTY };
-                    if !card.encloses(own_scissor.bounds()) {
-                        break;
-                    }
+                let cards = list.visible_clips(&list.batches[index]);
+                let mut casting = cards.take_while(|group| shadow.layers.intersects(group.layers));
+                if !casting.any(|group| group.compositing.scissor == scissor) {
+                    break;
                 }
                 casters = casters.union(own);
                 *done = index + 1;
@@ -71,16 +68,6 @@ impl Shadows {
             draw(context, &clipped, source, shadow, offset, sigma);
         }
     }
-}
-
-/// The box round the visible quads that meet `scissor`, among those of the group just before the batch `index`.
-fn art_behind(list: &DrawList, index: usize, scissor: Area) -> Bounds {
-    /// A scissor is rounded outwards from its art by less than this many pixels.
-    const ROUNDING: f32 = 2.0;
-    let group = list.batches[index - 1].key.group;
-    let quads = list.batches[..index].iter().rev().take_while(|batch| batch.key.group == group);
-    let behind = quads.flat_map(|batch| list.quads_of(batch)).filter(|quad| quad.color[3] > 0).map(Quad::bounds);
-    behind.filter(|quad| quad.overlaps(scissor.bounds())).fold(Bounds::EMPTY, Bounds::union).grown(ROUNDING)
 }
 
 /// The batches that cast one shadow.

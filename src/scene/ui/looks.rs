@@ -96,7 +96,11 @@ impl Scene {
 
     fn update_looks(&mut self, id: NodeId) {
         let Some(mut looks) = self.looks(id).copied() else { return };
-        let Some((_, widget)) = self.tree.nearest_widget(id) else { return };
+        let Some((_, mut widget)) = self.tree.nearest_widget(id) else { return };
+        // So that scrolling a list starts no tweens on its rows.
+        if looks.on == looks.off {
+            widget.value = 0.0;
+        }
         let before = self.tree.ui_parts_mut(id).shown.replace(widget);
         if before == Some(widget) {
             return;

@@ -167,6 +167,10 @@ fn a_panel_with_no_art_clips_to_its_box() {
     scene.cameras[0].clear = Some(limn2d::macroquad::color::BLACK);
     let picture = render(&scene);
     assert_eq!([19, 20].map(|y| at(&picture, ivec2(10, y))), [RED, BLACK]);
+    let panel = scene.children(None).next().unwrap();
+    scene[panel].rotation = 2.0;
+    let picture = render(&scene);
+    assert_eq!([17, 23].map(|y| at(&picture, ivec2(10, y))), [RED, BLACK]);
 }
 
 #[test]

@@ -33,3 +33,7 @@ impl Edge {
         (self.from + along * nearest.clamp(0.0, 1.0)).length()
     }
 }
+
+pub(crate) fn bounds_of(edges: &[Edge]) -> Bounds {
+    edges.iter().fold(Bounds::EMPTY, |all, edge| all.union(edge.bounds()))
+}

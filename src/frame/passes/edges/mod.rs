@@ -6,9 +6,9 @@ mod seams;
 
 use macroquad::math::{Affine2, Vec2};
 
-pub(super) use self::edge::Edge;
+pub(super) use self::edge::{Edge, bounds_of};
+use self::intersection::BandedEdges;
 pub(super) use self::intersection::contains;
-use self::intersection::intersection;
 use self::seams::Seams;
 use crate::frame::distance::{Contour, Contours, Shape, Tracing, least_alpha};
 use crate::frame::draw_list::{BodyShape, body_shape};
@@ -16,7 +16,6 @@ use crate::frame::scope::{Compositing, ScopeKind, Scopes};
 use crate::frame::tessellate::{Patch, Source, Window, tessellate};
 use crate::frame::traverse::Placed;
 use crate::geometry::{Area, Bounds, edges, from_unit_square, stretch};
-use crate::scene::Filter;
 
 /// How art is turned into edges.
 pub(super) struct Tracer<'a> {
@@ -24,6 +23,8 @@ pub(super) struct Tracer<'a> {
     pub window: Window<'a>,
     /// Contours are traced for this part of their scale on the screen.
     pub detail: f32,
+    /// The least alpha that counts as body.
+    pub threshold: f32,
     pub contours: &'a mut Contours,
 }
 
@@ -31,14 +32,33 @@ pub(super) struct Tracer<'a> {
 pub(super) struct Edges {
     pub all: Vec<Edge>,
     seams: Seams,
-    /// The edges round what some clips leave, with the scope and scissor of those clips. Siblings share them.
-    clip: Option<((Option<u32>, Area), Vec<Edge>)>,
+    /// Whether any art that has been added lets the background through.
+    has_translucent_art: bool,
+    /// That of the last node to be clipped, which its siblings share.
+    region: Option<VisibleRegion>,
+}
+
+/// What some clips leave of the window.
+struct VisibleRegion {
+    /// Their scope and scissor.
+    of: (Option<u32>, Area),
+    edges: BandedEdges,
+    is_translucent: bool,
+}
+
+/// What some clips do to a body.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Clipped {
+    /// Whether they take any of it.
+    pub is_cut: bool,
+    /// Whether they may leave some of it translucent.
+    pub is_translucent: bool,
 }
 
 impl Edges {
     pub fn clear(&mut self) {
         self.all.clear();
-        self.clip = None;
+        self.region = None;
     }
 
     /// Adds those of all that a node draws. A camera's target has none, unless it is for a mask.
@@ -66,9 +86,11 @@ impl Edges {
             return false;
         }
         let scale = stretch(&transform).max_element();
-        let blocky = patch.filter != Filter::Linear && scale > 1.5;
-        let tracing = Tracing::new(least_alpha(0.5), blocky, scale * tracer.detail);
-        self.add_contour(tracer.contours.get(&shape, tracing), &transform);
+        let blocky = Tracing::shows_texels(patch.filter, scale);
+        let contour =
+            tracer.contours.get(&shape, Tracing::new(least_alpha(tracer.threshold), blocky, scale * tracer.detail));
+        self.has_translucent_art |= contour.is_translucent;
+        self.add_contour(contour, &transform);
         true
     }
 
@@ -84,43 +106,38 @@ impl Edges {
         self.all.extend(sides(corners).map(|side| side.transformed(transform)));
     }
 
-    /// Cuts the edges from `start` on down to what the clips above their node leave. Gives whether that took anything.
-    pub fn clip(&mut self, start: usize, tracer: &mut Tracer, clips: Compositing, scopes: &Scopes) -> bool {
+    /// Cuts the edges from `start` on down to what the clips above their node leave.
+    pub fn clip(&mut self, start: usize, tracer: &mut Tracer, clips: Compositing, scopes: &Scopes) -> Clipped {
         let bounds = bounds_of(&self.all[start..]);
         if clips.unclipped.encloses(bounds) {
-            return false;
+            return Clipped::default();
         }
-        let key = (clips.scope, clips.scissor);
-        let known = self.clip.take().filter(|(known, _)| *known == key);
-        let clip = known.map_or_else(|| self.left_by(tracer, clips, scopes), |(_, clip)| clip);
-        let is_crossed = clip.iter().any(|edge| edge.bounds().grown(1.0).overlaps(bounds));
-        let is_cut = is_crossed || !contains(&clip, bounds.min);
+        let known = self.region.take().filter(|region| region.of == (clips.scope, clips.scissor));
+        let region = known.unwrap_or_else(|| self.visible_region(tracer, clips, scopes));
+        let is_crossed = region.edges.near(bounds).next().is_some();
+        let is_cut = is_crossed || !region.edges.contains(bounds.min);
         if is_cut {
             let art = self.all.split_off(start);
-            self.all.extend(if is_crossed { intersection(&art, &clip) } else { Vec::new() });
+            self.all.extend(if is_crossed { region.edges.intersection(&art) } else { Vec::new() });
         }
-        self.clip = Some((key, clip));
-        is_cut
+        Clipped { is_cut, is_translucent: self.region.insert(region).is_translucent }
     }
 
-    /// The edges round what some clips leave of the window.
-    fn left_by(&mut self, tracer: &mut Tracer, clips: Compositing, scopes: &Scopes) -> Vec<Edge> {
+    fn visible_region(&mut self, tracer: &mut Tracer, clips: Compositing, scopes: &Scopes) -> VisibleRegion {
         let (start, area) = (self.all.len(), tracer.window.pixels.grown(2.0).intersection(clips.scissor.bounds()));
-        let mut left = Vec::from_iter(sides(&area.corners()).filter(|_| area.area() > 0.0));
+        let mut edges = Vec::from_iter(sides(&area.corners()).filter(|_| area.area() > 0.0));
+        self.has_translucent_art = false;
         for (_, scope) in scopes.lineage(clips.scope) {
-            if let ScopeKind::Clip { node, transform, .. } = scope.kind {
-                self.add_art(tracer, &Placed::mask(tracer.window.view.scene, node, transform), true);
-                left = intersection(&left, &self.all.split_off(start));
+            if let ScopeKind::Clip { clipper, .. } = &scope.kind {
+                self.add_art(tracer, &Placed::mask(tracer.window.view.scene, clipper), true);
+                edges = BandedEdges::new(&self.all.split_off(start)).intersection(&edges);
             }
         }
-        left
+        let of = (clips.scope, clips.scissor);
+        VisibleRegion { of, edges: BandedEdges::new(&edges), is_translucent: self.has_translucent_art }
     }
 }
 
 fn sides(corners: &[Vec2]) -> impl Iterator<Item = Edge> {
     edges(corners).map(|(from, to)| Edge { from, to })
-}
-
-pub(super) fn bounds_of(edges: &[Edge]) -> Bounds {
-    edges.iter().fold(Bounds::EMPTY, |all, edge| all.union(edge.bounds()))
 }

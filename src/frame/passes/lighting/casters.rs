@@ -43,7 +43,7 @@ impl Casters {
         }
         let mut traversal = std::mem::take(&mut self.traversal);
         let mut nodes = traversal.nodes(view, |_| area);
-        let tracer = &mut Tracer { window: Window { view, pixels: area }, detail: DETAIL, contours };
+        let tracer = &mut Tracer { window: Window { view, pixels: area }, detail: DETAIL, threshold: 0.5, contours };
         while let Some(placed) = nodes.next() {
             let (group, start) = (nodes.group(&placed), self.edges.all.len());
             if !(group.layers.intersects(layers) && placed.opacity > 0.0) {

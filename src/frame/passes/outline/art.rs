@@ -7,10 +7,9 @@ use macroquad::color::{Color, WHITE};
 use super::members::{Member, Members, is_laid_over_rings};
 use super::slot::{Cutter, Slot};
 use crate::frame::coverage::{CellSet, cells_of};
-use crate::frame::draw_list::Batch;
 use crate::frame::passes::compose::{Canvas, multiply_by_masks};
 use crate::frame::passes::context::Context;
-use crate::frame::plan::{Blending, DrawState, Scratch, Surface};
+use crate::frame::plan::{Blending, Scratch, Surface};
 use crate::frame::quad::Polygon;
 use crate::frame::scope::Compositing;
 use crate::geometry::Bounds;
@@ -20,8 +19,10 @@ pub(super) struct OutlinedArt {
     cutter: Cutter,
     /// The needed cells in which there is outlined art so far. Nothing else need be drawn outside them.
     painted: CellSet,
-    /// Members that go atop the art, with their part of `pieces`. The two kinds cannot share a draw, so these wait
-    /// until outlined art would be drawn over them.
+    /// Members in the order to draw them, each with its part of `pieces`.
+    ready: Vec<(u32, Range<usize>)>,
+    /// Those that go atop the art. The two kinds cannot share a draw, so these wait until outlined art would be drawn
+    /// over them.
     waiting: Vec<(u32, Range<usize>)>,
     pieces: Vec<Polygon>,
     waiting_cells: CellSet,
@@ -29,79 +30,95 @@ pub(super) struct OutlinedArt {
 
 impl OutlinedArt {
     pub fn draw(&mut self, context: &mut Context, members: &Members, slot: &Slot) {
-        let list = context.list;
+        self.put_in_order(context, members, slot);
+        let (list, member) = (context.list, |index: u32| &members.all[index as usize]);
+        let kind = |&(index, _): &(u32, _)| {
+            (member(index).owner.is_some(), list.group(&list.batches[member(index).batch]).compositing.scope)
+        };
+        for run in self.ready.chunk_by(|a, b| kind(a) == kind(b)) {
+            let run = run.iter().map(|(index, range)| (member(*index), &self.pieces[range.clone()]));
+            paint_run(context, slot, run.filter(|(_, pieces)| !pieces.is_empty()));
+        }
+    }
+
+    /// Fills `ready` and `pieces`.
+    fn put_in_order(&mut self, context: &Context, members: &Members, slot: &Slot) {
+        self.ready.clear();
+        self.pieces.clear();
         self.painted.reset(cells_of(slot.area));
         self.waiting_cells.reset(cells_of(slot.area));
         let mut is_trimmed = true;
         for (&index, member) in slot.members.iter().zip(slot.members_drawn(members)) {
+            let start = self.pieces.len();
             if member.owner.is_none() {
                 // This goes over the whole slot, so it is not done for each piece of outlined art.
-                if !is_trimmed {
+                if !std::mem::replace(&mut is_trimmed, true) {
                     self.painted.keep(slot.needed.slice());
-                    is_trimmed = true;
                 }
-                self.keep_waiting(context, index, member, slot);
-            } else if is_laid_over_rings(context, &list.batches[member.batch]) {
+                self.pieces.extend(self.cutter.cut_member(context, member, &self.painted, slot));
+                for piece in &self.pieces[start..] {
+                    let bounds = Bounds::around(&piece.0.map(|vertex| vertex.position));
+                    self.waiting_cells.fill(cells_of(bounds.pixels().moved(-slot.shift)));
+                }
+                self.waiting.push((index, start..self.pieces.len()));
+            } else if is_laid_over_rings(context, &context.list.batches[member.batch]) {
                 if self.waiting_cells.touches(cells_of(member.bounds.pixels())) {
-                    self.draw_waiting(context, members, slot);
+                    self.ready.append(&mut self.waiting);
+                    self.waiting_cells.reset(cells_of(slot.area));
                 }
-                member.mark(list, &mut self.painted);
+                member.mark(context.list, &mut self.painted);
                 is_trimmed = false;
-                let pieces = self.cutter.cut_member(context, member, &slot.needed, slot);
-                paint(context, member, slot, pieces);
+                self.pieces.extend(self.cutter.cut_member(context, member, &slot.needed, slot));
+                self.ready.push((index, start..self.pieces.len()));
             }
         }
-        self.draw_waiting(context, members, slot);
-    }
-
-    fn keep_waiting(&mut self, context: &Context, index: u32, member: &Member, slot: &Slot) {
-        let start = self.pieces.len();
-        self.pieces.extend(self.cutter.cut_member(context, member, &self.painted, slot));
-        for piece in &self.pieces[start..] {
-            let bounds = Bounds::around(&piece.0.map(|vertex| vertex.position));
-            self.waiting_cells.fill(cells_of(bounds.pixels().moved(-slot.shift)));
-        }
-        self.waiting.push((index, start..self.pieces.len()));
-    }
-
-    fn draw_waiting(&mut self, context: &mut Context, members: &Members, slot: &Slot) {
-        for (index, range) in self.waiting.drain(..) {
-            paint(context, &members.all[index as usize], slot, self.pieces[range].iter().copied());
-        }
-        self.pieces.clear();
-        self.waiting_cells.reset(cells_of(slot.area));
+        self.ready.append(&mut self.waiting);
     }
 }
 
-fn paint(context: &mut Context, member: &Member, slot: &Slot, pieces: impl Iterator<Item = Polygon>) {
-    let batch = &context.list.batches[member.batch];
-    let Some(state) = context.state_of(batch, slot.scissor(context, batch)) else { return };
-    let blending = match state.blending {
-        Blending::Over if member.owner.is_none() => Blending::Atop,
+/// Draws members that lie in one scope, and are all outlined or all not.
+fn paint_run<'a>(context: &mut Context, slot: &Slot, run: impl Iterator<Item = (&'a Member, &'a [Polygon])> + Clone) {
+    let Some((first, _)) = run.clone().next() else { return };
+    let list = context.list;
+    let clips_of = |member: &Member| list.group(&list.batches[member.batch]).compositing;
+    let Compositing { scope, opacity, .. } = clips_of(first);
+    let on_the_sheet = |blending| match blending {
+        Blending::Over if first.owner.is_none() => Blending::Atop,
         Blending::Add => Blending::AddAtop,
         unchanged => unchanged,
     };
-    let Compositing { scope, unclipped, opacity, .. } = context.list.group(batch).compositing;
-    if scope.is_none() || opacity >= 1.0 && unclipped.encloses(member.bounds) {
-        return paint_with(context, batch, &DrawState { blending, ..state }, pieces);
+    let is_whole = |(member, _): (&Member, _)| clips_of(member).unclipped.encloses(member.bounds);
+    if scope.is_none() || opacity >= 1.0 && run.clone().all(is_whole) {
+        return run.for_each(|(member, pieces)| paint(context, slot, member, pieces, on_the_sheet));
     }
     // Any shader's art can be masked and faded once it is on a layer.
-    let (mut pieces, area) = (pieces.peekable(), member.bounds.pixels().intersection(slot.area));
-    if pieces.peek().is_some() && !area.is_empty() {
+    let bounds = run.clone().map(|(member, _)| member.bounds).fold(Bounds::EMPTY, Bounds::union);
+    let area = bounds.pixels().intersection(slot.area);
+    if !area.is_empty() {
         let layer = Canvas::filled(context, Scratch::Layer(0), area, slot.shift, Color::default());
-        paint_with(context, batch, &DrawState { blending: Blending::Over, ..state }, pieces);
+        run.for_each(|(member, pieces)| paint(context, slot, member, pieces, |blending| blending));
         multiply_by_masks(context, &layer, scope);
         let sheet = Canvas { surface: Surface::Texture(Scratch::OutlinedArt.into()), ..layer };
-        layer.show_on(context, &sheet, blending, WHITE.with_alpha(opacity));
+        layer.show_on(context, &sheet, on_the_sheet(Blending::Over), WHITE.with_alpha(opacity));
     }
 }
 
-fn paint_with(context: &mut Context, batch: &Batch, state: &DrawState, pieces: impl Iterator<Item = Polygon>) {
+/// `blend` gives the blending to use in place of the member's own.
+fn paint(
+    context: &mut Context,
+    slot: &Slot,
+    member: &Member,
+    pieces: &[Polygon],
+    blend: impl Fn(Blending) -> Blending,
+) {
+    let (batch, pieces) = (&context.list.batches[member.batch], pieces.iter().copied());
+    let Some(mut state) = context.state_of(batch, slot.scissor(context, batch)) else { return };
+    state.blending = blend(state.blending);
     // An outer stroke is no part of the art, and lies under a ring.
     match context.list.stroke(batch).map(|stroke| stroke.without_outer_line()) {
         Some(stroke) => {
-            context.plan.draw_wide(state, batch.key.filter, pieces.map(|piece| stroke.with_parameters(piece)))
+            context.plan.draw_wide(&state, batch.key.filter, pieces.map(|piece| stroke.with_parameters(piece)))
         }
-        None => context.paint(batch, state, pieces),
+        None => context.paint(batch, &state, pieces),
     }
 }

@@ -25,13 +25,12 @@ pub(super) fn composite(
         (true, None) => &[(CompositeOutput::ArtOverRing, Blending::Over)],
         // The art in the picture has been lit or graded, and its copy has not. So the picture's own is kept.
         (true, Some(_)) => {
-            &[(CompositeOutput::ArtsShare, Blending::Multiply), (CompositeOutput::RingBesideArt, Blending::Sum)]
+            &[(CompositeOutput::RemoveBackground, Blending::Multiply), (CompositeOutput::AddRing, Blending::Sum)]
         }
     };
     let uniforms = context.plan.add_uniforms([
         ("Softness", Vec4::splat(style.softness)),
         ("Fill", premultiplied(style.outline.fill.unwrap_or_default()).to_vec()),
-        ("Fades", Vec4::splat(style.has_fades.into())),
         ("Corner", Vec4::from((context.view.area.min.as_vec2(), Vec2::ZERO))),
     ]);
     let [rings, art, bodies] = [Scratch::Rings, Scratch::OutlinedArt, Scratch::Bodies].map(TextureId::Scratch);

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::members::is_laid_over_rings;
-use crate::frame::draw_list::{Batch, captures};
+use crate::frame::draw_list::{Batch, captures, ring_width};
 use crate::frame::passes::context::Context;
 use crate::scene::Effect;
 
@@ -39,12 +39,17 @@ pub(crate) fn first_to_hold(context: &Context) -> usize {
         _ => return list.batches.len(),
     };
     let can_be_held = |batch: &Batch| {
-        // Art that fades must not show its own ring, and an outer stroke lies under a ring.
+        let group = list.group(batch);
+        // The composite fades art and its ring as one, which drawing one over the other would not.
         let is_opaque = list.quads[batch.quads.start].color[3] == 255;
+        let has_full_ring =
+            group.ring.color.unwrap_or(outline.color).a >= 1.0 && ring_width(view, outline, group) >= 0.5;
+        // An outer stroke lies under a ring.
         let overhangs = list.stroke(batch).is_some_and(|stroke| stroke.overhang > 0.0);
-        captures(view.camera, outline, list.group(batch))
+        captures(view.camera, outline, group)
             && is_laid_over_rings(context, batch)
             && is_opaque
+            && has_full_ring
             && !overhangs
     };
     let must_be_drawn = |batch: &Batch| view.draws(list.group(batch).layers) && !can_be_held(batch);

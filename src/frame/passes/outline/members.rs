@@ -8,15 +8,17 @@ use macroquad::math::{Affine2, IVec2};
 
 use crate::frame::coverage::{CellSet, cells_of};
 use crate::frame::distance::{Contour, Ramp, Shape, Tracing, least_alpha};
-use crate::frame::draw_list::{Batch, Body, BodyShape, DrawList, Shading, captures, pixels_per_outline_unit};
+use crate::frame::draw_list::{
+    Batch, Body, BodyShape, DrawList, Shading, captures, pixels_per_outline_unit, ring_width,
+};
 use crate::frame::passes::context::Context;
-use crate::frame::passes::edges::{Edges, Tracer};
+use crate::frame::passes::edges::{Clipped, Edges, Tracer};
 use crate::frame::plan::TextureId;
 use crate::frame::quad::{Quad, bytes};
 use crate::frame::tessellate::Window;
 use crate::geometry::{Area, Bounds, stretch};
 use crate::limits;
-use crate::scene::{Blend, Corners, Filter, Outline, Overlap, Show};
+use crate::scene::{Blend, Corners, Outline, Overlap, Show};
 
 /// What all the rings of one effect share in one frame. Lengths are in pixels.
 pub(super) struct Style<'a> {
@@ -31,8 +33,6 @@ pub(super) struct Style<'a> {
     pub many_colors: bool,
     /// Whether the art's own alpha is not enough to keep rings out of the bodies, so that those need a mask.
     pub needs_bodies: bool,
-    /// Whether any outlined node is short of full opacity.
-    pub has_fades: bool,
     /// Whether any body is a camera's target.
     pub has_targets: bool,
     /// Whether rings depend on what covers them.
@@ -73,6 +73,8 @@ pub(super) struct Ring {
     pub contour: Option<Arc<Contour>>,
     /// If a clip takes some of the body: the edges round what is left, in [`Members::cut_edges`].
     pub cut: Option<Range<usize>>,
+    /// Whether the art, or a clip, may let the background through well inside the body.
+    is_translucent: bool,
 }
 
 /// The side of a bin, in pixels.
@@ -113,7 +115,6 @@ impl Members {
             reach: 0.0,
             many_colors: false,
             needs_bodies: outline.fill.is_some(),
-            has_fades: false,
             has_targets: false,
             is_covered: false,
             has_faint_cover: false,
@@ -148,7 +149,7 @@ impl Members {
                 }
                 _ => bounds,
             };
-            let width = in_pixels(group.ring.width.unwrap_or(outline.width));
+            let width = ring_width(view, outline, group);
             let strength = Ramp::new(width, softness, outline.corners).strength;
             let ramp = Ramp { strength, ..Ramp::new(gap + width, softness, outline.corners) };
             if !bounds.grown(ramp.end + 2.0).overlaps(view.area.bounds()) {
@@ -158,7 +159,6 @@ impl Members {
             let color = group.ring.color.unwrap_or(outline.color);
             let ring = Ring::of(context, batch, outline, ramp, color, &mut self.cut_edges);
             let is_see_through = is_see_through(context, batch, ring.as_ref());
-            style.has_fades |= batch.body.is_some_and(|body| list.bodies[body as usize].opacity < 1.0);
             if let Some(ring) = &ring {
                 shows_any |= strength > 0.0;
                 style.reach = style.reach.max(ramp.end);
@@ -261,44 +261,57 @@ impl Ring {
             BodyShape::Target => None,
             BodyShape::Traced(shape) => {
                 let scale = stretch(&body.transform).max_element();
-                let shows_texels = batch.key.filter == Some(Filter::Nearest) && scale > 1.5;
+                let shows_texels = batch.key.filter.is_some_and(|filter| Tracing::shows_texels(filter, scale));
                 let blocky = matches!(shape, Shape::Art(_)) && (shows_texels || outline.corners != Corners::Round);
                 let tracing = Tracing::new(least_alpha(outline.threshold), blocky, scale);
                 Some(Arc::clone(context.resources.contours.get(shape, tracing)))
             }
         };
-        let cut = contour.as_ref().and_then(|contour| cut(context, batch, contour, &body.transform, cut_edges));
-        Some(Self { ramp, color: bytes(color), contour, cut })
+        let start = cut_edges.all.len();
+        let clipped =
+            contour.as_ref().map(|contour| clip(context, batch, outline, contour, &body.transform, cut_edges));
+        let Clipped { is_cut, is_translucent } = clipped.unwrap_or_default();
+        let is_translucent = is_translucent || contour.as_ref().is_none_or(|contour| contour.is_translucent);
+        Some(Self {
+            ramp,
+            color: bytes(color),
+            contour,
+            cut: is_cut.then_some(start..cut_edges.all.len()),
+            is_translucent,
+        })
     }
 }
 
-/// If the clips above a batch take some of its body, adds the edges round what is left, and gives their range.
-fn cut(
+/// If the clips above a batch take some of its body, adds the edges round what is left.
+fn clip(
     context: &mut Context,
     batch: &Batch,
+    outline: &Outline,
     contour: &Contour,
     transform: &Affine2,
     edges: &mut Edges,
-) -> Option<Range<usize>> {
+) -> Clipped {
     let (view, clips, start) = (context.view, context.list.group(batch).compositing, edges.all.len());
-    if clips.scissor == Area::HUGE || clips.unclipped.encloses(Bounds::around(&contour.bounds.transformed(transform))) {
-        return None;
+    // Most bodies are not clipped, and then their edges need not be placed.
+    if clips.is_none() || clips.unclipped.encloses(Bounds::around(&contour.bounds.transformed(transform))) {
+        return Clipped::default();
     }
     let window = Window { view, pixels: view.area.bounds().grown(limits::OUTLINE_REACH_PX) };
-    let tracer = &mut Tracer { window, detail: 1.0, contours: &mut context.resources.contours };
+    let tracer =
+        &mut Tracer { window, detail: 1.0, threshold: outline.threshold, contours: &mut context.resources.contours };
     edges.add_contour(contour, transform);
-    if !edges.clip(start, tracer, clips, context.list.scopes()) {
+    let clipped = edges.clip(start, tracer, clips, context.list.scopes());
+    if !clipped.is_cut {
         edges.all.truncate(start);
-        return None;
     }
-    Some(start..edges.all.len())
+    clipped
 }
 
 fn is_see_through(context: &Context, batch: &Batch, ring: Option<&Ring>) -> bool {
     batch.body.is_some_and(|body| context.list.bodies[body as usize].is_translucent)
         || !is_laid_over_rings(context, batch)
         || matches!(batch.shading, Shading::Material(_))
-        || ring.is_some_and(|ring| ring.contour.as_ref().is_none_or(|contour| contour.is_translucent))
+        || ring.is_some_and(|ring| ring.is_translucent)
 }
 
 /// Whether a captured batch lies over the rings. Art that is unseen, added or multiplied only masks them.

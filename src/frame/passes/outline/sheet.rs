@@ -270,7 +270,7 @@ fn presence(member: &Member, body: &Body, threshold: f32) -> [f32; 2] {
     /// A figure that is narrower than this many pixels may be all soft edge, as a glyph is.
     const GLYPH_SIZE: f32 = 48.0;
     match body.shape {
-        // Such art hides rings by itself, and has them beneath its cracks. It only has to meet its neighbours.
+        // Only its opaque pixels count, so that rings still lie beneath its cracks.
         _ if !member.is_see_through => [3.0, -2.0],
         BodyShape::Traced(Shape::Art(_)) | BodyShape::Target => [threshold.recip(), 0.0],
         BodyShape::Traced(Shape::Figure(_)) if member.bounds.size().min_element() < GLYPH_SIZE => {

@@ -172,11 +172,11 @@ impl CoreStyle for ItemStyle<'_> {
     /// CSS stretches only a side that is `auto`.
     fn size(&self) -> Size<Dimension> {
         let stretches = self.item.stretches.filter(|_| self.parent.align == ItemAlign::Stretch).unwrap_or_default();
-        let is_across = |direction| self.parent.columns.is_some() || self.parent.direction != direction;
+        let is_stretched = |direction| self.parent.columns.is_some() || self.parent.direction != direction;
         let Size { width, height } = self.own_size();
         Size {
-            width: if stretches.x && is_across(Direction::Row) { auto() } else { length(width) },
-            height: if stretches.y && is_across(Direction::Column) { auto() } else { length(height) },
+            width: if stretches.x && is_stretched(Direction::Row) { auto() } else { length(width) },
+            height: if stretches.y && is_stretched(Direction::Column) { auto() } else { length(height) },
         }
     }
 
