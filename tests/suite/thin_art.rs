@@ -96,7 +96,7 @@ fn no_pixel_of_a_ring_jumps_as_its_art_moves_or_turns_slowly() {
     let motions = [(0.05, 0.0), (0.0, 0.05)];
     let cases = poses.into_iter().flat_map(|pose| motions.map(|motion| (pose, motion)));
     for ((scale, rotation, clip), (step, turn)) in cases {
-        let shape = clip.then(|| Shape::circle(62.0, BLACK).into());
+        let shape = clip.then(|| Shape::circle(72.0, BLACK).into());
         let parent = Node { scale, clip, shape, ..Node::default().at(120.2, 100.3) };
         let (mut scene, id) = outlined(ivec2(240, 200), parent, Outline { width: 3.0, ..Outline::default() });
         let layers = scene[id].layers.take();
