@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { PNG } from "pngjs";
 import { limn2d, newPage, ROOT, serve, start } from "./browser.js";
@@ -194,3 +195,35 @@ for (const [game, move] of Object.entries(MOVES)) {
     assert.deepEqual([...idle.complaints, ...played.complaints], []);
   });
 }
+
+testInBrowsers("the screens example is used by touch on a phone", async (browser, name) => {
+  const site = build("screens", "--example", "screens", "--with", "scenes/screens");
+  const { page, complaints } = await open(browser, site, { width: 390, height: 844 });
+  /** Moves a finger through these heights, and gives the picture once all has settled. */
+  const touch = async (/** @type {number} */ x, /** @type {number[]} */ heights, /** @type {string} */ step) => {
+    const finger = await page.touchscreen.touchStart(x, heights[0]);
+    for (const y of heights) {
+      await finger.move(x, y);
+      await setTimeout(200);
+      await play(page, 0.1);
+    }
+    await finger.end();
+    // The next scene is fetched behind its wipe, in real time.
+    for (let part = 0; part < 6; part++) await play(page, 0.3).then(() => setTimeout(200));
+    return picture(page, join(WORK, `screens-${step}-${name}.png`));
+  };
+  await play(page, 0.2);
+  await touch(195, [402], "wipe");
+  // A touch on the sky does nothing, and gives a slow machine time to load.
+  await touch(195, [150], "camp");
+  const bag = await touch(345, [28], "bag");
+  // The world is paused behind the bag, so only a touch changes the picture.
+  await play(page, 0.5);
+  assert.equal(unlike(bag, await picture(page)), 0);
+  const scrolled = await touch(160, [450, 420, 380, 380], "scrolled");
+  assert.ok(unlike(bag, scrolled) > 0.005);
+  const eaten = await touch(160, [420], "eaten");
+  const health = (/** @type {{data: Buffer}} */ { data }) => data[4 * (28 * 390 + 106)];
+  assert.ok(health(eaten) > health(scrolled) + 60);
+  assert.deepEqual(complaints, []);
+});
