@@ -58,7 +58,7 @@ pub(crate) struct Group {
     /// The node whose foot it stands on, if it is upright.
     pub foot: Option<NodeId>,
     pub compositing: Compositing,
-    /// The group of the nearest node that clips it, if that node has art that shows.
+    /// The group of the nearest node that clips it and has art that shows.
     pub visible_clip: Option<u32>,
     /// Whether `offset` is a fixed point of the view.
     is_pinned: bool,
@@ -195,7 +195,7 @@ impl Traversal {
         let own = self.groups[index as usize];
         transform.translation = view.origin(&transform) + own.offset;
         let compositing = self.scopes.clip(own.compositing, view.scene, Clipper::new(view.scene, id, transform));
-        let visible_clip = view.scene[id].tint().filter(|tint| tint.a > 0.0).map(|_| index);
+        let visible_clip = view.scene[id].tint().filter(|tint| tint.a > 0.0).map(|_| index).or(own.visible_clip);
         self.groups.push(Group { compositing, visible_clip, ..own });
         self.groups.len() as u32 - 1
     }

@@ -2,8 +2,8 @@
 
 use limn2d::macroquad::prelude::{BLACK, IVec2, Vec2, WHITE, ivec2, vec2};
 use limn2d::{
-    Align, Effect, Files, Headless, Image, Layers, Lighting, Node, NodeId, Outline, Scene, Shape, Show, Sprite, Stroke,
-    Text,
+    Align, Blend, Effect, Files, Headless, Image, Layers, Lighting, Node, NodeId, Outline, Scene, Shape, Show, Sprite,
+    Stroke, Text,
 };
 
 use crate::oracle::{
@@ -383,4 +383,18 @@ fn the_glyphs_of_a_fading_label_share_their_passes() {
         gl.draw(&outlined(ivec2(220, 140), label.at(110.0, 70.0), Outline::default()).0, 220, 140).unwrap().passes
     });
     assert_eq!(passes[0], passes[1]);
+}
+
+#[test]
+fn clipped_art_that_multiplies_darkens_the_soft_edge_of_outlined_art() {
+    let gl = &mut Headless::new().unwrap();
+    let [label, ..] = thin_nodes();
+    let (mut scene, _) =
+        outlined(ivec2(220, 140), label.at(110.0, 70.0), Outline { color: BLACK, ..Outline::default() });
+    let clip = scene.spawn(Node { clip: true, ..Node::new(Shape::circle(90.0, color([0; 4]))).at(110.0, 70.0) });
+    let blue = Shape { blend: Blend::Multiply, ..Shape::rect(vec2(200.0, 40.0), color([0, 0, 255, 255])) };
+    scene.spawn_in(clip, blue).unwrap();
+    let picture = render(gl, &scene);
+    assert!(pixels(size_of(&picture)).any(|p| at(&picture, p)[2] > 200));
+    assert!(pixels(size_of(&picture)).all(|p| at(&picture, p)[0] <= BACKGROUND[0]));
 }

@@ -17,7 +17,7 @@ pub(crate) fn pixels_per_outline_unit(view: &View, outline: &Outline) -> f32 {
     view.framing.scale * if outline.units == OutlineUnits::World { view.camera.zoom.abs() } else { 1.0 }
 }
 
-/// That of the ring round a group's nodes, in pixels.
+/// The width of the ring round a group's nodes, in pixels.
 pub(crate) fn ring_width(view: &View, outline: &Outline, group: &Group) -> f32 {
     (group.ring.width.unwrap_or(outline.width) * pixels_per_outline_unit(view, outline)).max(0.0)
 }

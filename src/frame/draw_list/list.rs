@@ -124,7 +124,7 @@ impl DrawList {
         &self.traversal.groups[batch.key.group as usize]
     }
 
-    /// A batch's group, and then those of the nodes that clip it, for as long as they have art that shows.
+    /// A batch's group, and then those of the nodes that clip it and have art that shows, from the inside out.
     pub fn visible_clips(&self, batch: &Batch) -> impl Iterator<Item = &Group> {
         let groups = &self.traversal.groups;
         std::iter::successors(Some(self.group(batch)), |group| Some(&groups[group.visible_clip? as usize]))

@@ -188,6 +188,18 @@ fn a_shadow_stays_inside_a_bare_panel_that_follows_another_caster() {
 }
 
 #[test]
+fn a_list_in_a_card_casts_no_shadow_on_the_card() {
+    let effect = r#"DropShadow(layers: ["A"], offset: (0, 15), blur: 0, color: "black")"#;
+    let nodes = format!(
+        r#"(layers: ["A"], clip: true, position: (40, 40), shape: (rect: (70, 70), color: "blue"),
+            children: [(clip: true, panel: (height: 30, anchor: (0, 0)), children: [({})])])"#,
+        rect(0, 0, 20, 10, "red")
+    );
+    let picture = render(&scene(effect, &nodes));
+    assert_eq!([45, 60].map(|y| at(&picture, ivec2(50, y))), [RED, BLUE]);
+}
+
+#[test]
 fn bloom_adds_what_shows_of_its_layers() {
     let nodes = format!("(layers: [\"A\"], {}), ({})", rect(30, 20, 40, 40, "#800000"), rect(50, 0, 70, 90, "blue"));
     let shown = |p: IVec2| f32::from(inside(p, 30, 20, 20, 40)) * 128.0 / 255.0;

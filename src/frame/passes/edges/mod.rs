@@ -32,9 +32,9 @@ pub(super) struct Tracer<'a> {
 pub(super) struct Edges {
     pub all: Vec<Edge>,
     seams: Seams,
-    /// Whether any art that has been added lets the background through.
+    /// Whether any mask of the region that is being made lets the background through.
     has_translucent_art: bool,
-    /// That of the last node to be clipped, which its siblings share.
+    /// The region of the last node to be clipped, which its siblings share.
     region: Option<VisibleRegion>,
 }
 

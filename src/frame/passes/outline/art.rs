@@ -33,7 +33,8 @@ impl OutlinedArt {
         self.put_in_order(context, members, slot);
         let (list, member) = (context.list, |index: u32| &members.all[index as usize]);
         let kind = |&(index, _): &(u32, _)| {
-            (member(index).owner.is_some(), list.group(&list.batches[member(index).batch]).compositing.scope)
+            let batch = &list.batches[member(index).batch];
+            (member(index).owner.is_some(), list.group(batch).compositing.scope, batch.key.blend)
         };
         for run in self.ready.chunk_by(|a, b| kind(a) == kind(b)) {
             let run = run.iter().map(|(index, range)| (member(*index), &self.pieces[range.clone()]));
@@ -76,7 +77,7 @@ impl OutlinedArt {
     }
 }
 
-/// Draws members that lie in one scope, and are all outlined or all not.
+/// Draws members that have one scope and one blend, and are all outlined or all not.
 fn paint_run<'a>(context: &mut Context, slot: &Slot, run: impl Iterator<Item = (&'a Member, &'a [Polygon])> + Clone) {
     let Some((first, _)) = run.clone().next() else { return };
     let list = context.list;
@@ -96,10 +97,11 @@ fn paint_run<'a>(context: &mut Context, slot: &Slot, run: impl Iterator<Item = (
     let area = bounds.pixels().intersection(slot.area);
     if !area.is_empty() {
         let layer = Canvas::filled(context, Scratch::Layer(0), area, slot.shift, Color::default());
-        run.for_each(|(member, pieces)| paint(context, slot, member, pieces, |blending| blending));
+        run.for_each(|(member, pieces)| paint(context, slot, member, pieces, |_| Blending::Over));
         multiply_by_masks(context, &layer, scope);
         let sheet = Canvas { surface: Surface::Texture(Scratch::OutlinedArt.into()), ..layer };
-        layer.show_on(context, &sheet, on_the_sheet(Blending::Over), WHITE.with_alpha(opacity));
+        let blending = on_the_sheet(list.batches[first.batch].key.blend.into());
+        layer.show_on(context, &sheet, blending, WHITE.with_alpha(opacity));
     }
 }
 

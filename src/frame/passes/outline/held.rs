@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::members::is_laid_over_rings;
+use crate::frame::distance::Ramp;
 use crate::frame::draw_list::{Batch, captures, ring_width};
 use crate::frame::passes::context::Context;
 use crate::scene::Effect;
@@ -42,8 +43,8 @@ pub(crate) fn first_to_hold(context: &Context) -> usize {
         let group = list.group(batch);
         // The composite fades art and its ring as one, which drawing one over the other would not.
         let is_opaque = list.quads[batch.quads.start].color[3] == 255;
-        let has_full_ring =
-            group.ring.color.unwrap_or(outline.color).a >= 1.0 && ring_width(view, outline, group) >= 0.5;
+        let ramp = Ramp::new(ring_width(view, outline, group), 0.0, outline.corners);
+        let has_full_ring = group.ring.color.unwrap_or(outline.color).a >= 1.0 && ramp.strength >= 1.0;
         // An outer stroke lies under a ring.
         let overhangs = list.stroke(batch).is_some_and(|stroke| stroke.overhang > 0.0);
         captures(view.camera, outline, group)
