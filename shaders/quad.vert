@@ -1,4 +1,5 @@
-// The vertex shader of every program. Each defines INSTANCED and WIDE as 0 or 1. src/frame/quad.rs has the layouts.
+// The vertex shader of every program. Each defines INSTANCED, WIDE and LIGHT as 0 or 1.
+// src/frame/quad.rs has the layouts.
 
 #if INSTANCED
 attribute vec2 corner;       // Which corner of the quad this is: 0 or 1 on each axis.
@@ -41,5 +42,8 @@ void main() {
     parameters1 = in1;
     parameters2 = in2;
     parameters3 = in3;
+#endif
+#if LIGHT
+    look_up_light(position, tint.r);
 #endif
 }

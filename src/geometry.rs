@@ -1,6 +1,6 @@
 //! Boxes and quadrilaterals. Everywhere in limn2d, x points right and y points down.
 
-use macroquad::math::{Affine2, BVec2, IVec2, Rect, Vec2, ivec2, vec2};
+use macroquad::math::{Affine2, BVec2, IVec2, Rect, Vec2, Vec4, ivec2, vec2};
 use wide::f32x4;
 
 /// Adding this to a number rounds it, and leaves the result in the lowest bits. `round` would be a function call on
@@ -82,7 +82,7 @@ impl Bounds {
     /// Whether the two share any area. False if either holds a NaN.
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
-        self.min.x < other.max.x && other.min.x < self.max.x && self.min.y < other.max.y && other.min.y < self.max.y
+        Vec4::from((self.min, other.min)).cmplt(Vec4::from((other.max, self.max))).all()
     }
 
     /// Whether it shares any area with the box round a quadrilateral.

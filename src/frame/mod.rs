@@ -31,13 +31,13 @@ use macroquad::math::IVec2;
 
 use self::atlas::Atlas;
 use self::distance::Contours;
-use self::draw_list::{DrawList, Leaves, Resources};
+use self::draw_list::{DrawList, QuadsAhead, Resources};
 use self::passes::{Context, HeldArt, LightingPass, MainPass, OutlinePass, Picture};
 pub use self::pick::Screen;
 #[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]
 pub(crate) use self::plan::Scratch;
 pub(crate) use self::plan::{Blending, Command, Device, Draw, DrawState, Plan, Stream, Surface, TextureId};
-pub(crate) use self::program::{BuiltIn, CompositeOutput, DistanceFrom, Program, RingOutput};
+pub(crate) use self::program::{BuiltIn, CompositeOutput, DistanceFrom, Program, RingOutput, TABLE_ROWS};
 use self::quad::Quad;
 use self::scratch::ScratchSizes;
 use self::view::{Framing, View};
@@ -60,7 +60,7 @@ pub(crate) struct Planner {
     resources: Resources,
     scratch: ScratchSizes,
     list: DrawList,
-    leaves: Leaves,
+    ahead: QuadsAhead,
     main: MainPass,
     outline: OutlinePass,
     lighting: LightingPass,
@@ -82,7 +82,7 @@ impl Planner {
             },
             scratch: ScratchSizes::default(),
             list: DrawList::default(),
-            leaves: Leaves::default(),
+            ahead: QuadsAhead::default(),
             main: MainPass::default(),
             outline: OutlinePass::default(),
             lighting: LightingPass::default(),
@@ -197,7 +197,7 @@ impl Planner {
     /// Draws one camera's picture and its effects on `destination`, which has been begun. If that `is_see_through`, it
     /// leaves the renderer with its transparency, and so must hold its shade itself.
     fn plan_camera(&mut self, final_view: View, destination: Surface, clear: Option<Color>, is_see_through: bool) {
-        let Self { plan, resources, scratch, list, leaves, main, outline, lighting, .. } = self;
+        let Self { plan, resources, scratch, list, ahead, main, outline, lighting, .. } = self;
         let effects = &final_view.camera.effects;
         // Until the last effect that reads the picture, it is drawn on canvases. Outlines need the first to stay as it
         // is, and two others take turns.
@@ -217,7 +217,7 @@ impl Planner {
         let (mut view, mut surface) =
             if readers_left > 0 { begin(plan, readers_left) } else { (final_view, destination) };
         let mut listed_area = view.area;
-        list.build(&view, resources, leaves);
+        list.build(&view, resources, ahead);
         if let Err(error) = list.scopes().check_depth() {
             resources.refusal = Some(error);
         }
@@ -243,7 +243,7 @@ impl Planner {
             } else if matches!(effect, Effect::Blur(_) | Effect::DropShadow(_)) {
                 continue;
             } else if std::mem::replace(&mut listed_area, view.area) != view.area {
-                list.build(&view, resources, leaves);
+                list.build(&view, resources, ahead);
             }
             let context = &mut Context { view: &view, list, surface, resources, scratch, plan };
             match effect {

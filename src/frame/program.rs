@@ -5,6 +5,9 @@
 
 use crate::scene::{Corners, Filter, Material};
 
+/// The length of the uniform array that [`BuiltIn::Light`] has. WebGL 1 promises a vertex shader 128 vectors in all.
+pub(crate) const TABLE_ROWS: usize = 120;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Program {
     BuiltIn(BuiltIn),
@@ -51,7 +54,8 @@ pub(crate) enum BuiltIn {
     /// The distance to a target's body along each column.
     Columns,
     Ring(RingProgram),
-    /// Adds a light to the light buffer. It reads `taps` cells of its shadow map.
+    /// Adds a light to the light buffer. It reads `taps` cells of its shadow map. Its draw's uniforms are a table of
+    /// lights, and a vertex's red is the number of its own.
     Light {
         taps: u8,
         cone: bool,
@@ -62,6 +66,7 @@ pub(crate) enum BuiltIn {
     Normals,
     /// Multiplies a picture by its light.
     Lit {
+        sun: bool,
         bands: bool,
         unlit: bool,
         upright: bool,

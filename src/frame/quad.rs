@@ -55,6 +55,11 @@ impl Quad {
     }
 
     #[inline]
+    pub fn is_tinted(&self) -> bool {
+        self.color != [255; 4]
+    }
+
+    #[inline]
     pub fn bounds(&self) -> Bounds {
         Bounds::around(&self.corners)
     }

@@ -89,6 +89,16 @@ fn many_siblings_come_to_the_same_quads_as_a_few_at_a_time() {
             let id = scene.spawn_in(parent.unwrap(), node).unwrap();
             let children = if nth == 20_000 { 13_000 } else { usize::from(kind == 6) };
             (0..children).for_each(|_| _ = scene.spawn_in(id, sprites[0].clone()).unwrap());
+            // A chain of descendants, in which any may be hidden, have a `z`, or be more than a worker takes.
+            let mut above = id;
+            for _ in 0..if (7..20).contains(&kind) { random.u8(..20) } else { 0 } {
+                let [is_hidden, is_raised, is_sorted, is_far] = [0; 4].map(|_| random.u8(..20) == 0);
+                let mut node = Node::new(sprites[1].clone()).at(2.0, -3.0);
+                (node.visible, node.z, node.y_sort) = (!is_hidden, f32::from(is_raised), is_sorted);
+                node.parallax.x = if is_far { 0.5 } else { 1.0 };
+                scene.spawn_in(above, sprites[2].clone()).unwrap();
+                above = scene.spawn_in(above, node).unwrap();
+            }
         }
         let mut planner = Planner::new(GPU);
         // The workers take only art that an earlier frame has packed.

@@ -107,8 +107,8 @@ pub(crate) struct Traversal {
     pub scopes: Scopes,
     /// The unfinished ancestors. It is on the heap, as a game can nest nodes to any depth.
     stack: Vec<(Inherited, Siblings)>,
-    /// Children that were y-sorted or found in the spatial index, with their sort keys. The last is visited next.
-    sorted: Vec<(u64, NodeId)>,
+    /// Children that were y-sorted or found in the spatial index. The last is visited next.
+    sorted: Vec<NodeId>,
     found: FixedBitSet,
 }
 
@@ -209,10 +209,6 @@ impl Traversal {
         }
 
         let start = self.sorted.len();
-        let with_key = |(place, id): (usize, NodeId)| {
-            let y = if y_sort { sort_key(tree.slots[id].node.position.y) } else { 0 };
-            (u64::from(y) << 32 | place as u64, id)
-        };
         let can_cull = |index: &SpatialIndex| {
             let has_one_parallax = !index.mixes_layers || view.camera.parallax.is_empty();
             index.is_useful() && has_one_parallax && is_usable(&own.transform)
@@ -224,12 +220,15 @@ impl Traversal {
                 let group = &self.groups[own.group as usize];
                 let window = window(group).grown(SLACK_PX).moved(-group.offset);
                 let area = Bounds::around(&window.transformed(&own.transform.inverse()));
-                self.sorted.extend(index.near(area, &mut self.found).enumerate().map(with_key));
+                self.sorted.extend(index.near(area, &mut self.found));
             }
-            Some(index) => self.sorted.extend(index.all().enumerate().map(with_key)),
-            None => self.sorted.extend(tree.children(id).enumerate().map(with_key)),
+            Some(index) => self.sorted.extend(index.all()),
+            None => self.sorted.extend(tree.children(id)),
         }
-        self.sorted[start..].sort_unstable_by_key(|(key, _)| !key);
+        if y_sort {
+            self.sorted[start..].sort_by_cached_key(|&id| sort_key(tree.slots[id].node.position.y));
+        }
+        self.sorted[start..].reverse();
         Siblings::Sorted(start)
     }
 }
@@ -252,29 +251,65 @@ impl<'a, W: Fn(&Group) -> Bounds> Nodes<'a, '_, W> {
 
     /// The next node and its later siblings, from last to first. It is empty if they are only linked, as few are.
     #[inline(always)]
-    pub fn listed_siblings(&self) -> &[(u64, NodeId)] {
+    pub fn listed_siblings(&self) -> &[NodeId] {
         match self.siblings {
             Siblings::Linked(_) => &[],
             Siblings::Sorted(start) => &self.memory.sorted[start..],
         }
     }
 
-    /// Passes over this many of those.
-    pub fn skip_siblings(&mut self, count: usize) {
-        self.memory.sorted.truncate(self.memory.sorted.len() - count);
+    /// Passes over all but this many of those.
+    pub fn keep_siblings(&mut self, count: usize) {
+        self.memory.sorted.truncate(self.memory.sorted.len() - self.listed_siblings().len() + count);
     }
 
-    /// Places one of those out of turn. `None` unless it is visible, and nothing after it depends on its turn.
+    /// Places one of those and its descendants, in order, without moving on. Stops with `None` if `visit` gives that,
+    /// or at a node that needs the traversal's own memory.
     #[inline(always)]
-    pub fn place_leaf(&self, id: NodeId) -> Option<Placed<'a>> {
-        let slot = self.view.scene.tree.slots.get(id).filter(|slot| slot.node.visible && self.is_leaf(id, slot))?;
-        self.place(id, slot, self.parent.handed_to(&slot.node))
+    pub fn visit_out_of_turn(&self, id: NodeId, mut visit: impl FnMut(&Placed<'a>) -> Option<()>) -> Option<()> {
+        self.visit_subtree(id, &self.parent, 0, &mut visit)
     }
 
-    /// Whether it takes all that its parent hands down as it is, and hands nothing on.
     #[inline(always)]
-    fn is_leaf(&self, id: NodeId, slot: &Slot) -> bool {
-        !(starts_group(slot) | slot.has_children | (Some(id) == self.view.steadied))
+    fn visit_subtree(
+        &self,
+        id: NodeId,
+        parent: &Inherited,
+        depth: u32,
+        visit: &mut impl FnMut(&Placed<'a>) -> Option<()>,
+    ) -> Option<()> {
+        let slot = &self.view.scene.tree.slots[id];
+        if !slot.node.visible {
+            return Some(());
+        }
+        let own = self.is_ordinary(id, slot).then(|| parent.handed_to(&slot.node))?;
+        if let Some(placed) = self.place(id, slot, own) {
+            visit(&placed)?;
+        }
+        if slot.has_children { self.visit_children(id, own, depth + 1, visit) } else { Some(()) }
+    }
+
+    #[inline(never)]
+    fn visit_children(
+        &self,
+        id: NodeId,
+        own: Inherited,
+        depth: u32,
+        visit: &mut impl FnMut(&Placed<'a>) -> Option<()>,
+    ) -> Option<()> {
+        // A game can nest nodes deeper than a worker's stack would go.
+        const MOST_DEPTH: u32 = 16;
+        let (tree, node) = (&self.view.scene.tree, &self.view.scene.tree.slots[id].node);
+        if node.clip || node.y_sort || tree.indices.contains_key(&id) || depth > MOST_DEPTH {
+            return None;
+        }
+        tree.children(id).try_for_each(|child| self.visit_subtree(child, &own, depth, visit))
+    }
+
+    /// Whether it adds only its transform, opacity and `z` to what its parent hands down.
+    #[inline(always)]
+    fn is_ordinary(&self, id: NodeId, slot: &Slot) -> bool {
+        !(starts_group(slot) | (Some(id) == self.view.steadied))
     }
 
     /// `None` if its transform leaves nothing to draw.
@@ -316,7 +351,7 @@ impl<'a, W: Fn(&Group) -> Bounds> Nodes<'a, '_, W> {
         match &mut self.siblings {
             Siblings::Linked(next) => tree.slots.get(*next).map(|slot| (std::mem::replace(next, slot.next), slot)),
             Siblings::Sorted(start) if self.memory.sorted.len() == *start => None,
-            Siblings::Sorted(_) => self.memory.sorted.pop().map(|(_, id)| (id, &tree.slots[id])),
+            Siblings::Sorted(_) => self.memory.sorted.pop().map(|id| (id, &tree.slots[id])),
         }
     }
 }
@@ -335,7 +370,8 @@ impl<'a, W: Fn(&Group) -> Bounds> Iterator for Nodes<'a, '_, W> {
             if !slot.node.visible {
                 continue;
             }
-            let own = if self.is_leaf(id, slot) { self.parent.handed_to(&slot.node) } else { self.enter(id, slot) };
+            let is_leaf = self.is_ordinary(id, slot) & !slot.has_children;
+            let own = if is_leaf { self.parent.handed_to(&slot.node) } else { self.enter(id, slot) };
             if let Some(placed) = self.place(id, slot, own) {
                 return Some(placed);
             }

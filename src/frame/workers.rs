@@ -19,23 +19,17 @@ impl Workers {
         }
     }
 
-    /// Does `work` on each output with the input beside it. A worker takes at least `fewest` at a time.
+    /// Does `work` on each item, with its index. A worker takes at least `fewest` at a time.
     #[cfg_attr(target_arch = "wasm32", expect(unused_variables))]
-    pub fn zip<Output: Send, Input: Sync>(
-        &self,
-        outputs: &mut [Output],
-        inputs: &[Input],
-        fewest: usize,
-        work: impl Fn(&mut Output, &Input) + Sync,
-    ) {
-        let work = |(output, input): (&mut Output, &Input)| work(output, input);
+    pub fn for_each<Item: Send>(&self, items: &mut [Item], fewest: usize, work: impl Fn(usize, &mut Item) + Sync) {
+        let work = |(index, item): (usize, &mut Item)| work(index, item);
         #[cfg(not(target_arch = "wasm32"))]
-        if inputs.len() > fewest
+        if items.len() >= 2 * fewest
             && let Some(pool) = self.pool()
         {
-            return pool.install(|| outputs.par_iter_mut().zip(inputs).with_min_len(fewest).for_each(work));
+            return pool.install(|| items.par_iter_mut().enumerate().with_min_len(fewest).for_each(work));
         }
-        outputs.iter_mut().zip(inputs).for_each(work);
+        items.iter_mut().enumerate().for_each(work);
     }
 
     #[cfg(not(target_arch = "wasm32"))]

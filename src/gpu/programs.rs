@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::{Gl, driver, materials, sources};
 use crate::assets::{Shader, UniformKind};
 use crate::error::{Error, Result};
-use crate::frame::{Blending, BuiltIn, Command, Draw, Program, Stream};
+use crate::frame::{Blending, BuiltIn, Command, Draw, Program, Stream, TABLE_ROWS};
 use crate::limits;
 
 /// Those of a wide vertex. A plain one has the first three.
@@ -67,6 +67,8 @@ enum Value {
     Own(usize),
     /// The one that the draw names.
     Named,
+    /// An array of all the draw's values, in order.
+    Table,
 }
 
 /// The values that one draw has for uniforms.
@@ -112,7 +114,7 @@ impl Programs {
                 let shader = Shader::new(Path::new(""), sources::fragment(*built_in))
                     .expect("our shaders declare only usable uniforms");
                 let refused = |error| Error::Gl(format!("this GL cannot compile the {built_in:?} shader: {error}"));
-                let compiled = link(gl, &shader, &shader.code(), stream, true).map_err(refused);
+                let compiled = link(gl, &shader, &shader.code(), stream, Some(*built_in)).map_err(refused);
                 (Weak::new(), compiled)
             }
             Program::Material { material, blends_by_alpha } => {
@@ -120,7 +122,7 @@ impl Programs {
                     (&material.0.shader, materials::Wrapped::new(&material.0.shader, *blends_by_alpha));
                 (
                     Arc::downgrade(shader),
-                    link(gl, shader, &wrapped.code, stream, false).map_err(|error| wrapped.explain(shader, error)),
+                    link(gl, shader, &wrapped.code, stream, None).map_err(|error| wrapped.explain(shader, error)),
                 )
             }
         });
@@ -153,8 +155,15 @@ fn delete(gl: Gl, compiled: Result<Compiled>) {
     }
 }
 
-fn link(gl: Gl, shader: &Shader, fragment: &str, stream: Stream, built_in: bool) -> Result<Compiled, ShaderError> {
-    let vertex = &sources::vertex(stream);
+fn link(
+    gl: Gl,
+    shader: &Shader,
+    fragment: &str,
+    stream: Stream,
+    built_in: Option<BuiltIn>,
+) -> Result<Compiled, ShaderError> {
+    let (is_light, built_in) = (matches!(built_in, Some(BuiltIn::Light { .. })), built_in.is_some());
+    let vertex = &sources::vertex(stream, is_light);
     let supplied = [
         ("limn_ToClip", 4, Value::ToClip),
         ("limn_ToUv", 4, Value::ToUv),
@@ -167,6 +176,7 @@ fn link(gl: Gl, shader: &Shader, fragment: &str, stream: Stream, built_in: bool)
         let of_the_art = ["FrameRect", "limn_Clamp", "limn_TextureSize", "limn_Straight0", "limn_Straight1"];
         uniforms.extend(of_the_art.map(|name| (name.to_owned(), UniformKind::Float(4), Value::Named)));
     }
+    uniforms.extend(is_light.then(|| ("Table".to_owned(), UniformKind::Float(4), Value::Table)));
     for (index, (name, kind)) in shader.uniforms.iter().enumerate() {
         let sampler = shader.textures.iter().position(|texture| name.strip_suffix("Texel") == Some(texture));
         uniforms.push((
@@ -175,14 +185,18 @@ fn link(gl: Gl, shader: &Shader, fragment: &str, stream: Stream, built_in: bool)
             sampler.filter(|_| built_in).map_or(Value::Own(index), |sampler| Value::Texel(sampler + 1)),
         ));
     }
-    let describe = |(name, kind, _): &(String, UniformKind, Value)| {
+    let describe = |(name, kind, value): &(String, UniformKind, Value)| {
         use UniformType::{Float1, Float2, Float3, Float4, Int1, Int2, Int3, Int4};
         let types = if matches!(kind, UniformKind::Float(_)) {
             [Float1, Float2, Float3, Float4]
         } else {
             [Int1, Int2, Int3, Int4]
         };
-        UniformDesc::new(name, types[kind.parts() - 1])
+        UniformDesc::new(name, types[kind.parts() - 1]).array(if matches!(value, Value::Table) {
+            TABLE_ROWS
+        } else {
+            1
+        })
     };
     let meta = ShaderMeta {
         uniforms: UniformBlockLayout { uniforms: uniforms.iter().map(describe).collect() },
@@ -252,6 +266,12 @@ impl Compiled {
                 Value::Time => Vec4::splat(supplied.time),
                 Value::Texel(sampler) => named().unwrap_or(Vec4::from((supplied.texels[sampler], Vec2::ZERO))),
                 Value::Named => named().unwrap_or_default(),
+                Value::Table => {
+                    let end = words.len() + 4 * TABLE_ROWS;
+                    words.extend(supplied.named.iter().flat_map(|(_, row)| row.to_array().map(f32::to_bits)));
+                    words.resize(end, 0);
+                    continue;
+                }
                 Value::Own(index) => {
                     supplied.material.get(index).map(|&value| value.into()).or_else(named).unwrap_or_default()
                 }

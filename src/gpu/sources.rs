@@ -1,6 +1,6 @@
 //! Puts the built-in shaders together from the files in `shaders/`.
 
-use crate::frame::{BuiltIn, CompositeOutput, DistanceFrom, RingOutput, Stream};
+use crate::frame::{BuiltIn, CompositeOutput, DistanceFrom, RingOutput, Stream, TABLE_ROWS};
 use crate::scene::Corners;
 
 macro_rules! shader {
@@ -59,12 +59,13 @@ pub(super) fn fragment(built_in: BuiltIn) -> String {
         }
         BuiltIn::Light { taps, cone, image, normals } => assemble(
             &[("CONE", cone), ("IMAGE", image), ("NORMALS", normals)],
-            &[&format!("#define TAPS {taps}\n"), shader!("lighting/light.frag")],
+            &[&format!("#define TAPS {taps}\n"), shader!("lighting/light.glsl"), shader!("lighting/light.frag")],
         ),
         BuiltIn::Normals => assemble(&[], &[shader!("lighting/normals.frag")]),
-        BuiltIn::Lit { bands, unlit, upright } => {
-            assemble(&[("BANDS", bands), ("UNLIT", unlit), ("UPRIGHT", upright)], &[shader!("lighting/composite.frag")])
-        }
+        BuiltIn::Lit { sun, bands, unlit, upright } => assemble(
+            &[("SUN", sun), ("BANDS", bands), ("UNLIT", unlit), ("UPRIGHT", upright)],
+            &[shader!("lighting/composite.frag")],
+        ),
         BuiltIn::Composite { output, many_colors, glow, bodies } => {
             let switches = [
                 ("ART", output != CompositeOutput::Ring),
@@ -79,7 +80,10 @@ pub(super) fn fragment(built_in: BuiltIn) -> String {
     }
 }
 
-pub(super) fn vertex(stream: Stream) -> String {
-    let switches = [("INSTANCED", stream == Stream::Instances), ("WIDE", stream == Stream::WidePolygons)];
-    assemble(&switches, &[shader!("quad.vert")])
+pub(super) fn vertex(stream: Stream, is_light: bool) -> String {
+    let switches =
+        [("INSTANCED", stream == Stream::Instances), ("WIDE", stream == Stream::WidePolygons), ("LIGHT", is_light)];
+    let rows = format!("#define TABLE_ROWS {TABLE_ROWS}\n");
+    let light = [&rows, shader!("lighting/light.glsl"), shader!("lighting/light.vert")].concat();
+    assemble(&switches, &[if is_light { &light } else { "" }, shader!("quad.vert")])
 }

@@ -57,9 +57,7 @@ pub use self::shared::Shared;
 pub use self::slots::NodeId;
 pub(crate) use self::slots::Slot;
 pub use self::sound::{Cue, Sound};
-#[cfg(feature = "bodies")]
-pub(crate) use self::spatial::LooseGrid;
-pub(crate) use self::spatial::SpatialIndex;
+pub(crate) use self::spatial::{LooseGrid, SpatialIndex};
 pub use self::stroke::{Align, Stroke, StrokeUnits};
 pub(crate) use self::tree::Tree;
 pub use self::tween::{Ease, Pose, Repeat, Tween};

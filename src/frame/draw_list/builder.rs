@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use macroquad::color::WHITE;
 
+use super::ahead::QuadsAhead;
 use super::art::{find_art, material_art, patch_mip_levels, sharp_sampling};
 use super::body::{Body, body_shape};
 use super::capture::{check_reach, outlined_window};
-use super::leaves::{Leaf, Leaves};
 use super::list::{BatchKey, DrawList, Shading};
 use super::resources::Resources;
 use super::state::{GroupState, NodeState};
@@ -19,25 +19,26 @@ use crate::frame::scope::ScopeKind;
 use crate::frame::stroke::{self, StrokedPatch, Stroking};
 use crate::frame::targets::TargetCopy;
 use crate::frame::tessellate::{PartOf, Patch, Source, Window, lone_patch, tessellate};
-use crate::frame::traverse::{Group, Nodes, Placed};
+use crate::frame::traverse::{Group, Placed};
 use crate::frame::view::View;
 use crate::geometry::{Bounds, from_unit_square, is_upright};
 use crate::limits;
 use crate::scene::{Blend, Filter};
 
 impl DrawList {
-    /// Lists what `view` draws or outlines. `leaves` is scratch space.
-    pub fn build(&mut self, view: &View, resources: &mut Resources, leaves: &mut Leaves) {
+    /// Lists what `view` draws or outlines. `ahead` is scratch space.
+    pub fn build(&mut self, view: &View, resources: &mut Resources, ahead: &mut QuadsAhead) {
         self.restart();
         let mut traversal = std::mem::take(&mut self.traversal);
         let mut nodes = traversal.nodes(view, |group| outlined_window(view, group));
-        leaves.restart();
-        let mut builder = Builder { view, list: self, resources, group: GroupState::NONE, leaves };
+        ahead.restart();
+        let mut builder = Builder { view, list: self, resources, group: GroupState::NONE };
         // Two short loops over a block of nodes keep a processor busier than one long loop does.
         let mut block = [None; 32];
         loop {
             // While the workers have these siblings, only the node that they could not finish is done here.
-            let block = if builder.add_leaves(&mut nodes) { &mut block[..1] } else { &mut block };
+            let is_in_a_gap = ahead.add_next(builder.list, view, &mut nodes, builder.resources);
+            let block = if is_in_a_gap { &mut block[..1] } else { &mut block };
             block.fill_with(|| nodes.next());
             for placed in block.iter().flatten() {
                 builder.add_node(placed, nodes.group(placed));
@@ -65,28 +66,9 @@ struct Builder<'a> {
     list: &'a mut DrawList,
     resources: &'a mut Resources,
     group: GroupState,
-    leaves: &'a mut Leaves,
 }
 
 impl Builder<'_> {
-    /// Adds the nodes that come next, for as long as the workers have made their quads. Gives whether they
-    /// have looked at the next node.
-    #[inline(never)]
-    fn add_leaves(&mut self, nodes: &mut Nodes<impl Fn(&Group) -> Bounds + Sync>) -> bool {
-        let (leaves, mut count) = (self.leaves.upcoming(self.view, nodes, self.resources), 0);
-        let has_any = leaves.len() > 0;
-        for leaf in leaves {
-            match leaf {
-                Leaf::Drawn(quad, key) => self.list.push(*quad, *key, Shading::Plain, None, None),
-                Leaf::Unseen => {}
-                Leaf::Other => break,
-            }
-            count += 1;
-        }
-        nodes.skip_siblings(count);
-        has_any
-    }
-
     #[inline(always)]
     fn add_node(&mut self, placed: &Placed, group: &Group) {
         if self.group.index != placed.group {

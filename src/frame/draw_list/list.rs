@@ -29,7 +29,7 @@ pub(crate) struct BatchKey {
 impl BatchKey {
     /// The key as plain words, which compare several times faster. `None` unless its art is in the atlas.
     #[inline(always)]
-    fn packed(self) -> Option<[u64; 2]> {
+    pub(super) fn packed(self) -> Option<[u64; 2]> {
         let Self { texture: TextureId::Page(page), filter, blend, z, group } = self else { return None };
         let sampling = filter.map_or(0xff, |filter| filter as u32) << 8 | blend as u32;
         Some([[page, sampling], [z.to_bits(), group]].map(|[low, high]| u64::from(high) << 32 | u64::from(low)))
@@ -189,6 +189,19 @@ impl DrawList {
         footprint: Option<Footprint>,
         body: Option<u32>,
     ) {
+        self.open_batch(key, shading, footprint, body);
+        self.is_tinted |= quad.is_tinted();
+        self.quads.push(quad);
+    }
+
+    /// Likewise for several plain quads. The caller sets [`Self::is_tinted`].
+    pub(super) fn push_plain(&mut self, quads: &[Quad], key: BatchKey) {
+        self.open_batch(key, Shading::Plain, None, None);
+        self.quads.extend_from_slice(quads);
+    }
+
+    #[inline(always)]
+    fn open_batch(&mut self, key: BatchKey, shading: Shading, footprint: Option<Footprint>, body: Option<u32>) {
         let can_share = shading == Shading::Plain && footprint.is_none() && body.is_none();
         let packed = key.packed().filter(|_| can_share);
         if packed.is_none() || self.open != packed {
@@ -196,8 +209,6 @@ impl DrawList {
             self.batches.push(Batch { key, quads: self.quads.len()..self.quads.len(), shading, footprint, body });
             self.open = packed;
         }
-        self.is_tinted |= quad.color != [255; 4];
-        self.quads.push(quad);
     }
 
     /// Gives the last batch all the quads that have been added since it started.

@@ -183,3 +183,37 @@ fn a_renderer_that_keeps_its_shadow_maps_draws_what_a_new_one_does() {
         assert_matches(&format!("kept {nth}"), &gl.render(&scene, 160, 120).unwrap(), 2, 3, |p| Some(at(&fresh, p)));
     }
 }
+
+#[test]
+fn cutting_a_large_light_down_to_a_fan_changes_no_shadow() {
+    // A light with an image is never cut down. A white one gives the share of the disc that each pixel sees.
+    let white = Image::from_rgba(1, 1, vec![255; 4]).unwrap();
+    let (gl, random) = (&mut Headless::new().unwrap(), &mut fastrand::Rng::with_seed(1));
+    for size in [0.0, 0.5, 3.0, 6.0, 6.0, 14.0, 40.0, 150.0] {
+        let mut nodes = format!("(position: (151.3, 117.8), light: (radius: 100000, size: {size})),");
+        let blocks = (0..random.u8(4..30)).map(|_| [320, 240, 60, 12, 180].map(|most| random.u32(1..most)));
+        for [x, y, w, h, degrees] in blocks.filter(|[x, y, w, ..]| x.abs_diff(151).max(y.abs_diff(118)) > w / 2 + 8) {
+            write!(
+                nodes,
+                r#"(position: ({x}, {y}), rotation: {degrees}, layers: ["WALL"], shape: (rect: ({w}, {h}))),"#
+            )
+            .unwrap();
+        }
+        let mut scene = lit(SIZE, "", &nodes);
+        let cut = gl.render(&scene, 320, 240).unwrap();
+        let light = scene.nodes().next().unwrap();
+        scene.light_mut(light).unwrap().image = Some(white.clone());
+        let whole = gl.render(&scene, 320, 240).unwrap();
+
+        let differences = Vec::from_iter(pixels(SIZE).map(|p| at(&cut, p)[0].abs_diff(at(&whole, p)[0])));
+        let changed = differences.iter().filter(|&&by| by > 2).map(|&by| f32::from(by) / 255.0).sum::<f32>();
+        let most = *differences.iter().max().unwrap();
+        println!("size {size}: {changed} pixels' worth of light changed, by up to {most}");
+        assert!(pixels(SIZE).filter(|&p| at(&whole, p)[0] > 20).count() > 100, "there is no light at size {size}");
+        // Other triangles round differently, which can turn one corner of a pixel on the edge of a shadow.
+        assert!(
+            changed < 12.0 && most <= 255 / 4 + 2,
+            "at size {size}, {changed} pixels' worth changed, by up to {most}"
+        );
+    }
+}

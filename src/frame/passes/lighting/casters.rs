@@ -10,7 +10,7 @@ use crate::frame::tessellate::Window;
 use crate::frame::traverse::{Placed, Traversal};
 use crate::frame::view::View;
 use crate::geometry::{Bounds, direction};
-use crate::scene::{Layers, NodeId};
+use crate::scene::{Layers, LooseGrid, NodeId};
 
 /// Contours are traced for this part of their scale on the screen, which keeps them true to about half a pixel.
 const DETAIL: f32 = 1.0 / 8.0;
@@ -30,6 +30,8 @@ struct EdgeGroup {
 pub(super) struct Casters {
     edges: Edges,
     groups: Vec<EdgeGroup>,
+    /// Has a square round each group.
+    grid: LooseGrid,
     traversal: Traversal,
 }
 
@@ -38,6 +40,7 @@ impl Casters {
     pub fn collect(&mut self, view: &View, layers: Layers, area: Bounds, contours: &mut Contours) {
         self.edges.clear();
         self.groups.clear();
+        self.grid = LooseGrid::default();
         if layers == Layers::NONE || area.area() == 0.0 {
             return;
         }
@@ -59,29 +62,44 @@ impl Casters {
             let most = if is_foot { self.edges.all.len().max(1) } else { EDGES_PER_GROUP };
             for first in (start..self.edges.all.len()).step_by(most) {
                 let edges = first..self.edges.all.len().min(first + most);
-                self.groups.push(EdgeGroup {
-                    node: placed.id,
-                    is_foot,
-                    bounds: bounds_of(&self.edges.all[edges.clone()]),
-                    edges,
-                });
+                let bounds = bounds_of(&self.edges.all[edges.clone()]);
+                if bounds.size().is_finite() {
+                    self.grid.put(self.groups.len(), bounds.at(Vec2::splat(0.5)), bounds.size().max_element() / 2.0);
+                    self.groups.push(EdgeGroup { node: placed.id, is_foot, bounds, edges });
+                }
             }
         }
         self.traversal = traversal;
     }
 
-    /// The edges that reach into `area`, less those of the `ignored` nodes.
-    pub fn near(&self, area: Bounds, ignored: &[NodeId]) -> impl Iterator<Item = Edge> {
-        let groups =
-            self.groups.iter().filter(move |group| group.bounds.overlaps(area) && !ignored.contains(&group.node));
-        let edges = groups.flat_map(|group| &self.edges.all[group.edges.clone()]).copied();
-        edges.filter(move |edge| edge.bounds().overlaps(area))
+    /// The edges that reach into `area`, in the order of the tree, less those of the `ignored` nodes.
+    pub fn near(&self, area: Bounds, ignored: &[NodeId]) -> Vec<Edge> {
+        let groups = self.groups_near(area);
+        let mut near = Vec::with_capacity(groups.len() * EDGES_PER_GROUP);
+        for group in groups.filter(|group| group.bounds.overlaps(area) && !ignored.contains(&group.node)) {
+            let edges = &self.edges.all[group.edges.clone()];
+            if area.encloses(group.bounds) {
+                near.extend_from_slice(edges);
+            } else {
+                near.extend(edges.iter().filter(|edge| edge.bounds().overlaps(area)));
+            }
+        }
+        near
     }
 
     /// The nodes whose feet hold a point. A light there would be shut in, though a foot is only a node's place on the ground.
     pub fn feet_round(&self, point: Vec2) -> impl Iterator<Item = NodeId> {
-        let feet = self.groups.iter().filter(move |group| group.is_foot && group.bounds.contains(point));
+        let feet = self.groups_near(Bounds::new(point, point)).filter(|group| group.is_foot);
         feet.filter(move |foot| contains(&self.edges.all[foot.edges.clone()], point)).map(|foot| foot.node)
+    }
+
+    /// Those that touch an area, and some others, in order.
+    fn groups_near(&self, area: Bounds) -> impl ExactSizeIterator<Item = &EdgeGroup> {
+        let mut found = Vec::new();
+        self.grid.near(area, |index| found.push(index as u64));
+        found.sort_unstable();
+        found.dedup();
+        found.into_iter().map(|index| &self.groups[index as usize])
     }
 
     fn add_foot(&mut self, view: &View, placed: &Placed) {

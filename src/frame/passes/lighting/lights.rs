@@ -1,21 +1,22 @@
 //! A light as one view sees it, and the geometry that adds it to the light buffer.
 
-use std::f32::consts::PI;
+use std::f64::consts::GOLDEN_RATIO;
 
 use macroquad::color::Color;
-use macroquad::math::{Affine2, Vec2, Vec3, Vec4};
+use macroquad::math::{Affine2, Vec2, Vec3, Vec4, vec2, vec4};
 use slotmap::Key;
 
-use super::diamond::direction_of;
-use super::shadow_map::{SECTORS, ShadowMap};
+use super::fan::octagon_corner;
+use super::shadow_map::ShadowMap;
 use crate::assets::Image;
-use crate::frame::quad::{Parameters, Polygon, Quad, Vertex, premultiplied};
+use crate::frame::quad::{Polygon, Quad, Vertex, premultiplied};
 use crate::frame::traverse::Placed;
-use crate::geometry::{Area, Bounds, direction, snap, stretch};
+use crate::geometry::{Bounds, direction, snap, stretch};
 use crate::scene::{Light, NodeId};
 
 /// From the picture's pixels to the light buffer's, whose texels lie on their corners.
 pub(super) const TO_BUFFER: Vec2 = Vec2::splat(0.5);
+pub(super) const ROWS_PER_LIGHT: usize = 5;
 /// Its own square, whose sides touch the circle of its radius.
 const SQUARE: Bounds = Bounds::new(Vec2::NEG_ONE, Vec2::ONE);
 
@@ -49,8 +50,7 @@ pub(super) fn as_light(color: Color) -> Vec3 {
 impl PlacedLight {
     /// `None` if it gives no light.
     pub fn new(placed: &Placed, light: &Light) -> Option<Self> {
-        let seed = placed.id.data().as_ffi() as u32;
-        let color = as_light(light.color) * light.intensity_at(placed.age, seed) * placed.opacity;
+        let color = as_light(light.color) * light.intensity_at(placed.age, seed(placed.id)) * placed.opacity;
         let scale = stretch(&placed.transform).max_element();
         let to_pixels = placed.transform * Affine2::from_scale(Vec2::splat(light.radius.min(1e9)));
         let (centre, reach, from_pixels) = (to_pixels.translation, light.reach().min(1e9) * scale, to_pixels.inverse());
@@ -121,26 +121,45 @@ impl PlacedLight {
         self.color * shape * beam * beam * (3.0 - 2.0 * beam)
     }
 
-    /// Gives polygons that cover what it lights, once each. `uv` is where its image lies.
-    pub fn cover(&self, map: Option<&ShadowMap>, uv: Bounds, mut each: impl FnMut(Polygon)) {
-        let polygon = |corners: [Vec2; 4]| Polygon(corners.map(|position| Vertex { position, ..Vertex::default() }));
-        if self.image.is_some() {
-            Quad { corners: SQUARE.transformed(&self.to_pixels), uv, color: [255; 4] }.clip(self.bounds, each);
-        } else if let Some(furthest) = map.and_then(|map| map.furthest) {
-            let corner = |nth: usize| {
-                let along = direction_of((nth % SECTORS) as f32 / SECTORS as f32);
-                self.centre + along * furthest[nth % SECTORS].min(1.01 * self.reach / along.length())
-            };
-            for nth in (0..SECTORS).step_by(2) {
-                each(polygon([self.centre, corner(nth), corner(nth + 1), corner(nth + 2)]));
+    /// Gives polygons for what it lights with no shadow falling there, or else for the rest of what it lights. `uv` is
+    /// where its image lies.
+    pub fn cover(&self, map: &ShadowMap, in_shadows: bool, uv: Bounds, mut each: impl FnMut(Polygon)) {
+        let mut polygon = |corners: [Vec2; 4]| {
+            each(Polygon(corners.map(|corner| Vertex { position: self.centre + corner, ..Vertex::default() })));
+        };
+        match &map.spokes[..] {
+            spokes @ [_, ..] if in_shadows => {
+                for [from, to] in spokes.array_windows().filter(|[from, to]| from.is_shaded() || to.is_shaded()) {
+                    polygon([from.lit, from.dark, to.dark, to.lit]);
+                }
             }
-        } else if self.bounds.area() < 3.0 * self.reach * self.reach {
-            each(polygon(self.bounds.corners()));
-        } else {
+            spokes @ [.., last] => {
+                for nth in (0..spokes.len() - 1).step_by(2) {
+                    polygon([
+                        Vec2::ZERO,
+                        spokes[nth].lit,
+                        spokes[nth + 1].lit,
+                        spokes.get(nth + 2).unwrap_or(last).lit,
+                    ]);
+                }
+            }
+            [] if in_shadows != map.has_shadows() => {}
+            [] if self.image.is_some() => {
+                Quad { corners: SQUARE.transformed(&self.to_pixels), uv, color: [255; 4] }.clip(self.bounds, each);
+            }
+            [] if self.bounds.area() < 3.0 * self.reach * self.reach => {
+                polygon(self.bounds.moved(-self.centre).corners())
+            }
             // An octagon is a sixth smaller than a square.
-            let corner = |nth: u8| self.centre + direction(f32::from(nth) * 45.0) * self.reach / (PI / 8.0).cos();
-            [1, 3, 5].into_iter().for_each(|nth| each(polygon([0, nth, nth + 1, nth + 2].map(corner))));
+            [] => [1, 3, 5].map(|nth| [0, nth, nth + 1, nth + 2]).into_iter().for_each(|corners| {
+                polygon(corners.map(|nth| octagon_corner(nth, self.reach)));
+            }),
         }
+    }
+
+    /// Whether to cut it down to a fan. A small light costs less to draw whole, and an image must keep to its square.
+    pub fn has_a_fan(&self) -> bool {
+        self.reach > 200.0 && self.image.is_none()
     }
 
     /// The pixels in one unit of its shadow map. Its 16 bits hold the taxicab distance from any point of its disc to any
@@ -149,18 +168,27 @@ impl PlacedLight {
         2.0 * (self.reach + self.size) / f32::from(u16::MAX)
     }
 
-    /// What `shaders/lighting/light.frag` needs at a point. `map` is where its shadow map lies, and 1 in the light
-    /// buffer stands for `range`.
-    pub fn parameters(&self, point: Vec2, map: Area, range: f32) -> Parameters {
-        let (away, per_pixel) = (point - self.centre, self.map_unit().recip());
-        // The squares move with the light, so that a pan does not shimmer.
-        let in_squares = (point + TO_BUFFER + (snap(self.centre - 0.5).as_ivec2() & 1).as_vec2()) / 2.0;
+    /// Its rows of the table in `shaders/lighting/light.vert`. `map` is where its shadow map lies, in fractions of a page.
+    /// 1 in the light buffer stands for `range`.
+    pub fn rows(&self, map: Bounds, range: f32) -> [Vec4; ROWS_PER_LIGHT] {
+        // Each light has a phase of its own, so that they round up at different levels and in different places.
+        let phase = (f64::from(seed(self.node)) * GOLDEN_RATIO).fract() as f32;
+        // The pattern moves with the light, so that a pan does not shimmer. At each texel it keeps well clear of the
+        // halves, where the shader might round either way.
+        let pattern = (self.centre - snap(self.centre - 0.5)) / 2.0 + vec2(0.05 + 0.4 * phase, 0.25);
+        let per_pixel = self.map_unit().recip();
         [
-            Vec4::from((away * per_pixel, self.from_pixels.transform_vector2(away))),
+            Vec4::from((self.centre + TO_BUFFER, per_pixel, 0.0)),
+            Vec4::from_array(self.from_pixels.matrix2.to_cols_array()),
             (self.color / range).extend(self.height.max(1e-4) * per_pixel),
-            Vec4::from((map.min.as_vec2(), map.size().x as f32, self.size * per_pixel)),
-            Vec4::from((in_squares, self.cone.unwrap_or_default())),
+            // A whole turn ends just short of the next map.
+            vec4(map.at(Vec2::splat(0.5)).x, map.min.y, map.size().x / 4.0 - 1e-6, self.size * per_pixel),
+            Vec4::from((self.cone.unwrap_or_default(), pattern)),
         ]
-        .map(Into::into)
     }
+}
+
+/// A number that tells a node from the others of its scene, and is the same each time that the scene is loaded.
+fn seed(node: NodeId) -> u32 {
+    node.data().as_ffi() as u32
 }

@@ -1,35 +1,36 @@
 //! A camera's `Lighting` effect. `docs/lighting.md` tells how it works.
 //!
-//! The contours of the [`casters`] give each of the [`lights`] a [`shadow_map`]. The lights are then added up in a
-//! buffer, along with the shadows of the [`sun`], and the picture is multiplied by that, but for its [`special_art`].
+//! The contours of the [`casters`] give each of the [`lights`] a [`shadow_map`]. A [`fan`] marks where that map
+//! matters. The lights are then added up in a buffer, along with the shadows of the [`sun`], and
+//! the picture is multiplied by that, but for its [`special_art`].
 
 mod blocker;
 mod casters;
 mod diamond;
+mod fan;
 mod lights;
 mod maps;
 mod pages;
 mod shadow_map;
 mod special_art;
+mod sum;
 mod sun;
-
-use std::f32::consts::GOLDEN_RATIO;
-use std::sync::Arc;
+mod zones;
 
 use macroquad::color::Color;
-use macroquad::math::{IVec2, Vec2, Vec3, Vec4};
+use macroquad::math::{IVec2, Vec3, Vec4};
 use rustc_hash::FxHashSet;
 
 use self::casters::Casters;
 use self::lights::{PlacedLight, TO_BUFFER, as_light};
-use self::maps::ShadowMaps;
+use self::maps::{ShadowMaps, Surroundings};
 use self::pages::Pages;
-use self::shadow_map::{MOST_DIRECTIONS, Surroundings};
+use self::shadow_map::MOST_DIRECTIONS;
 use self::special_art::{Feet, Foot, SpecialArt};
+use self::sum::LightBuffer;
 use self::sun::PlacedSun;
 use super::context::{Context, Picture};
-use crate::frame::atlas::{ImagePart, mip_levels};
-use crate::frame::plan::{Blending, DrawState, Scratch, TextureId, Upload};
+use crate::frame::plan::{Blending, DrawState, Scratch, TextureId};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::Quad;
 use crate::frame::traverse::{Placed, Traversal};
@@ -76,7 +77,7 @@ impl LightingPass {
         }
         // The dimmer the lights are, the finer the buffer's steps can be.
         let range = self.lights.iter().map(|light| light.color).sum::<Vec3>().max_element().clamp(0.25, BRIGHTEST);
-        self.draw_lights(context, buffer, range, has_normals);
+        self.add_lights(context, LightBuffer { area: buffer, range, has_normals });
 
         let ambient = as_light(lighting.ambient);
         if special.has_unlit {
@@ -122,66 +123,29 @@ impl LightingPass {
         lit_area
     }
 
-    /// Adds each light to the buffer, in which 1 stands for `range`, and to the feet that it reaches.
-    fn draw_lights(&mut self, context: &mut Context, buffer: Area, range: f32, normals: bool) {
+    /// Adds each light to the buffer, and to the feet that it reaches.
+    fn add_lights(&mut self, context: &mut Context, buffer: LightBuffer) {
         let most_directions = MOST_DIRECTIONS.min(context.resources.device.largest_texture);
         let surroundings = Surroundings { casters: &self.casters, tree: &context.view.scene.tree, most_directions };
-        let mut pages = Pages::new(most_directions, context.plan);
         // Lights that are alike share a shelf, and a draw.
         self.lights.sort_by_key(|light| {
             (light.taps(), light.cone.is_some(), light.image.as_ref().map(|image| image.identity()))
         });
-        let (mut polygons, mut unshadowed) = (Vec::new(), Vec::new());
         let maps = self.maps.of(context.view.index, &self.lights, surroundings, &context.resources.workers);
-        for (nth, (light, map)) in self.lights.iter().zip(maps).enumerate() {
-            let is_in_view = light.bounds.overlaps(buffer.bounds());
-            let room = (is_in_view && map.has_shadows()).then(|| pages.add(map.pixels.size, context.plan));
-            if std::mem::replace(&mut map.uploaded_at, room) != room
-                && let Some((texture, place)) = room
-            {
-                context.plan.uploads.push(Upload { texture, corner: place.min, pixels: Arc::clone(&map.pixels) });
-            }
-            let map = Some(&*map).filter(|map| map.has_shadows());
+        for (light, map) in self.lights.iter().zip(&*maps) {
             for foot in self.feet.values_mut().filter(|foot| foot.bounds.overlaps(light.bounds)) {
-                foot.add(|point| light.at(point) * map.map_or(1.0, |map| map.seen(light, point)));
-            }
-            if !is_in_view {
-                continue;
-            }
-
-            let (image, uv) = light.image.as_ref().map_or((TextureId::Blank, Bounds::UNIT), |image| {
-                let (size, atlas) = (image.whole().size(), &mut context.resources.atlas);
-                let region = atlas.region(ImagePart::alone(image, mip_levels((size / light.radius / 2.0).powf(2.0))));
-                (region.texture, region.uv(Bounds::new(Vec2::ZERO, size)))
-            });
-            let (page, map_place) = room.unwrap_or_default();
-            let phase = ((nth as f32 * GOLDEN_RATIO).fract() * 255.0).round() as u8;
-            light.cover(map, uv, |polygon| {
-                let polygon = polygon.moved(TO_BUFFER).colored([phase, 0, 0, 0]);
-                polygons.push(polygon.with(|vertex| light.parameters(vertex.position - TO_BUFFER, map_place, range)));
-            });
-            let taps = if map.is_some() { light.taps() } else { 0 };
-            let program = BuiltIn::Light { taps, cone: light.cone.is_some(), image: light.image.is_some(), normals };
-            let state =
-                DrawState::new(program, Blending::Add, buffer, &[image, page, TextureId::Scratch(Scratch::Normals)]);
-            if map.is_some() {
-                context.plan.draw_wide(&state, Some(Filter::Linear), polygons.drain(..));
-            } else {
-                // These wait, as each would otherwise split the draw of its neighbours in two.
-                unshadowed.extend(polygons.drain(..).map(|polygon| (state.clone(), polygon)));
+                foot.add(|point| light.at(point) * map.seen(light, point));
             }
         }
-        for (state, polygon) in unshadowed {
-            context.plan.draw_wide(&state, Some(Filter::Linear), [polygon]);
-        }
+        let pages = Pages::new(most_directions, context.plan);
+        buffer.add(context, &self.lights, maps, pages);
     }
 }
 
 /// Draws the lit picture on the camera's surface. `shaders/lighting/composite.frag` describes `ambient` and `sun`.
 fn composite(context: &mut Context, picture: Picture, special: SpecialArt, ambient: Vec4, sun: Vec4) {
     let viewport = context.view.area;
-    let corner = Vec4::from((viewport.min.as_vec2(), Vec2::ZERO));
-    let uniforms = context.plan.add_uniforms([("Ambient", ambient), ("Sun", sun), ("Corner", corner)]);
+    let uniforms = context.plan.add_uniforms([("Ambient", ambient), ("Sun", sun)]);
     let [light, unlit, upright] = [Scratch::Light, Scratch::Unlit, Scratch::Upright].map(TextureId::Scratch);
     context.plan.begin(context.surface);
 
@@ -189,12 +153,17 @@ fn composite(context: &mut Context, picture: Picture, special: SpecialArt, ambie
     let plain_parts = Area::of(viewport.size()).without(special_area).map(|part| (part, false));
     for (part, is_special) in plain_parts.chain([(special_area, true)]).filter(|(part, _)| !part.is_empty()) {
         let program = BuiltIn::Lit {
+            sun: sun.truncate() != Vec3::ZERO,
             bands: sun.w > 0.0,
             unlit: is_special && special.has_unlit,
             upright: is_special && special.has_upright,
         };
         let state = DrawState::new(program, picture.blending, viewport, &[light, picture.texture, unlit, upright]);
         let quad = Quad { uv: part.bounds().moved(TO_BUFFER), ..Quad::copy(part, part.moved(viewport.min)) };
-        context.plan.draw(&DrawState { uniforms: uniforms.clone(), ..state }, Some(Filter::Linear), [quad.polygon()]);
+        let polygon = quad.polygon().with(|vertex| {
+            let in_picture = vertex.uv - TO_BUFFER;
+            [Vec4::from((in_picture / viewport.size().as_vec2(), in_picture)).into(), [0.0; 4], [0.0; 4], [0.0; 4]]
+        });
+        context.plan.draw_wide(&DrawState { uniforms: uniforms.clone(), ..state }, Some(Filter::Linear), [polygon]);
     }
 }

@@ -3,8 +3,9 @@
 use macroquad::math::{IVec2, ivec2};
 
 use crate::frame::plan::{Plan, TextureId};
-use crate::geometry::Area;
+use crate::geometry::{Area, Bounds};
 
+/// `shaders/lighting/light.frag` knows this too.
 const HEIGHT: i32 = 32;
 
 pub(super) struct Pages {
@@ -22,6 +23,11 @@ impl Pages {
     pub fn new(width: i32, plan: &Plan) -> Self {
         let page = plan.textures.keys().filter(|id| matches!(id, TextureId::ShadowMaps(_))).count() as u32;
         Self { width, page, corner: IVec2::ZERO, rows: 0 }
+    }
+
+    /// A place in fractions of its page.
+    pub fn fractions(&self, place: Area) -> Bounds {
+        place.bounds().scaled(ivec2(self.width, HEIGHT).as_vec2().recip())
     }
 
     /// Gives the texture for a map of this size, and its place there.

@@ -6,37 +6,27 @@
 
 use std::sync::Arc;
 
-use macroquad::math::{Vec2, ivec2};
+use macroquad::math::{Vec2, Vec4, ivec2};
 
 use super::blocker::add_edges;
 use super::casters::Casters;
 use super::diamond::{direction_of, taxicab, turn_of};
+use super::fan::{Spoke, spokes};
 use super::lights::PlacedLight;
+use super::zones::find_zones;
 use crate::assets::Pixels;
 use crate::frame::passes::edges::Edge;
 use crate::frame::plan::TextureId;
 use crate::geometry::{Area, max, min};
-use crate::scene::{NodeId, Tree};
+use crate::scene::Tree;
 
 /// The most directions in a map, and so the width of a page of maps.
 pub(super) const MOST_DIRECTIONS: i32 = 4096;
-/// A map's directions are a multiple of this.
-pub(super) const SECTORS: usize = 64;
-/// A light that reaches fewer pixels costs less to draw whole than to cut down to where it gets.
-const LEAST_REACH_TO_CUT: f32 = 200.0;
 /// A point of a disc is put out if it is within this many pixels of the far side of a caster.
 const CLEARANCE: f32 = 1.0;
 
 /// An edge that has moved less than this from a light has not moved. Rounding does as much when the camera pans.
 const STILL_PX: f32 = 1.0 / 256.0;
-
-/// What every light of a view is traced against.
-#[derive(Clone, Copy)]
-pub(super) struct Surroundings<'a> {
-    pub casters: &'a Casters,
-    pub tree: &'a Tree,
-    pub most_directions: i32,
-}
 
 #[derive(Default)]
 pub(super) struct ShadowMap {
@@ -45,17 +35,16 @@ pub(super) struct ShadowMap {
     pub pixels: Arc<Pixels>,
     /// Where the GPU has those.
     pub uploaded_at: Option<(TextureId, Area)>,
-    /// For [`SECTORS`] even directions, a taxicab distance that no light passes anywhere between the direction's
-    /// neighbours. Only a large light has these.
-    pub furthest: Option<[f32; SECTORS]>,
+    /// Those of the fan that covers where the light gets. There may be none.
+    pub spokes: Vec<Spoke>,
     /// What the light was like when it was traced.
     form: Form,
-    /// The point that each column was traced from. Like `edges`, they count from the light's centre.
+    /// The point that each column was traced from. Like the edges, they count from the light's centre.
     points: Vec<Vec2>,
-    /// Those by which light may leave a caster.
+    /// The casters' edges that lay round the light then.
+    near: Vec<Edge>,
+    /// Those of them by which light may leave a caster.
     edges: Vec<Edge>,
-    /// The nodes that cast no shadow from this light.
-    ignored: Vec<NodeId>,
 }
 
 /// All that a map depends on, besides its edges.
@@ -65,43 +54,38 @@ struct Form {
     disc: f32,
     reach: f32,
     taps: u8,
+    has_a_fan: bool,
 }
 
 impl ShadowMap {
-    /// Traces it again, unless the light and its casters are as they were, wherever the camera has gone.
-    pub fn update(&mut self, light: &PlacedLight, surroundings: Surroundings) {
-        let Surroundings { casters, tree, most_directions } = surroundings;
-        self.ignored.clear();
-        self.ignored.extend(tree.lineage(light.node).chain(casters.feet_round(light.centre)));
-        let near = light.casts_shadows.then(|| casters.near(light.caster_area(), &self.ignored)).into_iter().flatten();
-        let edges = near
-            .map(|edge| Edge { from: edge.from - light.centre, to: edge.to - light.centre })
-            .filter(|edge| edge.depth() > -light.size && edge.distance() < light.reach + light.size + 1.0);
-        let form = Form { disc: light.size, reach: light.reach, taps: light.taps() };
-        let is_same =
-            |old: &Edge, new: Edge| old.from.abs_diff_eq(new.from, STILL_PX) && old.to.abs_diff_eq(new.to, STILL_PX);
-
-        let (mut count, mut is_still) = (0, std::mem::replace(&mut self.form, form) == form);
-        edges.for_each(|edge| {
-            if !self.edges.get(count).is_some_and(|old| is_same(old, edge)) {
-                self.edges.truncate(count);
-                self.edges.push(edge);
-                is_still = false;
-            }
-            count += 1;
-        });
-        if !(is_still && count == self.edges.len()) {
-            self.edges.truncate(count);
-            self.trace(light, most_directions);
+    /// Looks at the light and its casters. Gives whether it must be [traced](Self::trace) again, which it need not be if
+    /// only the camera has moved.
+    pub fn is_outdated(&mut self, light: &PlacedLight, casters: &Casters, tree: &Tree) -> bool {
+        let mut near = Vec::new();
+        if light.casts_shadows {
+            let ignored = Vec::from_iter(tree.lineage(light.node).chain(casters.feet_round(light.centre)));
+            near = casters.near(light.caster_area(), &ignored);
         }
+        near.iter_mut().for_each(|edge| *edge = Edge { from: edge.from - light.centre, to: edge.to - light.centre });
+        let form = Form { disc: light.size, reach: light.reach, taps: light.taps(), has_a_fan: light.has_a_fan() };
+        let ends = |edge: &Edge| Vec4::from((edge.from, edge.to));
+        let is_still = |(old, new)| ends(old).abs_diff_eq(ends(new), STILL_PX);
+        let is_same = self.form == form && self.near.len() == near.len() && self.near.iter().zip(&near).all(is_still);
+        if !is_same {
+            (self.form, self.near) = (form, near);
+        }
+        !is_same
     }
 
-    fn trace(&mut self, light: &PlacedLight, most_directions: i32) {
+    pub fn trace(&mut self, light: &PlacedLight, most_directions: i32) {
+        let Form { disc, reach, taps, .. } = self.form;
         self.uploaded_at = None;
+        self.spokes.clear();
+        self.edges.clear();
+        self.edges.extend(self.near.iter().filter(|edge| edge.depth() > -disc && edge.distance() < reach + disc + 1.0));
         if !self.has_shadows() {
             return;
         }
-        let Form { disc, reach, taps } = self.form;
         self.points.clear();
         self.points.extend(points_of_disc(taps).map(|point| point * disc));
         // The points of a soft light hide each other's steps, and more of them do so better.
@@ -110,8 +94,7 @@ impl ShadowMap {
             2 => 5.0,
             _ => 3.25,
         };
-        let rows =
-            ((reach * directions_per_pixel) as usize).clamp(1, most_directions as usize).next_multiple_of(SECTORS);
+        let rows = ((reach * directions_per_pixel) as usize).clamp(1, most_directions as usize).next_multiple_of(64);
         match self.points.len() {
             1 => self.fill::<1>(light, rows),
             8 => self.fill::<8>(light, rows),
@@ -129,8 +112,11 @@ impl ShadowMap {
         if POINTS > 1 {
             self.put_out_points_beyond_walls(&mut cells);
         }
-        encode::<POINTS>(cells.as_chunks().0, light.map_unit(), Arc::make_mut(&mut self.pixels));
-        self.furthest = (light.reach > LEAST_REACH_TO_CUT).then(|| self.find_furthest(&cells));
+        let (rows, _) = cells.as_chunks::<POINTS>();
+        encode(rows, light.map_unit(), Arc::make_mut(&mut self.pixels));
+        if self.form.has_a_fan {
+            self.spokes = spokes(&find_zones(rows, &self.points, light.size, light.reach), light.reach);
+        }
     }
 
     /// Whether anything is in the light's way.
@@ -157,6 +143,9 @@ impl ShadowMap {
 
     /// The share of the light's disc that sees a point.
     pub fn seen(&self, light: &PlacedLight, point: Vec2) -> f32 {
+        if !self.has_shadows() {
+            return 1.0;
+        }
         let (Pixels { size, texels }, directions) = (&*self.pixels, self.pixels.size.x as usize);
         let sees = |&(nth, of_disc): &(usize, &Vec2)| {
             let away = point - light.centre - *of_disc;
@@ -165,21 +154,6 @@ impl ShadowMap {
             taxicab(away) < f32::from(distance) * light.map_unit()
         };
         self.points.iter().enumerate().filter(sees).count() as f32 / self.points.len() as f32
-    }
-
-    fn find_furthest(&self, cells: &[f32]) -> [f32; SECTORS] {
-        let mut least = [0.0; SECTORS];
-        for (least, sector) in least.iter_mut().zip(cells.chunks(cells.len() / SECTORS)) {
-            // Positive numbers sort as their bits do, which compare several at a time.
-            let bits = sector.iter().fold(i32::MAX, |all, cell| all.min(cell.to_bits().cast_signed()));
-            *least = f32::from_bits(bits.cast_unsigned());
-        }
-        // Beyond this, the points of the disc see a pixel no more than a sector away from where its centre does.
-        let near = self.form.disc * SECTORS as f32 / 2.0;
-        std::array::from_fn(|nth| {
-            let least = (0..4).map(|step| least[(nth + SECTORS + step - 2) % SECTORS]).fold(f32::INFINITY, f32::min);
-            (least.recip() + 2.0 * self.form.disc + 2.0).max(near)
-        })
     }
 }
 

@@ -54,6 +54,9 @@ impl PlacedSun {
     }
 
     fn far_edges(self, casters: &Casters, area: Bounds) -> impl Iterator<Item = Edge> {
-        casters.near(self.caster_area(area), &[]).filter(move |edge| self.fall.perp_dot(edge.to - edge.from) > 0.0)
+        casters
+            .near(self.caster_area(area), &[])
+            .into_iter()
+            .filter(move |edge| self.fall.perp_dot(edge.to - edge.from) > 0.0)
     }
 }
