@@ -39,7 +39,7 @@ pub(crate) struct Clipper {
 impl Clipper {
     pub fn new(scene: &Scene, id: NodeId, transform: Affine2) -> Self {
         let is_bare = scene.panel(id).is_some() && scene[id].drawables().next().is_none();
-        let stand_in = scene.own_bounds(id).filter(|_| is_bare).map(|rect| {
+        let stand_in = is_bare.then(|| scene.own_bounds(id)).flatten().map(|rect| {
             let anchor = -rect.point() / rect.size().max(Vec2::splat(f32::MIN_POSITIVE));
             Box::new(Node::new(Shape { anchor, ..Shape::rect(rect.size(), WHITE) }))
         });

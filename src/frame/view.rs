@@ -73,6 +73,8 @@ pub(crate) struct View<'a> {
     pub linear: Mat2,
     /// The camera's position, kept within its bounds.
     position: Vec2,
+    /// How far its shake moves the picture, in pixels.
+    shake: Vec2,
     /// Whether the scene is pixel art, which is kept on whole pixels.
     pub snaps: bool,
     /// The node that the camera holds still on one pixel, with its subtree.
@@ -103,6 +105,7 @@ impl<'a> View<'a> {
             area,
             linear,
             position,
+            shake: camera.shake.offset() * framing.scale,
             snaps,
             steadied: steadying.map(|follow| follow.node),
         })
@@ -161,15 +164,14 @@ impl<'a> View<'a> {
     pub fn offset(&self, parallax: Vec2) -> Vec2 {
         let home = self.scene.size / 2.0;
         let position = if parallax == Vec2::ONE { self.position } else { home + (self.position - home) * parallax };
-        let shake = self.camera.shake.offset() * self.framing.scale;
         let centre = self.area.bounds().at(Vec2::splat(0.5));
         if self.snaps {
-            return snap(centre + shake) - snap(self.linear * position);
+            return snap(centre + self.shake) - snap(self.linear * position);
         }
         // The nudge puts the default camera's picture on whole pixels. It is the same for any camera anywhere, so a pan
         // is smooth.
         let by_default = self.framing.picture.bounds().at(Vec2::splat(0.5)) - home * self.framing.scale;
-        centre + (snap(by_default) - by_default) - self.linear * position + shake
+        centre + (snap(by_default) - by_default) - self.linear * position + self.shake
     }
 
     /// Where a node's origin goes. Pixel art rounds it to a whole pixel, unless its texels cannot meet pixels anyway:

@@ -120,26 +120,32 @@ fn compose_scope(context: &mut Context, canvas: &Canvas, batches: Range<usize>, 
     }
     let can_erase = matches!(selection, Selection::Chosen(_));
     if can_erase {
-        // Erasing inside the layer cannot reach the canvas, so all that the scope covers is erased there first.
-        let whole = Canvas::blank(context, Scratch::Layer(scope.depth), area);
-        compose(context, &whole, batches.clone(), scope.depth + 1, &mut Selection::Only(Layers::ALL));
-        let opacity = cut(context, &whole, scope);
-        whole.show_on(context, canvas, Blending::Erase, WHITE.with_alpha(opacity));
+        erase(context, canvas, batches.clone(), scope, area);
     }
     let layer = Canvas::blank(context, Scratch::Layer(scope.depth), area);
     compose(context, &layer, batches.clone(), scope.depth + 1, selection);
-    if is_picture && has_shade {
-        // `darken` also blacks out what the layer covers, so the layer is not blended over it again:
-        // its colour is added, and its alpha goes in by itself.
+    let is_darkened = is_picture && has_shade;
+    if is_darkened {
         darken(context, canvas, batches, scope, area, Some(&layer));
-        let opacity = cut(context, &layer, scope);
+    }
+    let opacity = cut(context, &layer, scope);
+    if is_darkened {
+        // `darken` has blacked out what the layer covers, so the layer is not blended over it again:
+        // its colour is added, and its alpha goes in by itself.
         layer.show_on(context, canvas, Blending::Add, WHITE.with_alpha(opacity));
         layer.show_on(context, canvas, Blending::Under, BLACK.with_alpha(opacity));
     } else {
-        let opacity = cut(context, &layer, scope);
         let blending = if can_erase { Blending::Sum } else { Blending::Over };
         layer.show_on(context, canvas, blending, WHITE.with_alpha(opacity));
     }
+}
+
+/// Erases all that a scope covers from the canvas, which erasing inside the scope's layer cannot reach.
+fn erase(context: &mut Context, canvas: &Canvas, batches: Range<usize>, scope: &Scope, area: Area) {
+    let whole = Canvas::blank(context, Scratch::Layer(scope.depth), area);
+    compose(context, &whole, batches, scope.depth + 1, &mut Selection::Only(Layers::ALL));
+    let opacity = cut(context, &whole, scope);
+    whole.show_on(context, canvas, Blending::Erase, WHITE.with_alpha(opacity));
 }
 
 /// Whether the camera draws any of these batches with [`Blend::Multiply`].

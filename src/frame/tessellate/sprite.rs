@@ -23,11 +23,10 @@ struct Picture<'a> {
 #[inline(always)]
 pub(super) fn tessellate(window: &Window, placed: &Placed, sprite: &Sprite, mut emit: impl FnMut(&Patch)) {
     let Some(picture) = Picture::of(window.view, sprite, placed.age) else { return };
-    let rectangle = sprite.rectangle(picture.size, picture.pivot);
     match sprite.layout.as_deref() {
         None => emit(&picture.whole(sprite, placed)),
-        Some(Layout::Sliced { borders, .. }) => picture.slice(sprite, *placed, rectangle, *borders, emit),
-        Some(Layout::Tiled(size)) => picture.tile(window, sprite, *placed, rectangle, *size, emit),
+        Some(Layout::Sliced { borders, .. }) => picture.slice(sprite, *placed, *borders, emit),
+        Some(Layout::Tiled(size)) => picture.tile(window, sprite, *placed, *size, emit),
     }
 }
 
@@ -131,10 +130,10 @@ impl<'a> Picture<'a> {
         self,
         sprite: &Sprite,
         placed: Placed,
-        rectangle: Bounds,
         [left, top, right, bottom]: [f32; 4],
         mut emit: impl FnMut(&Patch),
     ) {
+        let rectangle = sprite.rectangle(self.size, self.pivot);
         let transform = aligned_and_flipped(&placed, rectangle, sprite, self.filter);
         let before = vec2(left, top).max(Vec2::ZERO).min(self.texels);
         let after = vec2(right, bottom).max(Vec2::ZERO).min(self.texels - before);
@@ -152,15 +151,8 @@ impl<'a> Picture<'a> {
     }
 
     #[inline(never)]
-    fn tile(
-        mut self,
-        window: &Window,
-        sprite: &Sprite,
-        placed: Placed,
-        rectangle: Bounds,
-        size: Vec2,
-        mut emit: impl FnMut(&Patch),
-    ) {
+    fn tile(mut self, window: &Window, sprite: &Sprite, placed: Placed, size: Vec2, mut emit: impl FnMut(&Patch)) {
+        let rectangle = sprite.rectangle(self.size, self.pivot);
         // Along an endless axis, the tiles repeat from where the art would lie by itself.
         let endless = size.cmpeq(Vec2::INFINITY);
         let alone = Bounds::anchored(self.size, sprite.anchor.or(self.pivot).unwrap_or(Vec2::splat(0.5)));

@@ -32,8 +32,6 @@ pub(super) struct Tracer<'a> {
 pub(super) struct Edges {
     pub all: Vec<Edge>,
     seams: Seams,
-    /// Whether any mask of the region that is being made lets the background through.
-    has_translucent_art: bool,
     /// The region of the last node to be clipped, which its siblings share.
     region: Option<VisibleRegion>,
 }
@@ -61,37 +59,44 @@ impl Edges {
         self.region = None;
     }
 
-    /// Adds those of all that a node draws. A camera's target has none, unless it is for a mask.
-    pub fn add_art(&mut self, tracer: &mut Tracer, placed: &Placed, is_mask: bool) {
-        let (start, mut bodies, window) = (self.all.len(), 0, tracer.window);
+    /// Adds those of all that a node draws. A camera's target has none, unless it is for a mask. Gives whether any
+    /// of that art lets the background through.
+    pub fn add_art(&mut self, tracer: &mut Tracer, placed: &Placed, is_mask: bool) -> bool {
+        let (start, window) = (self.all.len(), tracer.window);
+        let (mut bodies, mut is_translucent) = (0, false);
         for drawable in placed.node.drawables() {
             tessellate(&window, placed, drawable, |patch| match patch.source {
                 Source::Target(_) if is_mask => {
                     self.add_polygon(&Bounds::UNIT.corners(), &from_unit_square(&patch.corners))
                 }
-                _ => bodies += u32::from(self.add_patch(tracer, patch)),
+                _ => {
+                    if let Some(contour) = self.add_patch(tracer, patch) {
+                        bodies += 1;
+                        is_translucent |= contour.is_translucent;
+                    }
+                }
             });
         }
         if bodies > 1 {
             self.seams.remove(&mut self.all, start, &placed.transform);
         }
+        is_translucent
     }
 
-    /// Gives whether the patch had a body to add.
-    fn add_patch(&mut self, tracer: &mut Tracer, patch: &Patch) -> bool {
-        let (BodyShape::Traced(shape), transform) = body_shape(patch) else { return false };
+    /// Gives the contour that it added, if the patch has a body.
+    fn add_patch<'a>(&mut self, tracer: &'a mut Tracer, patch: &Patch) -> Option<&'a Contour> {
+        let (BodyShape::Traced(shape), transform) = body_shape(patch) else { return None };
         // The first patch of a rectangle or a figure stands for all of it.
         let is_whole = !matches!(shape, Shape::Art(_));
         if !(transform.is_finite() && (is_whole || tracer.window.pixels.meets(&patch.corners))) {
-            return false;
+            return None;
         }
         let scale = stretch(&transform).max_element();
         let blocky = Tracing::shows_texels(patch.filter, scale);
         let contour =
             tracer.contours.get(&shape, Tracing::new(least_alpha(tracer.threshold), blocky, scale * tracer.detail));
-        self.has_translucent_art |= contour.is_translucent;
         self.add_contour(contour, &transform);
-        true
+        Some(contour)
     }
 
     pub fn add_contour(&mut self, contour: &Contour, transform: &Affine2) {
@@ -126,15 +131,15 @@ impl Edges {
     fn visible_region(&mut self, tracer: &mut Tracer, clips: Compositing, scopes: &Scopes) -> VisibleRegion {
         let (start, area) = (self.all.len(), tracer.window.pixels.grown(2.0).intersection(clips.scissor.bounds()));
         let mut edges = Vec::from_iter(sides(&area.corners()).filter(|_| area.area() > 0.0));
-        self.has_translucent_art = false;
+        let mut is_translucent = false;
         for (_, scope) in scopes.lineage(clips.scope) {
             if let ScopeKind::Clip { clipper, .. } = &scope.kind {
-                self.add_art(tracer, &Placed::mask(tracer.window.view.scene, clipper), true);
+                is_translucent |= self.add_art(tracer, &Placed::mask(tracer.window.view.scene, clipper), true);
                 edges = BandedEdges::new(&self.all.split_off(start)).intersection(&edges);
             }
         }
         let of = (clips.scope, clips.scissor);
-        VisibleRegion { of, edges: BandedEdges::new(&edges), is_translucent: self.has_translucent_art }
+        VisibleRegion { of, edges: BandedEdges::new(&edges), is_translucent }
     }
 }
 

@@ -56,9 +56,11 @@ impl Casters {
             match group.foot {
                 Some(owner) if owner == placed.id => self.add_foot(view, &placed),
                 Some(_) => {}
-                None => self.edges.add_art(tracer, &placed, false),
+                None => _ = self.edges.add_art(tracer, &placed, false),
             }
-            self.edges.clip(start, tracer, group.compositing, nodes.scopes());
+            if !group.compositing.is_none() {
+                self.edges.clip(start, tracer, group.compositing, nodes.scopes());
+            }
             let most = if is_foot { self.edges.all.len().max(1) } else { EDGES_PER_GROUP };
             for first in (start..self.edges.all.len()).step_by(most) {
                 let edges = first..self.edges.all.len().min(first + most);

@@ -146,10 +146,10 @@ impl ShadowMap {
         if !self.has_shadows() {
             return 1.0;
         }
-        let (Pixels { size, texels }, directions) = (&*self.pixels, self.pixels.size.x as usize);
+        let (texels, directions) = (&self.pixels.texels, self.pixels.size.x as usize);
         let sees = |&(nth, of_disc): &(usize, &Vec2)| {
             let away = point - light.centre - *of_disc;
-            let direction = ((turn_of(away) * size.x as f32) as usize).min(directions - 1);
+            let direction = ((turn_of(away) * directions as f32) as usize).min(directions - 1);
             let distance = (u32::from_le_bytes(texels[nth / 2 * directions + direction]) >> (nth % 2 * 16)) as u16;
             taxicab(away) < f32::from(distance) * light.map_unit()
         };
