@@ -109,6 +109,8 @@ pub(crate) struct Traversal {
     stack: Vec<(Inherited, Siblings)>,
     /// Children that were y-sorted or found in the spatial index. The last is visited next.
     sorted: Vec<NodeId>,
+    /// Scratch space for y-sorting: children with their keys.
+    by_y: Vec<(u64, NodeId)>,
     found: FixedBitSet,
 }
 
@@ -226,7 +228,11 @@ impl Traversal {
             None => self.sorted.extend(tree.children(id)),
         }
         if y_sort {
-            self.sorted[start..].sort_by_cached_key(|&id| sort_key(tree.slots[id].node.position.y));
+            let key =
+                |(place, id): (u64, NodeId)| (u64::from(sort_key(tree.slots[id].node.position.y)) << 32 | place, id);
+            self.by_y.extend((0..).zip(self.sorted.drain(start..)).map(key));
+            self.by_y.sort_unstable_by_key(|(key, _)| *key);
+            self.sorted.extend(self.by_y.drain(..).map(|(_, id)| id));
         }
         self.sorted[start..].reverse();
         Siblings::Sorted(start)
