@@ -12,7 +12,7 @@ varying vec2 pixel;
 // From two channels to the number that they hold.
 const vec2 DISTANCE = vec2(255.0, 65280.0);
 // The height of a texel of `Shadows`.
-const float ROW = 1.0 / 32.0;
+const float ROW = 1.0 / PAGE_HEIGHT;
 
 // 1 if a point of the light sees a pixel that is `offset` from it. `bytes` picks and weighs the point's channels.
 float is_seen(vec2 offset, float row, vec4 bytes) {
@@ -25,7 +25,7 @@ float is_seen(vec2 offset, float row, vec4 bytes) {
 void main() {
     // The four texels of any square use different points of the light and different dithers. The composite averages them.
     vec2 in_square = fract(pattern);
-    // A column adds a quarter and a row a half. The light's phase, which is up to 0.4 of x, adds up to 1.
+    // A column adds a quarter and a row a half. The light's phase, which shifts x by 0 to 0.4, adds from 0 to 1.
     float dither = fract(2.5 * in_square.x + in_square.y);
 
     float radii = length(away.zw);

@@ -20,6 +20,7 @@ mod targets;
 mod tessellate;
 #[cfg(test)]
 mod tests;
+mod textures;
 mod traverse;
 mod view;
 mod workers;
@@ -34,12 +35,15 @@ use self::distance::Contours;
 use self::draw_list::{DrawList, QuadsAhead, Resources};
 use self::passes::{Context, HeldArt, LightingPass, MainPass, OutlinePass, Picture};
 pub use self::pick::Screen;
-#[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]
-pub(crate) use self::plan::Scratch;
-pub(crate) use self::plan::{Blending, Command, Device, Draw, DrawState, Plan, Stream, Surface, TextureId};
-pub(crate) use self::program::{BuiltIn, CompositeOutput, DistanceFrom, Program, RingOutput, TABLE_ROWS};
+pub(crate) use self::plan::{Blending, Command, Device, Draw, DrawState, Plan, Stream, Surface};
+pub(crate) use self::program::{
+    BuiltIn, CompositeOutput, DistanceFrom, MAP_PAGE_HEIGHT, Program, ROWS_PER_LIGHT, RingOutput, TABLE_ROWS,
+};
 use self::quad::Quad;
 use self::scratch::ScratchSizes;
+#[cfg(all(feature = "inspector", not(target_arch = "wasm32")))]
+pub(crate) use self::textures::Scratch;
+pub(crate) use self::textures::TextureId;
 use self::view::{Framing, View};
 use crate::error::{Error, Result};
 use crate::geometry::Area;
@@ -140,8 +144,7 @@ impl Planner {
 
     /// Draws the cameras that have no target.
     fn plan_output(&mut self, scene: &Scene, output: Output, framing: Framing) {
-        let on_screen = (0..scene.cameras.len()).filter(|&camera| scene.cameras[camera].target.is_none());
-        let views = on_screen.filter_map(|camera| View::new(scene, camera, framing));
+        let views = View::on_screen(scene, framing);
         let backdrop = views.clone().next().and_then(|view| view.camera.clear).unwrap_or(BLACK);
         let whole = Area::of(output.size);
         self.plan.begin(Surface::Output);
@@ -185,7 +188,7 @@ impl Planner {
                     self.plan_camera(view.alone(), surface, view.camera.clear, false);
                 }
                 TextureId::TargetCopy(copy) if let Some(view) = View::new(scene, copy.camera() as usize, framing) => {
-                    copy.plan(view.area.size(), &mut self.plan);
+                    targets::plan_copy(copy, view.area.size(), &mut self.plan);
                 }
                 _ => continue,
             }
@@ -204,7 +207,9 @@ impl Planner {
         let readers = effects.iter().filter(|effect| reads_the_picture(effect)).count();
         let mut readers_left = readers;
         let canvas = |readers_left: usize| {
-            TextureId::Canvas(3 * final_view.index + if readers_left == readers { 2 } else { readers_left as u32 % 2 })
+            const FIRST: u32 = 2;
+            let of_three = if readers_left == readers { FIRST } else { readers_left as u32 % 2 };
+            TextureId::Canvas(3 * final_view.index + of_three)
         };
         let begin = |plan: &mut Plan, readers_left: usize| {
             if readers_left > 0 {

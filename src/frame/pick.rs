@@ -89,9 +89,7 @@ impl<'a> Screen<'a> {
     /// From a node's own space to the screen, with its pin or parallax, through the last camera that draws it there.
     pub fn node_transform(&self, id: NodeId) -> Option<Affine2> {
         let (scene, layers) = (self.scene, self.scene.seen_layers_of(id));
-        let on_screen = (0..scene.cameras.len()).rev().filter(|&camera| scene.cameras[camera].target.is_none());
-        let view =
-            on_screen.filter_map(|camera| View::new(scene, camera, self.framing)).find(|view| view.draws(layers))?;
+        let view = View::on_screen(scene, self.framing).rfind(|view| view.draws(layers))?;
         let (mut own, mut parallax) = (Affine2::IDENTITY, view.parallax(layers));
         for node in scene.tree.lineage(id).map(|above| &scene[above]) {
             own = node.transform() * own;
@@ -123,9 +121,7 @@ impl<'a> Screen<'a> {
 
     /// The views that show in some pixels, topmost first, down to one that paints over all below it.
     fn views_showing(&self, pixels: Bounds) -> impl Iterator<Item = View<'a>> {
-        let on_screen =
-            (0..self.scene.cameras.len()).rev().filter(|&camera| self.scene.cameras[camera].target.is_none());
-        let views = on_screen.filter_map(|camera| View::new(self.scene, camera, self.framing));
+        let views = View::on_screen(self.scene, self.framing).rev();
         let mut open = true;
         views.filter(move |view| view.area.bounds().overlaps(pixels)).take_while(move |view| {
             let opaque = view.camera.clear.is_some_and(|color| color.a >= 1.0) && view.area.bounds().encloses(pixels);

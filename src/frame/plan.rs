@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::program::{BuiltIn, Program};
 use super::quad::{Polygon, Quad, WidePolygon};
-use super::targets::TargetCopy;
+use super::textures::TextureId;
 use crate::assets::Pixels;
 use crate::geometry::Area;
 use crate::limits;
@@ -29,61 +29,6 @@ impl Device {
     /// How many cells of a plain sprite take as long to draw as one more quad does.
     pub fn cells_per_quad(self) -> u32 {
         if self.software { 4 } else { 50 }
-    }
-}
-
-/// Textures hold premultiplied alpha, top row first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum TextureId {
-    /// One transparent texel.
-    #[default]
-    Blank,
-    /// The output, when that is not a window.
-    Output,
-    /// A page of the atlas.
-    Page(u32),
-    /// The `target` of the camera with this index.
-    Target(u32),
-    /// A target's shade, or a smaller copy of either.
-    TargetCopy(TargetCopy),
-    /// A camera's picture on its way into an effect that reads it. Each camera has up to three.
-    Canvas(u32),
-    /// The same for its shade; see `passes::shade`.
-    ShadeCanvas(u32),
-    /// An `Integer` scene's picture before it is enlarged.
-    Design,
-    /// A page of the lights' shadow maps.
-    ShadowMaps(u32),
-    /// Working space for a pass, which keeps nothing in it.
-    Scratch(Scratch),
-}
-
-/// The passes that use these describe them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(u32)]
-pub(crate) enum Scratch {
-    Rings,
-    RingDepths,
-    OutlinedArt,
-    Bodies,
-    Cover,
-    FaintCover,
-    Columns,
-    Light,
-    Normals,
-    Unlit,
-    Upright,
-    /// A clipped or flattened subtree that lies in this many others.
-    Layer(u32),
-    Mask,
-    BlurSource,
-    /// Two that take turns.
-    Blur(u32),
-}
-
-impl From<Scratch> for TextureId {
-    fn from(scratch: Scratch) -> Self {
-        Self::Scratch(scratch)
     }
 }
 

@@ -5,8 +5,12 @@
 
 use crate::scene::{Corners, Filter, Material};
 
-/// The length of the uniform array that [`BuiltIn::Light`] has. WebGL 1 promises a vertex shader 128 vectors in all.
-pub(crate) const TABLE_ROWS: usize = 120;
+/// [`BuiltIn::Light`] has a uniform array for this many. WebGL 1 promises a vertex shader only 128 vectors.
+pub(crate) const LIGHTS_PER_TABLE: usize = 24;
+pub(crate) const ROWS_PER_LIGHT: usize = 5;
+pub(crate) const TABLE_ROWS: usize = LIGHTS_PER_TABLE * ROWS_PER_LIGHT;
+/// The height of a page of shadow maps, in texels.
+pub(crate) const MAP_PAGE_HEIGHT: i32 = 32;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Program {

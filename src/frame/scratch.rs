@@ -3,7 +3,8 @@
 use macroquad::math::IVec2;
 use rustc_hash::FxHashMap;
 
-use super::plan::{Plan, Scratch, Surface, TextureId};
+use super::plan::{Plan, Surface};
+use super::textures::{Scratch, TextureId};
 
 /// Sizes the scratch textures, so that they are seldom made again.
 #[derive(Default)]

@@ -5,9 +5,9 @@ use macroquad::math::{Vec2, Vec2Swizzles, Vec3};
 
 use super::atlas::{Atlas, mip_levels};
 use super::distance::{ArtShape, Contours, Field, Ramp, Shape, Tracing, least_alpha};
-use super::plan::TextureId;
 use super::quad::{Parameters, Polygon, Quad, WidePolygon};
 use super::tessellate::{LayoutPlace, PartOf, Patch, Slices, Source};
+use super::textures::TextureId;
 use crate::geometry::{Bounds, coarsened, from_unit_square, stretch};
 use crate::scene::{Align, Corners, Filter, Stroke, StrokeUnits};
 

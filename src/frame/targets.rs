@@ -2,51 +2,25 @@
 
 use std::ops::Range;
 
-use macroquad::math::{IVec2, ivec2};
+use macroquad::math::IVec2;
 
-use super::plan::{Blending, Command, DrawState, Plan, TextureId};
+use super::plan::{Blending, Command, DrawState, Plan};
 use super::program::BuiltIn;
 use super::quad::Quad;
+use super::textures::{TargetCopy, TextureId};
 use crate::error::{Error, Result};
 use crate::geometry::Area;
 use crate::limits;
 use crate::scene::Filter;
 
-/// A camera's target or its shade, halved a number of times along each axis. It is one word, so that textures
-/// compare quickly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct TargetCopy(u32);
-
-impl TargetCopy {
-    pub fn texture(camera: u32, is_shade: bool, mip_levels: IVec2) -> TextureId {
-        if !is_shade && mip_levels == IVec2::ZERO {
-            return TextureId::Target(camera);
-        }
-        TextureId::TargetCopy(Self(camera << 9 | u32::from(is_shade) << 8 | (mip_levels.x << 4 | mip_levels.y) as u32))
-    }
-
-    /// The size of a copy of a target of this size.
-    pub fn size(whole: IVec2, mip_levels: IVec2) -> IVec2 {
-        ((whole - 1) >> mip_levels) + 1
-    }
-
-    pub fn camera(self) -> u32 {
-        self.0 >> 9
-    }
-
-    fn mip_levels(self) -> IVec2 {
-        ivec2(self.0 as i32 >> 4, self.0 as i32) & 15
-    }
-
-    /// Draws it by halving the next larger copy. `whole` is the target's size.
-    pub(super) fn plan(self, whole: IVec2, plan: &mut Plan) {
-        let (step, is_shade) = (self.mip_levels().min(IVec2::ONE), self.0 >> 8 & 1 == 1);
-        let larger = Self::texture(self.camera(), is_shade, self.mip_levels() - step);
-        let area = Area::of(Self::size(whole, self.mip_levels()));
-        plan.begin_blank(TextureId::TargetCopy(self), area.size());
-        let state = DrawState::new(BuiltIn::Sprite { tinted: false }, Blending::Replace, area, &[larger]);
-        plan.draw(&state, Some(Filter::Linear), [Quad::copy(area.scaled(step + 1), area).polygon()]);
-    }
+/// Draws a copy by halving the next larger one. `whole` is its target's size.
+pub(super) fn plan_copy(copy: TargetCopy, whole: IVec2, plan: &mut Plan) {
+    let step = copy.mip_levels().min(IVec2::ONE);
+    let larger = TargetCopy::texture(copy.camera(), copy.is_shade(), copy.mip_levels() - step);
+    let area = Area::of(TargetCopy::size(whole, copy.mip_levels()));
+    plan.begin_blank(TextureId::TargetCopy(copy), area.size());
+    let state = DrawState::new(BuiltIn::Sprite { tinted: false }, Blending::Replace, area, &[larger]);
+    plan.draw(&state, Some(Filter::Linear), [Quad::copy(area.scaled(step + 1), area).polygon()]);
 }
 
 /// The first target or smaller copy that these commands show, and that is not yet `planned`.

@@ -112,6 +112,22 @@ fn many_siblings_come_to_the_same_quads_as_a_few_at_a_time() {
 }
 
 #[test]
+fn the_workers_take_nested_sprites_on_either_side_of_a_gap() {
+    let (mut scene, sprite) = (Scene::default(), square(2));
+    let parent = scene.spawn(Node::default());
+    for nth in 0..20_000 {
+        let node = Node { flatten: nth % 1000 == 5, ..Node::new(sprite.clone()) };
+        let id = scene.spawn_in(parent, node.at(9.0, 9.0)).unwrap();
+        scene.spawn_in(id, sprite.clone()).unwrap();
+    }
+    let (mut planner, output) = (Planner::new(GPU), Output { size: ivec2(960, 540), is_window: false });
+    planner.plan(&scene, output).unwrap();
+    planner.ahead.siblings_added = 0;
+    assert_eq!(planner.plan(&scene, output).unwrap().instances.len(), 40_000);
+    assert_eq!(planner.ahead.siblings_added, if planner.resources.workers.are_many() { 19_980 } else { 0 });
+}
+
+#[test]
 fn a_software_plan_leaves_out_what_opaque_art_hides() {
     let mut scene = Scene::default();
     scene.spawn(Node { rotation: 20.0, ..Node::new(square(100)).at(300.0, 200.0) });

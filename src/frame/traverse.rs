@@ -3,11 +3,12 @@
 use fixedbitset::FixedBitSet;
 use macroquad::color::Color;
 use macroquad::math::{Affine2, Vec2};
+use slotmap::Key;
 
 use super::scope::{Clipper, Compositing, Scopes};
 use super::view::{View, keeps_the_grid};
 use crate::geometry::{Bounds, bits, is_whole, snap};
-use crate::scene::{Layers, Node, NodeId, NodeOutline, Scene, Slot, SpatialIndex, Tree};
+use crate::scene::{Layers, Node, NodeId, NodeOutline, Scene, Slot, SpatialIndex};
 
 /// A node as one view sees it.
 #[derive(Clone, Copy)]
@@ -352,13 +353,32 @@ impl<'a, W: Fn(&Group) -> Bounds> Nodes<'a, '_, W> {
         own
     }
 
+    /// Goes up to the nearest siblings that are yet to be visited. Gives whether there are any.
     #[inline(always)]
-    fn next_sibling(&mut self, tree: &'a Tree) -> Option<(NodeId, &'a Slot)> {
-        match &mut self.siblings {
-            Siblings::Linked(next) => tree.slots.get(*next).map(|slot| (std::mem::replace(next, slot.next), slot)),
-            Siblings::Sorted(start) if self.memory.sorted.len() == *start => None,
-            Siblings::Sorted(_) => self.memory.sorted.pop().map(|id| (id, &tree.slots[id])),
+    pub fn climb(&mut self) -> bool {
+        let are_done = |siblings, sorted: &[NodeId]| match siblings {
+            Siblings::Linked(next) => next.is_null(),
+            Siblings::Sorted(start) => sorted.len() == start,
+        };
+        while are_done(self.siblings, &self.memory.sorted) {
+            let Some(above) = self.memory.stack.pop() else { return false };
+            (self.parent, self.siblings) = above;
         }
+        true
+    }
+
+    /// Visits the next of the siblings that it has [climbed](Self::climb) to. `None` if that has nothing to draw.
+    #[inline(always)]
+    pub fn step(&mut self) -> Option<Placed<'a>> {
+        let slots = &self.view.scene.tree.slots;
+        let id = match &mut self.siblings {
+            Siblings::Linked(next) => std::mem::replace(next, slots[*next].next),
+            Siblings::Sorted(_) => self.memory.sorted.pop()?,
+        };
+        let slot = Some(&slots[id]).filter(|slot| slot.node.visible)?;
+        let is_leaf = self.is_ordinary(id, slot) & !slot.has_children;
+        let own = if is_leaf { self.parent.handed_to(&slot.node) } else { self.enter(id, slot) };
+        self.place(id, slot, own)
     }
 }
 
@@ -367,21 +387,12 @@ impl<'a, W: Fn(&Group) -> Bounds> Iterator for Nodes<'a, '_, W> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Placed<'a>> {
-        let tree = &self.view.scene.tree;
-        loop {
-            let Some((id, slot)) = self.next_sibling(tree) else {
-                (self.parent, self.siblings) = self.memory.stack.pop()?;
-                continue;
-            };
-            if !slot.node.visible {
-                continue;
-            }
-            let is_leaf = self.is_ordinary(id, slot) & !slot.has_children;
-            let own = if is_leaf { self.parent.handed_to(&slot.node) } else { self.enter(id, slot) };
-            if let Some(placed) = self.place(id, slot, own) {
+        while self.climb() {
+            if let Some(placed) = self.step() {
                 return Some(placed);
             }
         }
+        None
     }
 }
 

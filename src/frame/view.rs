@@ -2,7 +2,7 @@
 
 use macroquad::math::{Affine2, IVec2, Mat2, Vec2};
 
-use super::plan::TextureId;
+use super::textures::TextureId;
 use crate::geometry::{Area, Bounds, direction, is_upright, snap};
 use crate::limits;
 use crate::scene::{Camera, Effect, Filter, Fit, Layers, NodeId, Scene};
@@ -109,6 +109,12 @@ impl<'a> View<'a> {
             snaps,
             steadied: steadying.map(|follow| follow.node),
         })
+    }
+
+    /// Those of the cameras that have no target, in the order that they are drawn.
+    pub fn on_screen(scene: &'a Scene, framing: Framing) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        let cameras = (0..scene.cameras.len()).filter(|&camera| scene.cameras[camera].target.is_none());
+        cameras.filter_map(move |camera| Self::new(scene, camera, framing))
     }
 
     /// The same view on a surface of its own.

@@ -1,6 +1,8 @@
 //! Puts the built-in shaders together from the files in `shaders/`.
 
-use crate::frame::{BuiltIn, CompositeOutput, DistanceFrom, RingOutput, Stream, TABLE_ROWS};
+use crate::frame::{
+    BuiltIn, CompositeOutput, DistanceFrom, MAP_PAGE_HEIGHT, ROWS_PER_LIGHT, RingOutput, Stream, TABLE_ROWS,
+};
 use crate::scene::Corners;
 
 macro_rules! shader {
@@ -59,7 +61,11 @@ pub(super) fn fragment(built_in: BuiltIn) -> String {
         }
         BuiltIn::Light { taps, cone, image, normals } => assemble(
             &[("CONE", cone), ("IMAGE", image), ("NORMALS", normals)],
-            &[&format!("#define TAPS {taps}\n"), shader!("lighting/light.glsl"), shader!("lighting/light.frag")],
+            &[
+                &format!("#define TAPS {taps}\n#define PAGE_HEIGHT {MAP_PAGE_HEIGHT}.0\n"),
+                shader!("lighting/light.glsl"),
+                shader!("lighting/light.frag"),
+            ],
         ),
         BuiltIn::Normals => assemble(&[], &[shader!("lighting/normals.frag")]),
         BuiltIn::Lit { sun, bands, unlit, upright } => assemble(
@@ -83,7 +89,7 @@ pub(super) fn fragment(built_in: BuiltIn) -> String {
 pub(super) fn vertex(stream: Stream, is_light: bool) -> String {
     let switches =
         [("INSTANCED", stream == Stream::Instances), ("WIDE", stream == Stream::WidePolygons), ("LIGHT", is_light)];
-    let rows = format!("#define TABLE_ROWS {TABLE_ROWS}\n");
+    let rows = format!("#define TABLE_ROWS {TABLE_ROWS}\n#define ROWS_PER_LIGHT {ROWS_PER_LIGHT}\n");
     let light = [&rows, shader!("lighting/light.glsl"), shader!("lighting/light.vert")].concat();
     assemble(&switches, &[if is_light { &light } else { "" }, shader!("quad.vert")])
 }

@@ -11,6 +11,7 @@ use crate::frame::quad::Quad;
 use crate::frame::tessellate::lone_patch;
 use crate::frame::traverse::{Group, Nodes, Placed};
 use crate::frame::view::View;
+use crate::frame::workers::Workers;
 use crate::geometry::Bounds;
 use crate::scene::NodeId;
 
@@ -24,6 +25,10 @@ pub(crate) struct QuadsAhead {
     last_sibling: Option<NodeId>,
     /// For each chunk of the [listed siblings](Nodes::listed_siblings), which run from last to first.
     jobs: Vec<Job>,
+    /// How many of them were left at the latest gap, counting that.
+    siblings_left: usize,
+    #[cfg(test)]
+    pub siblings_added: usize,
 }
 
 /// What a worker makes of some siblings. Each list is in drawing order.
@@ -50,11 +55,20 @@ struct Run {
 
 impl QuadsAhead {
     pub(super) fn restart(&mut self) {
-        self.last_sibling = None;
+        (self.last_sibling, self.siblings_left) = (None, 0);
     }
 
-    /// Adds the quads of the nodes that come next, up to the first gap, and moves past those nodes. Gives whether the
-    /// workers have looked at those siblings.
+    /// Whether the workers have made these siblings, or should.
+    #[inline(always)]
+    pub(super) fn takes(&self, siblings: &[NodeId], workers: &Workers) -> bool {
+        // Siblings that lie in a gap among others must not take over their jobs.
+        let is_free = self.siblings_left <= 1;
+        siblings.first().is_some_and(|&last| {
+            self.last_sibling == Some(last) || siblings.len() >= FEWEST_SIBLINGS && is_free && workers.are_many()
+        })
+    }
+
+    /// Adds the quads of the next siblings, which it [takes](Self::takes), up to the first gap. Moves past them.
     #[inline(never)]
     pub(super) fn add_next(
         &mut self,
@@ -62,13 +76,9 @@ impl QuadsAhead {
         view: &View,
         nodes: &mut Nodes<impl Fn(&Group) -> Bounds + Sync>,
         resources: &Resources,
-    ) -> bool {
-        let siblings @ &[last_sibling, ..] = nodes.listed_siblings() else { return false };
-        if self.last_sibling != Some(last_sibling) {
-            if siblings.len() < FEWEST_SIBLINGS || !resources.workers.are_many() {
-                return false;
-            }
-            self.last_sibling = Some(last_sibling);
+    ) {
+        let siblings = nodes.listed_siblings();
+        if self.last_sibling.replace(siblings[0]) != Some(siblings[0]) {
             self.jobs.resize_with(siblings.len().div_ceil(SIBLINGS_PER_JOB), Job::default);
             resources.workers.for_each(&mut self.jobs, 1, |nth, job| {
                 let start = nth * SIBLINGS_PER_JOB;
@@ -77,18 +87,22 @@ impl QuadsAhead {
         }
         let mut left = siblings.len();
         while let Some(job) = left.checked_sub(1).map(|next| &self.jobs[next / SIBLINGS_PER_JOB])
-            && let Ok(nth) = job.stretches.binary_search_by(|stretch| left.cmp(&stretch.siblings.end))
+            && let Ok(found) = job.stretches.binary_search_by(|stretch| left.cmp(&stretch.siblings.end))
         {
-            let Stretch { siblings, runs } = &job.stretches[nth];
-            for nth in runs.clone() {
-                let end = job.runs.get(nth + 1).map_or(job.quads.len(), |next| next.start);
-                list.push_plain(&job.quads[job.runs[nth].start..end], job.runs[nth].key);
+            let stretch = &job.stretches[found];
+            for run in stretch.runs.clone() {
+                let end = job.runs.get(run + 1).map_or(job.quads.len(), |next| next.start);
+                list.push_plain(&job.quads[job.runs[run].start..end], job.runs[run].key);
             }
             list.is_tinted |= job.is_tinted;
-            left = siblings.start;
+            left = stretch.siblings.start;
         }
+        #[cfg(test)]
+        {
+            self.siblings_added += siblings.len() - left;
+        }
+        self.siblings_left = left;
         nodes.keep_siblings(left);
-        true
     }
 }
 

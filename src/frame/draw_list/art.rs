@@ -2,10 +2,10 @@
 
 use macroquad::math::{IVec2, Vec2};
 
-use super::list::{MaterialArt, Shading};
+use super::list::{MaterialArt, SHARP_STEP, Shading};
 use crate::frame::atlas::{Atlas, AtlasRegion, ImagePart, Raster, StraightImage, mip_levels};
-use crate::frame::targets::TargetCopy;
 use crate::frame::tessellate::{Patch, Source};
+use crate::frame::textures::TargetCopy;
 use crate::frame::view::View;
 use crate::geometry::{Bounds, from_unit_square, is_upright, is_whole, snap, stretch};
 use crate::scene::{Filter, Material};
@@ -71,7 +71,7 @@ pub(super) fn material_art(view: &View, material: &Material, patch: &Patch, art:
 }
 
 /// Whether a material is given images as their files have them. Its shader must tell those from targets.
-fn reads_straight(material: &Material) -> bool {
+pub(crate) fn reads_straight(material: &Material) -> bool {
     material.0.shader.reads.is_some()
 }
 
@@ -100,7 +100,10 @@ pub(super) fn sharp_sampling(Patch { corners, part, .. }: &Patch) -> (Filter, Sh
     } else if is_on_the_grid {
         (Filter::Nearest, Shading::Plain)
     } else {
-        (Filter::Nearest, Shading::Sharp((scale.max(Vec2::ONE) * 64.0).round().to_array().map(|part| part as u16)))
+        (
+            Filter::Nearest,
+            Shading::Sharp((scale.max(Vec2::ONE) / SHARP_STEP).round().to_array().map(|part| part as u16)),
+        )
     }
 }
 

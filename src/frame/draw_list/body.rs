@@ -3,8 +3,8 @@
 use macroquad::math::{Affine2, Vec2};
 
 use crate::frame::distance::{ArtShape, Shape};
-use crate::frame::plan::TextureId;
 use crate::frame::tessellate::{PartOf, Patch, Source};
+use crate::frame::textures::TextureId;
 use crate::geometry::Bounds;
 
 /// What an outline or a light needs to know of a quad.

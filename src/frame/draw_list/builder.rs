@@ -13,12 +13,11 @@ use super::resources::Resources;
 use super::state::{GroupState, NodeState};
 use crate::frame::atlas::{ImagePart, Raster};
 use crate::frame::coverage::{Footprint, Footprints};
-use crate::frame::plan::TextureId;
 use crate::frame::quad::{Quad, bytes, faded, premultiplied};
 use crate::frame::scope::ScopeKind;
 use crate::frame::stroke::{self, StrokedPatch, Stroking};
-use crate::frame::targets::TargetCopy;
 use crate::frame::tessellate::{PartOf, Patch, Source, Window, lone_patch, tessellate};
+use crate::frame::textures::{TargetCopy, TextureId};
 use crate::frame::traverse::{Group, Placed};
 use crate::frame::view::View;
 use crate::geometry::{Bounds, from_unit_square, is_upright};
@@ -35,16 +34,23 @@ impl DrawList {
         let mut builder = Builder { view, list: self, resources, group: GroupState::NONE };
         // Two short loops over a block of nodes keep a processor busier than one long loop does.
         let mut block = [None; 32];
-        loop {
-            // While the workers have these siblings, only the node that they could not finish is done here.
-            let is_in_a_gap = ahead.add_next(builder.list, view, &mut nodes, builder.resources);
-            let block = if is_in_a_gap { &mut block[..1] } else { &mut block };
-            block.fill_with(|| nodes.next());
-            for placed in block.iter().flatten() {
-                builder.add_node(placed, nodes.group(placed));
+        while nodes.climb() {
+            if ahead.takes(nodes.listed_siblings(), &builder.resources.workers) {
+                ahead.add_next(builder.list, view, &mut nodes, builder.resources);
+                if nodes.listed_siblings().is_empty() {
+                    continue;
+                }
             }
-            if block.last().is_none_or(Option::is_none) {
-                break;
+            let mut count = 0;
+            for placed in &mut block {
+                *placed = nodes.step();
+                count += 1;
+                if !nodes.climb() || ahead.takes(nodes.listed_siblings(), &builder.resources.workers) {
+                    break;
+                }
+            }
+            for placed in block[..count].iter().flatten() {
+                builder.add_node(placed, nodes.group(placed));
             }
         }
         builder.list.end_batch();
@@ -99,7 +105,7 @@ impl Builder<'_> {
                     if self.group.is_plain(patch, self.resources.device) {
                         self.add_plain(patch, node)
                     } else {
-                        self.add_with_parts(*patch, node)
+                        self.add_special(*patch, node)
                     }
                 },
             );
@@ -118,7 +124,7 @@ impl Builder<'_> {
 
     /// Adds a patch that is not [plain](GroupState::is_plain).
     #[inline(never)]
-    fn add_with_parts(&mut self, patch: Patch, node: NodeState) {
+    fn add_special(&mut self, patch: Patch, node: NodeState) {
         // A texture cannot be drawn on while it is read.
         if matches!(patch.source, Source::Target(camera) if camera == self.view.index) {
             return;

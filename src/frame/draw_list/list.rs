@@ -6,10 +6,10 @@ use macroquad::math::Vec2;
 
 use super::body::Body;
 use crate::frame::coverage::{Footprint, Footprints};
-use crate::frame::plan::TextureId;
 use crate::frame::quad::Quad;
 use crate::frame::scope::Scopes;
 use crate::frame::stroke::StrokedPatch;
+use crate::frame::textures::TextureId;
 use crate::frame::traverse::{Group, Traversal, sort_key};
 use crate::geometry::Bounds;
 use crate::scene::{Blend, Filter, Material};
@@ -47,10 +47,13 @@ pub(crate) struct Batch {
     pub body: Option<u32>,
 }
 
+/// A part of a pixel. Scales are rounded to it, so that sharp sprites of nearly one size can share a draw.
+pub(crate) const SHARP_STEP: f32 = 1.0 / 64.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shading {
     Plain,
-    /// [`Filter::Sharp`], at this many 64ths of a pixel to a texel.
+    /// [`Filter::Sharp`], at this many [`SHARP_STEP`]s to a texel.
     Sharp([u16; 2]),
     /// The quad's colour in the shape of its art, as for a flash.
     Silhouette,

@@ -10,7 +10,8 @@ mod resources;
 mod state;
 
 pub(crate) use self::ahead::QuadsAhead;
+pub(crate) use self::art::reads_straight;
 pub(crate) use self::body::{Body, BodyShape, body_shape};
 pub(crate) use self::capture::{captures, pixels_per_outline_unit, ring_width};
-pub(crate) use self::list::{Batch, DrawList, MaterialArt, Shading};
+pub(crate) use self::list::{Batch, DrawList, MaterialArt, SHARP_STEP, Shading};
 pub(crate) use self::resources::Resources;

@@ -6,12 +6,12 @@ use macroquad::color::{BLACK, Color, WHITE};
 use macroquad::math::IVec2;
 
 use super::context::Context;
-use super::shadow::Shadows;
 use crate::frame::draw_list::{Batch, DrawList};
-use crate::frame::plan::{Blending, DrawState, Scratch, Surface, TextureId};
+use crate::frame::plan::{Blending, DrawState, Surface};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::{Quad, bytes, premultiplied};
 use crate::frame::scope::{Scope, ScopeKind};
+use crate::frame::textures::{Scratch, TextureId};
 use crate::geometry::{Area, Bounds};
 use crate::scene::{Blend, Layers};
 
@@ -59,10 +59,17 @@ impl Canvas {
     }
 }
 
+/// Draws any shadow that goes under the first of some batches, which lie in this many scopes.
+pub(super) type DrawShadow<'a> = &'a mut dyn FnMut(&mut Context, &Canvas, Range<usize>, u32);
+
 /// What to draw of the batches, which are always those that the camera draws.
 pub(super) enum Selection<'a> {
-    /// All of them, with their shadows. The function draws those that go straight on the picture.
-    Picture(&'a mut Shadows, &'a mut dyn FnMut(&mut Context, Range<usize>)),
+    /// All of them, with their shadows.
+    Picture {
+        draw_shadow: DrawShadow<'a>,
+        /// Draws batches that go straight on the picture.
+        draw: &'a mut dyn FnMut(&mut Context, Range<usize>),
+    },
     /// Only those on these layers.
     Only(Layers),
     /// Those on these layers, and the others in black.
@@ -91,12 +98,12 @@ pub(super) fn compose(
     for run in list.batches[batches.clone()].chunk_by(belong_together) {
         let indices = next..next + run.len();
         next = indices.end;
-        if let Selection::Picture(shadows, _) = selection {
-            shadows.draw_under(context, canvas, indices.start..batches.end, depth);
+        if let Selection::Picture { draw_shadow, .. } = selection {
+            draw_shadow(context, canvas, indices.start..batches.end, depth);
         }
         match (scope_of(&run[0]), &mut *selection) {
             (Some(scope), _) => compose_scope(context, canvas, indices, scope, selection),
-            (None, Selection::Picture(_, draw)) if depth == 0 => draw(context, indices),
+            (None, Selection::Picture { draw, .. }) if depth == 0 => draw(context, indices),
             (None, _) => run.iter().for_each(|batch| draw_batch(context, canvas, batch, selection)),
         }
     }
@@ -105,7 +112,7 @@ pub(super) fn compose(
 fn compose_scope(context: &mut Context, canvas: &Canvas, batches: Range<usize>, scope: u32, selection: &mut Selection) {
     let list = context.list;
     let scope = &list.scopes().0[scope as usize];
-    let is_picture = matches!(selection, Selection::Picture(..));
+    let is_picture = matches!(selection, Selection::Picture { .. });
     let shadow_reach = if is_picture { context.view.effect_reach(Layers::ALL) } else { 0.0 };
     let area = bounds(list, &list.batches[batches.clone()]).grown(shadow_reach).pixels().intersection(canvas.area);
     if area.is_empty() {
@@ -150,8 +157,7 @@ fn erase(context: &mut Context, canvas: &Canvas, batches: Range<usize>, scope: &
 
 /// Whether the camera draws any of these batches with [`Blend::Multiply`].
 pub(super) fn multiplies(context: &Context, batches: Range<usize>) -> bool {
-    let (view, list) = (context.view, context.list);
-    list.batches[batches].iter().any(|batch| batch.key.blend == Blend::Multiply && view.draws(list.group(batch).layers))
+    context.list.batches[batches].iter().any(|batch| batch.key.blend == Blend::Multiply && context.is_drawn(batch))
 }
 
 /// Multiplies the canvas by what gets through a scope's `Multiply` art and, if it is given, through its `layer`.
@@ -212,7 +218,7 @@ fn draw_batch(context: &mut Context, canvas: &Canvas, batch: &Batch, selection: 
     let (list, shift) = (context.list, canvas.shift.as_vec2());
     let group = list.group(batch);
     let scissor = canvas.area.intersection(group.compositing.scissor).moved(canvas.shift);
-    if !context.view.draws(group.layers) {
+    if !context.is_drawn(batch) {
         return;
     }
     match selection {

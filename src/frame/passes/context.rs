@@ -1,8 +1,9 @@
 //! What every pass is given.
 
-use crate::frame::draw_list::{DrawList, Resources};
-use crate::frame::plan::{Blending, Plan, Surface, TextureId};
+use crate::frame::draw_list::{Batch, DrawList, Resources};
+use crate::frame::plan::{Blending, Plan, Surface};
 use crate::frame::scratch::ScratchSizes;
+use crate::frame::textures::TextureId;
 use crate::frame::view::View;
 use crate::scene::Effect;
 
@@ -18,6 +19,11 @@ pub(crate) struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// Whether a batch is in the camera's picture, and is not only outlined.
+    pub fn is_drawn(&self, batch: &Batch) -> bool {
+        self.view.draws(self.list.group(batch).layers)
+    }
+
     /// Whether the batches go straight on the picture, with no clip, flattening or drop shadow among them.
     pub fn is_drawn_straight(&self) -> bool {
         let has_shadows = self.view.camera.effects.iter().any(|effect| matches!(effect, Effect::DropShadow(_)));

@@ -45,12 +45,15 @@ impl MainPass {
         }
         let mut shadows = std::mem::take(&mut self.shadows);
         shadows.restart(&view.camera.effects);
-        let mut draw_group = |context: &mut Context, batches: Range<usize>| {
+        let draw_shadow = &mut |context: &mut Context, canvas: &Canvas, batches, depth| {
+            shadows.draw_under(context, canvas, batches, depth);
+        };
+        let draw = &mut |context: &mut Context, batches: Range<usize>| {
             let scissor = list.group(&list.batches[batches.start]).compositing.scissor;
             self.draw(context, batches, view.area.intersection(scissor));
         };
         let canvas = Canvas { surface: context.surface, area: view.area, shift: IVec2::ZERO };
-        compose(context, &canvas, 0..end, 0, &mut Selection::Picture(&mut shadows, &mut draw_group));
+        compose(context, &canvas, 0..end, 0, &mut Selection::Picture { draw_shadow, draw });
         self.shadows = shadows;
     }
 
@@ -104,7 +107,7 @@ impl MainPass {
         self.kept.resize(list.batches.len(), None);
         let mut hides_any = false;
         for (batch, kept) in list.batches.iter().zip(&mut self.kept).rev() {
-            if !view.draws(list.group(batch).layers) {
+            if !context.is_drawn(batch) {
                 continue;
             }
             let (start, quads) = (self.pieces.len(), list.drawn_quads(batch));

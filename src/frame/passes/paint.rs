@@ -4,11 +4,12 @@ use macroquad::math::{IVec2, Vec2, Vec4};
 
 use super::context::Context;
 use crate::frame::atlas::{ImagePart, StraightImage};
-use crate::frame::draw_list::{Batch, MaterialArt, Shading};
-use crate::frame::plan::{Blending, DrawState, TextureId};
+use crate::frame::draw_list::{Batch, MaterialArt, SHARP_STEP, Shading, reads_straight};
+use crate::frame::plan::{Blending, DrawState};
 use crate::frame::program::{BuiltIn, Program};
 use crate::frame::quad::Polygon;
 use crate::frame::stroke::StrokedPatch;
+use crate::frame::textures::TextureId;
 use crate::geometry::{Area, Bounds};
 use crate::scene::{Blend, Filter, Input, Material};
 
@@ -29,8 +30,8 @@ impl Context<'_> {
         let state = |program, field| DrawState::new(program, batch.key.blend.into(), clip, &[batch.key.texture, field]);
         match batch.shading {
             Shading::Plain => Some(state(BuiltIn::Sprite { tinted: list.is_tinted }, TextureId::Blank)),
-            Shading::Sharp(sixty_fourths) => {
-                let scale = Vec2::from(sixty_fourths.map(f32::from)) / 64.0;
+            Shading::Sharp(steps) => {
+                let scale = Vec2::from(steps.map(f32::from)) * SHARP_STEP;
                 let uniforms = self.plan.add_uniforms([("PixelsPerTexel", Vec4::from((scale, Vec2::ZERO)))]);
                 Some(DrawState { uniforms, ..state(BuiltIn::Sharp, TextureId::Blank) })
             }
@@ -60,14 +61,13 @@ impl Context<'_> {
 
     /// `state`, changed to draw with a material.
     pub(super) fn with_material(&mut self, mut state: DrawState, material: &Material, art: &MaterialArt) -> DrawState {
-        // Samplers can be treated differently only if the shader's calls tell them apart.
-        let tells_apart = material.0.shader.reads.is_some();
+        let reads_straight = reads_straight(material);
         let mut straight = [0.0; 8];
         straight[0] = f32::from(art.is_straight);
         for ((sampler, straight), input) in state.samplers.iter_mut().zip(&mut straight).skip(1).zip(&material.0.inputs)
         {
             *sampler = match input {
-                Some(Input::Image(image)) if tells_apart => {
+                Some(Input::Image(image)) if reads_straight => {
                     *straight = 1.0;
                     self.resources.atlas.region(StraightImage { image, mip_levels: IVec2::ZERO }).texture
                 }
@@ -82,7 +82,7 @@ impl Context<'_> {
         state.uniforms = self.plan.add_uniforms([
             ("TexelSize", Vec4::from((art.texels.recip(), Vec2::ZERO))),
             ("FrameRect", corners(art.frame)),
-            ("limn_Clamp", corners(if tells_apart { art.readable } else { Bounds::UNIT })),
+            ("limn_Clamp", corners(if reads_straight { art.readable } else { Bounds::UNIT })),
             ("limn_TextureSize", Vec4::from((art.texture_size, Vec2::ZERO))),
             ("limn_Straight0", Vec4::from_slice(&straight[..4])),
             ("limn_Straight1", Vec4::from_slice(&straight[4..])),

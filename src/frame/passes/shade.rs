@@ -9,10 +9,10 @@ use macroquad::math::IVec2;
 use super::compose::{Canvas, Selection, compose, multiplies};
 use super::context::Context;
 use super::shader;
-use crate::frame::plan::{Blending, DrawState, Surface, TextureId};
+use crate::frame::plan::{Blending, DrawState, Surface};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::Quad;
-use crate::frame::targets::TargetCopy;
+use crate::frame::textures::{TargetCopy, TextureId};
 use crate::geometry::Area;
 use crate::scene::Effect;
 

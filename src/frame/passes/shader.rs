@@ -2,9 +2,10 @@
 
 use super::context::Context;
 use crate::frame::draw_list::MaterialArt;
-use crate::frame::plan::{Blending, DrawState, TextureId};
+use crate::frame::plan::{Blending, DrawState};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::Quad;
+use crate::frame::textures::TextureId;
 use crate::geometry::Area;
 use crate::scene::Material;
 

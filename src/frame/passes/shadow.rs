@@ -7,10 +7,11 @@ use macroquad::math::Vec2;
 use super::blur::Blurred;
 use super::compose::{Canvas, Selection, bounds, compose};
 use super::context::Context;
-use crate::frame::plan::{Blending, DrawState, Scratch};
+use crate::frame::plan::{Blending, DrawState};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::{Quad, bytes, premultiplied};
 use crate::frame::scope::{Compositing, ScopeKind};
+use crate::frame::textures::Scratch;
 use crate::frame::view::blur_reach;
 use crate::geometry::Bounds;
 use crate::scene::{DropShadow, Effect, Filter};
@@ -55,9 +56,9 @@ impl Shadows {
                 if own.moved(offset).grown(blur_reach(sigma)).overlaps(between) {
                     break;
                 }
-                // One under another clip must be clipped, unless the clip's own art casts, as a card's does.
-                let cards = list.visible_clips(&list.batches[index]);
-                let mut casting = cards.take_while(|group| shadow.layers.intersects(group.layers));
+                // The shadow of art under another clip must be clipped, unless that clip's own art casts one round it.
+                let clips = list.visible_clips(&list.batches[index]);
+                let mut casting = clips.take_while(|group| shadow.layers.intersects(group.layers));
                 if !casting.any(|group| group.compositing.scissor == scissor) {
                     break;
                 }

@@ -1,4 +1,4 @@
-//! A patch: one parallelogram of art, in pixels. Drawing and picking both start from patches.
+//! A patch: a rectangle of some art, and where its four corners land in pixels. Drawing and picking both start from patches.
 
 use macroquad::color::Color;
 use macroquad::math::{Affine2, IVec2, Vec2};

@@ -23,7 +23,7 @@ use crate::assets::Font;
 pub use crate::assets::TextAlign;
 use crate::geometry::Bounds;
 
-/// One of the things that a node draws. Every match on it is exhaustive, so a new kind cannot be forgotten.
+/// One of the things that a node draws. The matches that bound, colour and draw it are exhaustive, so a new kind cannot be forgotten.
 #[derive(Clone, Copy)]
 pub(crate) enum Drawable<'a> {
     Trail(&'a Trail),

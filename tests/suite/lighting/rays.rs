@@ -189,8 +189,14 @@ fn cutting_a_large_light_down_to_a_fan_changes_no_shadow() {
     // A light with an image is never cut down. A white one gives the share of the disc that each pixel sees.
     let white = Image::from_rgba(1, 1, vec![255; 4]).unwrap();
     let (gl, random) = (&mut Headless::new().unwrap(), &mut fastrand::Rng::with_seed(1));
-    for size in [0.0, 0.5, 3.0, 6.0, 6.0, 14.0, 40.0, 150.0] {
-        let mut nodes = format!("(position: (151.3, 117.8), light: (radius: 100000, size: {size})),");
+    // From a whole or a half pixel, some of the fan's edges run through the very points that are shaded.
+    let places = ["151.3, 117.8", "151, 118", "151.5, 117.5"];
+    for (size, place) in
+        [0.0, 0.5, 3.0, 6.0, 14.0, 40.0, 150.0].into_iter().flat_map(|size| places.map(|at| (size, at)))
+    {
+        let mut nodes = format!("(position: ({place}), light: (radius: 100000, size: {size})),");
+        let near = random.u32(4..12);
+        write!(nodes, r#"(position: ({}, 118), layers: ["WALL"], shape: (rect: (4, 9))),"#, 151 + near).unwrap();
         let blocks = (0..random.u8(4..30)).map(|_| [320, 240, 60, 12, 180].map(|most| random.u32(1..most)));
         for [x, y, w, h, degrees] in blocks.filter(|[x, y, w, ..]| x.abs_diff(151).max(y.abs_diff(118)) > w / 2 + 8) {
             write!(
@@ -209,6 +215,8 @@ fn cutting_a_large_light_down_to_a_fan_changes_no_shadow() {
         let changed = differences.iter().filter(|&&by| by > 2).map(|&by| f32::from(by) / 255.0).sum::<f32>();
         let most = *differences.iter().max().unwrap();
         println!("size {size}: {changed} pixels' worth of light changed, by up to {most}");
+        let mut centre = pixels(ivec2(3, 3)).map(|p| p + ivec2(150, 117));
+        assert!(centre.all(|p| at(&cut, p)[0].abs_diff(at(&whole, p)[0]) <= 2), "a speck at {place}, size {size}");
         assert!(pixels(SIZE).filter(|&p| at(&whole, p)[0] > 20).count() > 100, "there is no light at size {size}");
         // Other triangles round differently, which can turn one corner of a pixel on the edge of a shadow.
         assert!(

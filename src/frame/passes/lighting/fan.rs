@@ -11,7 +11,10 @@ use crate::geometry::{direction, max, min};
 /// A wedge is split in two if it shades more pixels than this for nothing. That many take as long as its quads do.
 const MOST_WASTED_PX: f32 = 1000.0;
 /// Stands for a distance of zero, which has no nearness.
-const LEAST_PX: f32 = 1.0 / 64.0;
+const LEAST_PX: f32 = 1.0;
+/// A spoke's lit part is this long, or else is left out, and its shaded part is never shorter. A rasteriser
+/// interpolates badly over a sliver.
+const SHORTEST_PART_PX: f32 = 4.0;
 
 /// The line between two wedges. Its points count from the light's centre.
 #[derive(Clone, Copy, Debug)]
@@ -20,12 +23,6 @@ pub(super) struct Spoke {
     pub lit: Vec2,
     /// Where the light ends.
     pub dark: Vec2,
-}
-
-impl Spoke {
-    pub fn is_shaded(self) -> bool {
-        self.lit != self.dark
-    }
 }
 
 /// 1 over the distances of a spoke. Within a quadrant, these change evenly along any straight line.
@@ -68,7 +65,12 @@ pub(super) fn spokes(zones: &[Zone], reach: f32) -> Vec<Spoke> {
     let last = kept.len() - 1;
     kept[0].1 = kept[0].1.union(kept[last].1);
     kept[last] = kept[0];
-    kept.iter().map(|&(nth, at)| Spoke { lit: along(nth) / at.lit, dark: along(nth) / at.dark }).collect()
+    let spoke = |&(nth, at): &(usize, Nearness)| {
+        let dark = max(at.dark.recip(), SHORTEST_PART_PX);
+        let lit = min(at.lit.recip(), dark - SHORTEST_PART_PX);
+        Spoke { lit: along(nth) * if lit < SHORTEST_PART_PX { 0.0 } else { lit }, dark: along(nth) * dark }
+    };
+    kept.iter().map(spoke).collect()
 }
 
 enum Fit {
@@ -79,13 +81,14 @@ enum Fit {
 
 /// Tries to cover some neighbouring spokes with one wedge. A sector's area is its distance squared, times `unit_area`.
 fn fit(exact: &[Nearness], unit_area: f32) -> Fit {
-    let (first, last, per_spoke) = (exact[0], exact[exact.len() - 1], ((exact.len() - 1) as f32).recip());
+    let (first, last, sectors) = (exact[0], exact[exact.len() - 1], exact.len() - 1);
     let area = |nearness: f32| unit_area / (nearness * nearness);
     // How much to scale the straight lines between the ends, so that they take in every spoke.
     let mut scale = Nearness { lit: 1.0, dark: 1.0 };
     let (mut exact_area, mut lit_area, mut dark_area, mut worst) = (0.0, 0.0, 0.0, (0.0, 1));
-    for (nth, spoke) in exact.iter().enumerate().take(exact.len() - 1).skip(1) {
-        let between = |from: f32, to: f32| from + (to - from) * (nth as f32 * per_spoke);
+    for (nth, spoke) in exact.iter().enumerate() {
+        let part = nth as f32 / sectors as f32;
+        let between = |from: f32, to: f32| from * (1.0 - part) + to * part;
         let line = Nearness { lit: between(first.lit, last.lit), dark: between(first.dark, last.dark) };
         scale = scale.union(Nearness { lit: spoke.lit / line.lit, dark: spoke.dark / line.dark });
         exact_area += area(spoke.dark) - area(spoke.lit);
@@ -96,7 +99,8 @@ fn fit(exact: &[Nearness], unit_area: f32) -> Fit {
             worst = (stray, nth);
         }
     }
-    if dark_area / scale.dark.powi(2) - lit_area / scale.lit.powi(2) - exact_area > MOST_WASTED_PX {
+    let wasted = dark_area / scale.dark.powi(2) - lit_area / scale.lit.powi(2) - exact_area;
+    if sectors > 1 && wasted > MOST_WASTED_PX {
         return Fit::SplitAt(worst.1);
     }
     Fit::Wedge([first, last].map(|end| Nearness { lit: end.lit * scale.lit, dark: end.dark * scale.dark }))

@@ -1,4 +1,4 @@
-//! A light as one view sees it, and the geometry that adds it to the light buffer.
+//! A light as one view sees it.
 
 use std::f64::consts::GOLDEN_RATIO;
 
@@ -6,17 +6,15 @@ use macroquad::color::Color;
 use macroquad::math::{Affine2, Vec2, Vec3, Vec4, vec2, vec4};
 use slotmap::Key;
 
-use super::fan::octagon_corner;
-use super::shadow_map::ShadowMap;
 use crate::assets::Image;
-use crate::frame::quad::{Polygon, Quad, Vertex, premultiplied};
+use crate::frame::program::ROWS_PER_LIGHT;
+use crate::frame::quad::premultiplied;
 use crate::frame::traverse::Placed;
-use crate::geometry::{Bounds, direction, snap, stretch};
+use crate::geometry::{Bounds, QuadCorners, direction, snap, stretch};
 use crate::scene::{Light, NodeId};
 
 /// From the picture's pixels to the light buffer's, whose texels lie on their corners.
 pub(super) const TO_BUFFER: Vec2 = Vec2::splat(0.5);
-pub(super) const ROWS_PER_LIGHT: usize = 5;
 /// Its own square, whose sides touch the circle of its radius.
 const SQUARE: Bounds = Bounds::new(Vec2::NEG_ONE, Vec2::ONE);
 
@@ -121,40 +119,9 @@ impl PlacedLight {
         self.color * shape * beam * beam * (3.0 - 2.0 * beam)
     }
 
-    /// Gives polygons for what it lights with no shadow falling there, or else for the rest of what it lights. `uv` is
-    /// where its image lies.
-    pub fn cover(&self, map: &ShadowMap, in_shadows: bool, uv: Bounds, mut each: impl FnMut(Polygon)) {
-        let mut polygon = |corners: [Vec2; 4]| {
-            each(Polygon(corners.map(|corner| Vertex { position: self.centre + corner, ..Vertex::default() })));
-        };
-        match &map.spokes[..] {
-            spokes @ [_, ..] if in_shadows => {
-                for [from, to] in spokes.array_windows().filter(|[from, to]| from.is_shaded() || to.is_shaded()) {
-                    polygon([from.lit, from.dark, to.dark, to.lit]);
-                }
-            }
-            spokes @ [.., last] => {
-                for nth in (0..spokes.len() - 1).step_by(2) {
-                    polygon([
-                        Vec2::ZERO,
-                        spokes[nth].lit,
-                        spokes[nth + 1].lit,
-                        spokes.get(nth + 2).unwrap_or(last).lit,
-                    ]);
-                }
-            }
-            [] if in_shadows != map.has_shadows() => {}
-            [] if self.image.is_some() => {
-                Quad { corners: SQUARE.transformed(&self.to_pixels), uv, color: [255; 4] }.clip(self.bounds, each);
-            }
-            [] if self.bounds.area() < 3.0 * self.reach * self.reach => {
-                polygon(self.bounds.moved(-self.centre).corners())
-            }
-            // An octagon is a sixth smaller than a square.
-            [] => [1, 3, 5].map(|nth| [0, nth, nth + 1, nth + 2]).into_iter().for_each(|corners| {
-                polygon(corners.map(|nth| octagon_corner(nth, self.reach)));
-            }),
-        }
+    /// Where the corners of its image lie.
+    pub fn square(&self) -> QuadCorners {
+        SQUARE.transformed(&self.to_pixels)
     }
 
     /// Whether to cut it down to a fan. A small light costs less to draw whole, and an image must keep to its square.
@@ -170,7 +137,7 @@ impl PlacedLight {
 
     /// Its rows of the table in `shaders/lighting/light.vert`. `map` is where its shadow map lies, in fractions of a page.
     /// 1 in the light buffer stands for `range`.
-    pub fn rows(&self, map: Bounds, range: f32) -> [Vec4; ROWS_PER_LIGHT] {
+    pub fn table_rows(&self, map: Bounds, range: f32) -> [Vec4; ROWS_PER_LIGHT] {
         // Each light has a phase of its own, so that they round up at different levels and in different places.
         let phase = (f64::from(seed(self.node)) * GOLDEN_RATIO).fract() as f32;
         // The pattern moves with the light, so that a pan does not shimmer. At each texel it keeps well clear of the

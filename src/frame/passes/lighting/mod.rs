@@ -6,6 +6,7 @@
 
 mod blocker;
 mod casters;
+mod cover;
 mod diamond;
 mod fan;
 mod lights;
@@ -30,9 +31,10 @@ use self::special_art::{Feet, Foot, SpecialArt};
 use self::sum::LightBuffer;
 use self::sun::PlacedSun;
 use super::context::{Context, Picture};
-use crate::frame::plan::{Blending, DrawState, Scratch, TextureId};
+use crate::frame::plan::{Blending, DrawState};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::Quad;
+use crate::frame::textures::{Scratch, TextureId};
 use crate::frame::traverse::{Placed, Traversal};
 use crate::frame::view::View;
 use crate::geometry::{Area, Bounds};

@@ -2,11 +2,10 @@
 
 use macroquad::math::{IVec2, ivec2};
 
-use crate::frame::plan::{Plan, TextureId};
+use crate::frame::plan::Plan;
+use crate::frame::program::MAP_PAGE_HEIGHT;
+use crate::frame::textures::TextureId;
 use crate::geometry::{Area, Bounds};
-
-/// `shaders/lighting/light.frag` knows this too.
-const HEIGHT: i32 = 32;
 
 pub(super) struct Pages {
     width: i32,
@@ -27,7 +26,7 @@ impl Pages {
 
     /// A place in fractions of its page.
     pub fn fractions(&self, place: Area) -> Bounds {
-        place.bounds().scaled(ivec2(self.width, HEIGHT).as_vec2().recip())
+        place.bounds().scaled(ivec2(self.width, MAP_PAGE_HEIGHT).as_vec2().recip())
     }
 
     /// Gives the texture for a map of this size, and its place there.
@@ -35,12 +34,12 @@ impl Pages {
         if self.corner.x + size.x > self.width {
             self.corner = ivec2(0, self.rows);
         }
-        if self.corner.y + size.y > HEIGHT {
+        if self.corner.y + size.y > MAP_PAGE_HEIGHT {
             (self.page, self.corner, self.rows) = (self.page + 1, IVec2::ZERO, 0);
         }
         let (texture, place) = (TextureId::ShadowMaps(self.page), Area::sized(self.corner, size));
         (self.corner.x, self.rows) = (place.max.x, self.rows.max(place.max.y));
-        plan.textures.insert(texture, ivec2(self.width, HEIGHT));
+        plan.textures.insert(texture, ivec2(self.width, MAP_PAGE_HEIGHT));
         (texture, place)
     }
 }

@@ -16,12 +16,14 @@ use super::lights::PlacedLight;
 use super::zones::find_zones;
 use crate::assets::Pixels;
 use crate::frame::passes::edges::Edge;
-use crate::frame::plan::TextureId;
+use crate::frame::textures::TextureId;
 use crate::geometry::{Area, max, min};
 use crate::scene::Tree;
 
 /// The most directions in a map, and so the width of a page of maps.
 pub(super) const MOST_DIRECTIONS: i32 = 4096;
+/// A map's directions are a multiple of this, so that its size seldom changes.
+const DIRECTIONS_STEP: usize = 64;
 /// A point of a disc is put out if it is within this many pixels of the far side of a caster.
 const CLEARANCE: f32 = 1.0;
 
@@ -41,9 +43,9 @@ pub(super) struct ShadowMap {
     form: Form,
     /// The point that each column was traced from. Like the edges, they count from the light's centre.
     points: Vec<Vec2>,
-    /// The casters' edges that lay round the light then.
+    /// The casters' edges that lay round the light when it was last looked at.
     near: Vec<Edge>,
-    /// Those of them by which light may leave a caster.
+    /// Those that were traced: the ones by which light may leave a caster.
     edges: Vec<Edge>,
 }
 
@@ -68,21 +70,25 @@ impl ShadowMap {
         }
         near.iter_mut().for_each(|edge| *edge = Edge { from: edge.from - light.centre, to: edge.to - light.centre });
         let form = Form { disc: light.size, reach: light.reach, taps: light.taps(), has_a_fan: light.has_a_fan() };
-        let ends = |edge: &Edge| Vec4::from((edge.from, edge.to));
-        let is_still = |(old, new)| ends(old).abs_diff_eq(ends(new), STILL_PX);
-        let is_same = self.form == form && self.near.len() == near.len() && self.near.iter().zip(&near).all(is_still);
-        if !is_same {
-            (self.form, self.near) = (form, near);
+        let has_the_same_form = std::mem::replace(&mut self.form, form) == form;
+        if has_the_same_form && are_still(&self.near, &near) {
+            return false;
         }
-        !is_same
+        // Picking out the edges that matter takes longer than comparing them all, so it comes second.
+        let matters = |edge: &&Edge| edge.depth() > -form.disc && edge.distance() < form.reach + form.disc + 1.0;
+        let edges = Vec::from_iter(near.iter().filter(matters).copied());
+        self.near = near;
+        let is_outdated = !(has_the_same_form && are_still(&self.edges, &edges));
+        if is_outdated {
+            self.edges = edges;
+        }
+        is_outdated
     }
 
     pub fn trace(&mut self, light: &PlacedLight, most_directions: i32) {
         let Form { disc, reach, taps, .. } = self.form;
         self.uploaded_at = None;
         self.spokes.clear();
-        self.edges.clear();
-        self.edges.extend(self.near.iter().filter(|edge| edge.depth() > -disc && edge.distance() < reach + disc + 1.0));
         if !self.has_shadows() {
             return;
         }
@@ -94,7 +100,9 @@ impl ShadowMap {
             2 => 5.0,
             _ => 3.25,
         };
-        let rows = ((reach * directions_per_pixel) as usize).clamp(1, most_directions as usize).next_multiple_of(64);
+        let rows = ((reach * directions_per_pixel) as usize)
+            .clamp(1, most_directions as usize)
+            .next_multiple_of(DIRECTIONS_STEP);
         match self.points.len() {
             1 => self.fill::<1>(light, rows),
             8 => self.fill::<8>(light, rows),
@@ -155,6 +163,11 @@ impl ShadowMap {
         };
         self.points.iter().enumerate().filter(sees).count() as f32 / self.points.len() as f32
     }
+}
+
+fn are_still(old: &[Edge], new: &[Edge]) -> bool {
+    let ends = |edge: &Edge| Vec4::from((edge.from, edge.to));
+    old.len() == new.len() && old.iter().zip(new).all(|(old, new)| ends(old).abs_diff_eq(ends(new), STILL_PX))
 }
 
 /// Fills [`ShadowMap::pixels`] from the rows of cells. `unit` is in pixels.

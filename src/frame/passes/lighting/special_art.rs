@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 use crate::frame::draw_list::Batch;
 use crate::frame::passes::compose::{Canvas, Selection, compose};
 use crate::frame::passes::context::Context;
-use crate::frame::plan::{Blending, DrawState, Scratch, Surface};
+use crate::frame::plan::{Blending, DrawState, Surface};
 use crate::frame::program::BuiltIn;
 use crate::frame::quad::{Quad, bytes};
+use crate::frame::textures::Scratch;
 use crate::frame::traverse::Placed;
 use crate::geometry::{Area, Bounds, from_unit_square, stretch};
 use crate::scene::{Blend, Filter, NodeId};
@@ -154,7 +155,6 @@ fn draw_chosen(
 }
 
 /// The batches that are in the camera's picture.
-pub(super) fn drawn<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a Batch> + use<'a> {
-    let (view, list) = (context.view, context.list);
-    list.batches.iter().filter(move |batch| view.draws(list.group(batch).layers))
+pub(super) fn drawn<'a>(context: &'a Context) -> impl Iterator<Item = &'a Batch> {
+    context.list.batches.iter().filter(|batch| context.is_drawn(batch))
 }

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use macroquad::math::Vec2;
 
-use super::lights::{PlacedLight, ROWS_PER_LIGHT, TO_BUFFER};
+use super::cover::{Part, cover};
+use super::lights::{PlacedLight, TO_BUFFER};
 use super::pages::Pages;
 use super::shadow_map::ShadowMap;
 use crate::frame::atlas::{ImagePart, mip_levels};
 use crate::frame::passes::context::Context;
-use crate::frame::plan::{Blending, DrawState, Scratch, Stream, TextureId, Upload};
-use crate::frame::program::{BuiltIn, TABLE_ROWS};
+use crate::frame::plan::{Blending, DrawState, Stream, Upload};
+use crate::frame::program::{BuiltIn, LIGHTS_PER_TABLE};
+use crate::frame::textures::{Scratch, TextureId};
 use crate::geometry::{Area, Bounds};
 use crate::scene::Filter;
 
@@ -46,19 +48,19 @@ impl LightBuffer {
             let (page, place) = room.unwrap_or_default();
             shown.extend(is_in_view.then_some(Shown { light, map, page, place: pages.fractions(place) }));
         }
-        for table in shown.chunks(TABLE_ROWS / ROWS_PER_LIGHT) {
+        for table in shown.chunks(LIGHTS_PER_TABLE) {
             let start = context.plan.uniforms.len();
-            let rows = table.iter().flat_map(|shown| shown.light.rows(shown.place, self.range));
+            let rows = table.iter().flat_map(|shown| shown.light.table_rows(shown.place, self.range));
             context.plan.uniforms.extend(rows.map(|row| ("Table", row)));
             let uniforms = start..context.plan.uniforms.len();
-            // The parts with shadows go together, and then the rest, as each kind can share a draw.
-            for in_shadows in [true, false] {
+            // Like parts go together, as they can share a draw.
+            for part in [Part::Shaded, Part::Lit] {
                 for (number, shown) in (0..).zip(table) {
-                    let (state, uv) = self.state(context, shown, in_shadows);
+                    let (state, uv) = self.state(context, shown, part);
                     let (polygons, state) =
                         (&mut context.plan.polygons, DrawState { uniforms: uniforms.clone(), ..state });
                     let first = polygons.len();
-                    shown.light.cover(shown.map, in_shadows, uv, |polygon| {
+                    cover(shown.light, shown.map, part, uv, |polygon| {
                         polygons.push(polygon.moved(TO_BUFFER).colored([number, 0, 0, 0]));
                     });
                     let added = first..polygons.len();
@@ -69,13 +71,13 @@ impl LightBuffer {
     }
 
     /// How to draw a part of a light, and where its image lies.
-    fn state(self, context: &mut Context, &Shown { light, page, .. }: &Shown, in_shadows: bool) -> (DrawState, Bounds) {
+    fn state(self, context: &mut Context, &Shown { light, page, .. }: &Shown, part: Part) -> (DrawState, Bounds) {
         let (image, uv) = light.image.as_ref().map_or((TextureId::Blank, Bounds::UNIT), |image| {
             let (size, atlas) = (image.whole().size(), &mut context.resources.atlas);
             let region = atlas.region(ImagePart::alone(image, mip_levels((size / light.radius / 2.0).powf(2.0))));
             (region.texture, region.uv(Bounds::new(Vec2::ZERO, size)))
         });
-        let (taps, page) = if in_shadows { (light.taps(), page) } else { (0, TextureId::Blank) };
+        let (taps, page) = if part == Part::Shaded { (light.taps(), page) } else { (0, TextureId::Blank) };
         let program = BuiltIn::Light {
             taps,
             cone: light.cone.is_some(),

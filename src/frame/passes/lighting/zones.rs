@@ -9,8 +9,9 @@ use wide::f32x8;
 use super::diamond::direction_of;
 use crate::geometry::{max, min};
 
-/// The number of sectors is a power of two, up to this.
 const MOST_SECTORS: usize = 256;
+/// Sectors much narrower than a penumbra would gain nothing. There are about this many over the disc's radius in pixels.
+const SECTORS_TIMES_DISC: f32 = 800.0;
 /// A point of the disc sees a pixel in another sector than the centre does, and the more so the nearer the pixel is.
 /// This many sectors are searched for it.
 const MOST_PARALLAX: usize = 8;
@@ -40,8 +41,7 @@ impl Stops {
 /// Gives a zone for each sector, clockwise from the right. `rows` are those of a shadow map that was traced from
 /// `points` of a disc with the radius `disc`. What lies beyond `reach` does not matter.
 pub(super) fn find_zones<const N: usize>(rows: &[[f32; N]], points: &[Vec2], disc: f32, reach: f32) -> Vec<Zone> {
-    // Sectors much narrower than a penumbra would gain nothing.
-    let count = ((800.0 / disc) as usize).clamp(8, MOST_SECTORS).next_power_of_two();
+    let count = ((SECTORS_TIMES_DISC / disc) as usize).clamp(8, MOST_SECTORS).next_power_of_two();
     let mut zones = vec![Zone { lit: f32::INFINITY, dark: 0.0 }; count];
     for first in (0..N).step_by(8) {
         // A hard light's one point fills all eight lanes.

@@ -9,9 +9,10 @@ use super::slot::{Cutter, Slot};
 use crate::frame::coverage::{CellSet, cells_of};
 use crate::frame::passes::compose::{Canvas, multiply_by_masks};
 use crate::frame::passes::context::Context;
-use crate::frame::plan::{Blending, Scratch, Surface};
+use crate::frame::plan::{Blending, Surface};
 use crate::frame::quad::Polygon;
 use crate::frame::scope::Compositing;
+use crate::frame::textures::Scratch;
 use crate::geometry::Bounds;
 
 #[derive(Default)]

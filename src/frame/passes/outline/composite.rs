@@ -6,9 +6,10 @@ use super::held::HeldArt;
 use super::members::{Members, Style};
 use super::slot::Slot;
 use crate::frame::passes::context::Context;
-use crate::frame::plan::{Blending, DrawState, Scratch, TextureId};
+use crate::frame::plan::{Blending, DrawState};
 use crate::frame::program::{BuiltIn, CompositeOutput};
 use crate::frame::quad::{Quad, premultiplied};
+use crate::frame::textures::{Scratch, TextureId};
 use crate::geometry::Area;
 
 /// `has_art` says whether any art was drawn in [`Scratch::OutlinedArt`].

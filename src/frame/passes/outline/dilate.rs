@@ -16,9 +16,9 @@ use crate::frame::distance::{Contour, Field, Segment, Shape};
 use crate::frame::draw_list::{Body, BodyShape};
 use crate::frame::passes::context::Context;
 use crate::frame::passes::edges::Edge;
-use crate::frame::plan::{Scratch, TextureId};
 use crate::frame::program::DistanceFrom;
 use crate::frame::quad::{Parameters, Polygon, Quad, WidePolygon};
+use crate::frame::textures::{Scratch, TextureId};
 use crate::geometry::{Area, Bounds, is_upright, shearing, stretch};
 use crate::scene::Corners;
 

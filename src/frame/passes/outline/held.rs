@@ -53,6 +53,6 @@ pub(crate) fn first_to_hold(context: &Context) -> usize {
             && has_full_ring
             && !overhangs
     };
-    let must_be_drawn = |batch: &Batch| view.draws(list.group(batch).layers) && !can_be_held(batch);
+    let must_be_drawn = |batch: &Batch| context.is_drawn(batch) && !can_be_held(batch);
     list.batches.iter().rposition(must_be_drawn).map_or(0, |last| last + 1)
 }

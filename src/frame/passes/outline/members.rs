@@ -13,9 +13,9 @@ use crate::frame::draw_list::{
 };
 use crate::frame::passes::context::Context;
 use crate::frame::passes::edges::{Clipped, Edges, Tracer};
-use crate::frame::plan::TextureId;
 use crate::frame::quad::{Quad, bytes};
 use crate::frame::tessellate::Window;
+use crate::frame::textures::TextureId;
 use crate::geometry::{Area, Bounds, stretch};
 use crate::limits;
 use crate::scene::{Blend, Corners, Outline, Overlap, Show};
@@ -318,5 +318,5 @@ fn is_see_through(context: &Context, batch: &Batch, ring: Option<&Ring>) -> bool
 pub(super) fn is_laid_over_rings(context: &Context, batch: &Batch) -> bool {
     let list = context.list;
     let is_added = list.quads[batch.quads.start].color[3] == 0;
-    context.view.draws(list.group(batch).layers) && batch.key.blend == Blend::Normal && !is_added
+    context.is_drawn(batch) && batch.key.blend == Blend::Normal && !is_added
 }

@@ -16,7 +16,7 @@ pub(crate) use self::held::{HeldArt, first_to_hold};
 use self::members::{Members, Style};
 use self::sheet::Sheet;
 use super::context::Context;
-use crate::frame::plan::TextureId;
+use crate::frame::textures::TextureId;
 use crate::scene::Outline;
 
 #[derive(Default)]

@@ -24,9 +24,10 @@ use crate::frame::distance::{Ramp, Shape, least_alpha};
 use crate::frame::draw_list::{Batch, Body, BodyShape};
 use crate::frame::passes::compose::{Canvas, multiply_by_masks};
 use crate::frame::passes::context::Context;
-use crate::frame::plan::{Blending, DrawState, Scratch, Stream, Surface, TextureId};
+use crate::frame::plan::{Blending, DrawState, Stream, Surface};
 use crate::frame::program::{BuiltIn, RingOutput, RingProgram};
 use crate::frame::quad::{Polygon, Quad, bytes};
+use crate::frame::textures::{Scratch, TextureId};
 use crate::geometry::{Area, Bounds};
 use crate::scene::{Blend, Show};
 
