@@ -1,5 +1,5 @@
-// Adds one light to the light buffer. It may have a CONE and an IMAGE, and fall on NORMALS. It reads TAPS cells of its
-// shadow map. src/frame/passes/lighting/lights.rs does the same for single points.
+// Adds one light to the light buffer. It may be ROUND, have a CONE or an IMAGE, and fall on NORMALS. It reads TAPS cells
+// of its shadow map. src/frame/passes/lighting/lights.rs does the same for single points.
 
 uniform highp sampler2D Texture;
 uniform highp sampler2D Shadows;
@@ -17,8 +17,9 @@ const float ROW = 1.0 / PAGE_HEIGHT;
 // 1 if a point of the light sees a pixel that is `offset` from it. `bytes` picks and weighs the point's channels.
 float is_seen(vec2 offset, float row, vec4 bytes) {
     float steps = abs(offset.x) + abs(offset.y) + 0.001;
-    float from_the_left = map.z * (1.0 + offset.x / steps);
-    vec2 texel = map.xy + vec2(offset.y < 0.0 ? from_the_left : -from_the_left, (row + 0.5) * ROW);
+    float from_the_left = map.y * (1.0 + offset.x / steps);
+    // The fraction in `map.x` only moves the sample within its row.
+    vec2 texel = vec2(fract(map.x) + (offset.y < 0.0 ? from_the_left : -from_the_left), (map.x + row) * ROW);
     return step(steps, dot(texture2D(Shadows, texel), bytes));
 }
 
@@ -28,7 +29,11 @@ void main() {
     // A column adds a quarter and a row a half. The light's phase, which shifts x by 0 to 0.4, adds from 0 to 1.
     float dither = fract(2.5 * in_square.x + in_square.y);
 
+#if ROUND
+    float radii = length(away.xy) * (MAP_RADII / 65535.0);
+#else
     float radii = length(away.zw);
+#endif
 #if IMAGE
     vec3 light = shine.rgb * texture2D(Texture, uv).rgb;
     float strength = 1.0;
@@ -50,7 +55,7 @@ void main() {
     strength *= is_seen(away.xy, 0.0, vec4(DISTANCE, 0.0, 0.0));
 #elif TAPS > 1
     vec2 parity = step(0.5, in_square);
-    vec2 diagonal = (2.0 * parity - 1.0) * map.w;
+    vec2 diagonal = (2.0 * parity - 1.0) * map.z;
     vec4 bytes = vec4(DISTANCE * (1.0 - parity.x), DISTANCE * parity.x);
     float seen = 0.0;
     for (int tap = 0; tap < TAPS; tap++) {

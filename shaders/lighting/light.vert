@@ -10,6 +10,6 @@ void look_up_light(vec2 position, float number) {
     away = vec4(pixels * place.z, pixels.x * to_own_space.xy + pixels.y * to_own_space.zw);
     pattern = 0.5 * pixels + Table[first + 4].zw;
     shine = Table[first + 2];
-    map = Table[first + 3];
+    map = Table[first + 3].xyz;
     cone = Table[first + 4].xy;
 }

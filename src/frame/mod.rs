@@ -37,7 +37,7 @@ use self::passes::{Context, HeldArt, LightingPass, MainPass, OutlinePass, Pictur
 pub use self::pick::Screen;
 pub(crate) use self::plan::{Blending, Command, Device, Draw, DrawState, Plan, Stream, Surface};
 pub(crate) use self::program::{
-    BuiltIn, CompositeOutput, DistanceFrom, MAP_PAGE_HEIGHT, Program, ROWS_PER_LIGHT, RingOutput, TABLE_ROWS,
+    BuiltIn, CompositeOutput, DistanceFrom, MAP_PAGE_HEIGHT, MAP_RADII, Program, ROWS_PER_LIGHT, RingOutput, TABLE_ROWS,
 };
 use self::quad::Quad;
 use self::scratch::ScratchSizes;

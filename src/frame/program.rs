@@ -9,6 +9,8 @@ use crate::scene::{Corners, Filter, Material};
 pub(crate) const LIGHTS_PER_TABLE: usize = 24;
 pub(crate) const ROWS_PER_LIGHT: usize = 5;
 pub(crate) const TABLE_ROWS: usize = LIGHTS_PER_TABLE * ROWS_PER_LIGHT;
+/// The longest distance in the shadow map of a light that is `round`, in its radii.
+pub(crate) const MAP_RADII: f32 = 4.0;
 /// The height of a page of shadow maps, in texels.
 pub(crate) const MAP_PAGE_HEIGHT: i32 = 32;
 
@@ -62,6 +64,7 @@ pub(crate) enum BuiltIn {
     /// lights, and a vertex's red is the number of its own.
     Light {
         taps: u8,
+        round: bool,
         cone: bool,
         image: bool,
         normals: bool,

@@ -19,15 +19,14 @@ impl Workers {
         }
     }
 
-    /// Does `work` on each item, with its index. A worker takes at least `fewest` at a time.
-    #[cfg_attr(target_arch = "wasm32", expect(unused_variables))]
-    pub fn for_each<Item: Send>(&self, items: &mut [Item], fewest: usize, work: impl Fn(usize, &mut Item) + Sync) {
+    /// Does `work` on each item, with its index.
+    pub fn for_each<Item: Send>(&self, items: &mut [Item], work: impl Fn(usize, &mut Item) + Sync) {
         let work = |(index, item): (usize, &mut Item)| work(index, item);
         #[cfg(not(target_arch = "wasm32"))]
-        if items.len() >= 2 * fewest
+        if items.len() > 1
             && let Some(pool) = self.pool()
         {
-            return pool.install(|| items.par_iter_mut().enumerate().with_min_len(fewest).for_each(work));
+            return pool.install(|| items.par_iter_mut().enumerate().for_each(work));
         }
         items.iter_mut().enumerate().for_each(work);
     }

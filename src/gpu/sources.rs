@@ -1,7 +1,7 @@
 //! Puts the built-in shaders together from the files in `shaders/`.
 
 use crate::frame::{
-    BuiltIn, CompositeOutput, DistanceFrom, MAP_PAGE_HEIGHT, ROWS_PER_LIGHT, RingOutput, Stream, TABLE_ROWS,
+    BuiltIn, CompositeOutput, DistanceFrom, MAP_PAGE_HEIGHT, MAP_RADII, ROWS_PER_LIGHT, RingOutput, Stream, TABLE_ROWS,
 };
 use crate::scene::Corners;
 
@@ -59,10 +59,12 @@ pub(super) fn fragment(built_in: BuiltIn) -> String {
                 &[shader!("distance.glsl"), shader!("outline/cover.glsl"), shader!("outline/ring.frag")],
             )
         }
-        BuiltIn::Light { taps, cone, image, normals } => assemble(
-            &[("CONE", cone), ("IMAGE", image), ("NORMALS", normals)],
+        BuiltIn::Light { taps, round, cone, image, normals } => assemble(
+            &[("ROUND", round), ("CONE", cone), ("IMAGE", image), ("NORMALS", normals)],
             &[
-                &format!("#define TAPS {taps}\n#define PAGE_HEIGHT {MAP_PAGE_HEIGHT}.0\n"),
+                &format!(
+                    "#define TAPS {taps}\n#define PAGE_HEIGHT {MAP_PAGE_HEIGHT}.0\n#define MAP_RADII {MAP_RADII:?}\n"
+                ),
                 shader!("lighting/light.glsl"),
                 shader!("lighting/light.frag"),
             ],

@@ -80,7 +80,7 @@ impl QuadsAhead {
         let siblings = nodes.listed_siblings();
         if self.last_sibling.replace(siblings[0]) != Some(siblings[0]) {
             self.jobs.resize_with(siblings.len().div_ceil(SIBLINGS_PER_JOB), Job::default);
-            resources.workers.for_each(&mut self.jobs, 1, |nth, job| {
+            resources.workers.for_each(&mut self.jobs, |nth, job| {
                 let start = nth * SIBLINGS_PER_JOB;
                 job.make(start..siblings.len().min(start + SIBLINGS_PER_JOB), view, nodes, resources);
             });

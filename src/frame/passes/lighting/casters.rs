@@ -74,10 +74,9 @@ impl Casters {
         self.traversal = traversal;
     }
 
-    /// The edges that reach into `area`, in the order of the tree, less those of the `ignored` nodes.
-    pub fn near(&self, area: Bounds, ignored: &[NodeId]) -> Vec<Edge> {
+    /// Adds the edges that reach into `area` to `near`, in the order of the tree, less those of the `ignored` nodes.
+    pub fn near(&self, area: Bounds, ignored: &[NodeId], near: &mut Vec<Edge>) {
         let groups = self.groups_near(area);
-        let mut near = Vec::with_capacity(groups.len() * EDGES_PER_GROUP);
         for group in groups.filter(|group| group.bounds.overlaps(area) && !ignored.contains(&group.node)) {
             let edges = &self.edges.all[group.edges.clone()];
             if area.encloses(group.bounds) {
@@ -86,7 +85,6 @@ impl Casters {
                 near.extend(edges.iter().filter(|edge| edge.bounds().overlaps(area)));
             }
         }
-        near
     }
 
     /// The nodes whose feet hold a point. A light there would be shut in, though a foot is only a node's place on the ground.
@@ -96,8 +94,8 @@ impl Casters {
     }
 
     /// Those that touch an area, and some others, in order.
-    fn groups_near(&self, area: Bounds) -> impl ExactSizeIterator<Item = &EdgeGroup> {
-        let mut found = Vec::new();
+    fn groups_near(&self, area: Bounds) -> impl Iterator<Item = &EdgeGroup> {
+        let mut found = Vec::with_capacity(64);
         self.grid.near(area, |index| found.push(index as u64));
         found.sort_unstable();
         found.dedup();

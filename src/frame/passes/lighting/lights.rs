@@ -7,7 +7,7 @@ use macroquad::math::{Affine2, Vec2, Vec3, Vec4, vec2, vec4};
 use slotmap::Key;
 
 use crate::assets::Image;
-use crate::frame::program::ROWS_PER_LIGHT;
+use crate::frame::program::{MAP_PAGE_HEIGHT, MAP_RADII, ROWS_PER_LIGHT};
 use crate::frame::quad::premultiplied;
 use crate::frame::traverse::Placed;
 use crate::geometry::{Bounds, QuadCorners, direction, snap, stretch};
@@ -15,6 +15,8 @@ use crate::scene::{Light, NodeId};
 
 /// From the picture's pixels to the light buffer's, whose texels lie on their corners.
 pub(super) const TO_BUFFER: Vec2 = Vec2::splat(0.5);
+/// A larger light's map would be too coarse if its units went by the radius.
+const LARGEST_ROUND_PX: f32 = 2048.0;
 /// Its own square, whose sides touch the circle of its radius.
 const SQUARE: Bounds = Bounds::new(Vec2::NEG_ONE, Vec2::ONE);
 
@@ -35,6 +37,8 @@ pub(super) struct PlacedLight {
     pub image: Option<Image>,
     /// The cosine at the edge of its beam, and the slope at which it fades in from there.
     pub cone: Option<Vec2>,
+    /// Whether it is a plain circle, so that the shader can tell how far it has faded from its map's units.
+    pub is_round: bool,
     /// From its own space, where its radius is 1, and back.
     to_pixels: Affine2,
     from_pixels: Affine2,
@@ -57,11 +61,14 @@ impl PlacedLight {
                 [1.0, 1.0 - light.feather.clamp(0.0, 1.0)].map(|part| direction(light.cone * part / 2.0).x);
             Vec2::new(outer, (inner - outer).max(1e-5).recip())
         });
+        let (x_axis, y_axis, radius) = (to_pixels.x_axis, to_pixels.y_axis, light.radius * scale);
+        let is_even = (y_axis - x_axis.perp()).length().min((y_axis + x_axis.perp()).length()) < 1e-4 * radius;
+        let is_round = is_even && radius <= LARGEST_ROUND_PX && cone.is_none() && light.image.is_none();
         let shines = color.is_finite() && color.max_element() > 0.0 && light.radius > 0.0 && light.cone > 0.0;
         (shines && from_pixels.is_finite()).then(|| Self {
             node: placed.id,
             centre,
-            radius: light.radius * scale,
+            radius,
             size: (light.size.max(0.0) * scale).min(reach),
             height: light.height * scale,
             color,
@@ -70,6 +77,7 @@ impl PlacedLight {
             casts_shadows: light.shadows,
             image: light.image.clone(),
             cone,
+            is_round,
             to_pixels,
             from_pixels,
         })
@@ -132,7 +140,8 @@ impl PlacedLight {
     /// The pixels in one unit of its shadow map. Its 16 bits hold the taxicab distance from any point of its disc to any
     /// pixel that it lights.
     pub fn map_unit(&self) -> f32 {
-        2.0 * (self.reach + self.size) / f32::from(u16::MAX)
+        let longest = if self.is_round { MAP_RADII * self.radius } else { 2.0 * (self.reach + self.size) };
+        longest / f32::from(u16::MAX)
     }
 
     /// Its rows of the table in `shaders/lighting/light.vert`. `map` is where its shadow map lies, in fractions of a page.
@@ -143,13 +152,14 @@ impl PlacedLight {
         // The pattern moves with the light, so that a pan does not shimmer. At each texel it keeps well clear of the
         // halves, where the shader might round either way.
         let pattern = (self.centre - snap(self.centre - 0.5)) / 2.0 + vec2(0.05 + 0.4 * phase, 0.25);
+        let place = map.min.y * MAP_PAGE_HEIGHT as f32 + map.at(Vec2::splat(0.5)).x;
         let per_pixel = self.map_unit().recip();
         [
             Vec4::from((self.centre + TO_BUFFER, per_pixel, 0.0)),
             Vec4::from_array(self.from_pixels.matrix2.to_cols_array()),
             (self.color / range).extend(self.height.max(1e-4) * per_pixel),
             // A whole turn ends just short of the next map.
-            vec4(map.at(Vec2::splat(0.5)).x, map.min.y, map.size().x / 4.0 - 1e-6, self.size * per_pixel),
+            vec4(place, map.size().x / 4.0 - 2e-5, self.size * per_pixel, 0.0),
             Vec4::from((self.cone.unwrap_or_default(), pattern)),
         ]
     }

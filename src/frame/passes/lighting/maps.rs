@@ -2,25 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::casters::Casters;
 use super::lights::PlacedLight;
-use super::shadow_map::ShadowMap;
+use super::shadow_map::{ShadowMap, Surroundings};
 use crate::frame::workers::Workers;
-use crate::scene::{NodeId, Tree};
+use crate::scene::NodeId;
 
-/// Checking fewer maps takes less time than waking a worker does.
-const CHECKS_PER_JOB: usize = 32;
+/// Checking this many maps takes about as long as waking the workers does.
+const MOST_TO_CHECK_ALONE: usize = 64;
 
 /// A camera's index, and a light's node.
 type Key = (u32, NodeId);
-
-/// What every light of a view is traced against.
-#[derive(Clone, Copy)]
-pub(super) struct Surroundings<'a> {
-    pub casters: &'a Casters,
-    pub tree: &'a Tree,
-    pub most_directions: i32,
-}
 
 #[derive(Default)]
 pub(super) struct ShadowMaps {
@@ -36,19 +27,19 @@ impl ShadowMaps {
         &mut self,
         camera: u32,
         lights: &[PlacedLight],
-        Surroundings { casters, tree, most_directions }: Surroundings,
+        surroundings: Surroundings,
         workers: &Workers,
     ) -> &mut [ShadowMap] {
         let start = self.keys.len();
         self.keys.extend(lights.iter().map(|light| (camera, light.node)));
         self.maps.extend(self.keys[start..].iter().map(|key| self.last_frame.remove(key).unwrap_or_default()));
-        let mut all = Vec::from_iter(self.maps[start..].iter_mut().zip(lights).map(|(map, light)| (map, light, false)));
-        workers.for_each(&mut all, CHECKS_PER_JOB, |_, (map, light, is_outdated)| {
-            *is_outdated = map.is_outdated(light, casters, tree);
-        });
-        all.retain(|&(.., is_outdated)| is_outdated);
-        workers.for_each(&mut all, 1, |_, (map, light, _)| map.trace(light, most_directions));
-        &mut self.maps[start..]
+        let maps = &mut self.maps[start..];
+        // Most often none is outdated, and then a few need not wake the workers.
+        let mut pairs = maps.iter_mut().zip(lights);
+        if lights.len() > MOST_TO_CHECK_ALONE || pairs.any(|(map, light)| map.is_outdated(light, surroundings)) {
+            workers.for_each(maps, |nth, map| map.update(&lights[nth], surroundings));
+        }
+        maps
     }
 
     /// Drops the maps that this plan had no use for, or all of them if its uploads will not be carried out.

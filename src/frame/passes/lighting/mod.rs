@@ -24,9 +24,9 @@ use rustc_hash::FxHashSet;
 
 use self::casters::Casters;
 use self::lights::{PlacedLight, TO_BUFFER, as_light};
-use self::maps::{ShadowMaps, Surroundings};
+use self::maps::ShadowMaps;
 use self::pages::Pages;
-use self::shadow_map::MOST_DIRECTIONS;
+use self::shadow_map::{MOST_DIRECTIONS, Surroundings};
 use self::special_art::{Feet, Foot, SpecialArt};
 use self::sum::LightBuffer;
 use self::sun::PlacedSun;
@@ -131,7 +131,7 @@ impl LightingPass {
         let surroundings = Surroundings { casters: &self.casters, tree: &context.view.scene.tree, most_directions };
         // Lights that are alike share a shelf, and a draw.
         self.lights.sort_by_key(|light| {
-            (light.taps(), light.cone.is_some(), light.image.as_ref().map(|image| image.identity()))
+            (light.taps(), light.is_round, light.cone.is_some(), light.image.as_ref().map(|image| image.identity()))
         });
         let maps = self.maps.of(context.view.index, &self.lights, surroundings, &context.resources.workers);
         for (light, map) in self.lights.iter().zip(&*maps) {

@@ -30,6 +30,14 @@ const CLEARANCE: f32 = 1.0;
 /// An edge that has moved less than this from a light has not moved. Rounding does as much when the camera pans.
 const STILL_PX: f32 = 1.0 / 256.0;
 
+/// What every light of a view is traced against.
+#[derive(Clone, Copy)]
+pub(super) struct Surroundings<'a> {
+    pub casters: &'a Casters,
+    pub tree: &'a Tree,
+    pub most_directions: i32,
+}
+
 #[derive(Default)]
 pub(super) struct ShadowMap {
     /// The map as the shader reads it: a column for each direction, and a row for each pair of points. A texel holds
@@ -39,14 +47,18 @@ pub(super) struct ShadowMap {
     pub uploaded_at: Option<(TextureId, Area)>,
     /// Those of the fan that covers where the light gets. There may be none.
     pub spokes: Vec<Spoke>,
-    /// What the light was like when it was traced.
+    /// What the light was like when it was last looked at.
     form: Form,
     /// The point that each column was traced from. Like the edges, they count from the light's centre.
     points: Vec<Vec2>,
     /// The casters' edges that lay round the light when it was last looked at.
     near: Vec<Edge>,
-    /// Those that were traced: the ones by which light may leave a caster.
+    /// Those of them by which light may leave a caster.
     edges: Vec<Edge>,
+    /// Scratch space for the edges that lie round it now.
+    found: Vec<Edge>,
+    /// Whether the form or the edges have changed since it was traced.
+    needs_tracing: bool,
 }
 
 /// All that a map depends on, besides its edges.
@@ -55,37 +67,45 @@ struct Form {
     /// The radius of the light's disc, in pixels.
     disc: f32,
     reach: f32,
+    unit: f32,
     taps: u8,
     has_a_fan: bool,
 }
 
 impl ShadowMap {
-    /// Looks at the light and its casters. Gives whether it must be [traced](Self::trace) again, which it need not be if
-    /// only the camera has moved.
-    pub fn is_outdated(&mut self, light: &PlacedLight, casters: &Casters, tree: &Tree) -> bool {
-        let mut near = Vec::new();
-        if light.casts_shadows {
-            let ignored = Vec::from_iter(tree.lineage(light.node).chain(casters.feet_round(light.centre)));
-            near = casters.near(light.caster_area(), &ignored);
+    /// Traces it again if it is outdated.
+    pub fn update(&mut self, light: &PlacedLight, surroundings: Surroundings) {
+        if self.is_outdated(light, surroundings) {
+            self.trace(light, surroundings.most_directions);
         }
-        near.iter_mut().for_each(|edge| *edge = Edge { from: edge.from - light.centre, to: edge.to - light.centre });
-        let form = Form { disc: light.size, reach: light.reach, taps: light.taps(), has_a_fan: light.has_a_fan() };
-        let has_the_same_form = std::mem::replace(&mut self.form, form) == form;
-        if has_the_same_form && are_still(&self.near, &near) {
-            return false;
-        }
-        // Picking out the edges that matter takes longer than comparing them all, so it comes second.
-        let matters = |edge: &&Edge| edge.depth() > -form.disc && edge.distance() < form.reach + form.disc + 1.0;
-        let edges = Vec::from_iter(near.iter().filter(matters).copied());
-        self.near = near;
-        let is_outdated = !(has_the_same_form && are_still(&self.edges, &edges));
-        if is_outdated {
-            self.edges = edges;
-        }
-        is_outdated
     }
 
-    pub fn trace(&mut self, light: &PlacedLight, most_directions: i32) {
+    /// Whether the light or its casters have changed since it was traced. It does not matter where the camera has gone.
+    pub fn is_outdated(&mut self, light: &PlacedLight, Surroundings { casters, tree, .. }: Surroundings) -> bool {
+        let (reach, disc, found) = (light.reach, light.size, &mut self.found);
+        let form = Form { disc, reach, unit: light.map_unit(), taps: light.taps(), has_a_fan: light.has_a_fan() };
+        self.needs_tracing |= std::mem::replace(&mut self.form, form) != form;
+
+        found.clear();
+        if light.casts_shadows {
+            let ignored = Vec::from_iter(tree.lineage(light.node).chain(casters.feet_round(light.centre)));
+            casters.near(light.caster_area(), &ignored, found);
+        }
+        found.iter_mut().for_each(|edge| *edge = Edge { from: edge.from - light.centre, to: edge.to - light.centre });
+        // Picking out the edges that matter takes longer than comparing them all, so it comes second.
+        if self.needs_tracing || !are_still(&self.near, found) {
+            self.near.clone_from(found);
+            found.retain(|edge| edge.depth() > -disc && edge.distance() < reach + disc + 1.0);
+            if self.needs_tracing || !are_still(&self.edges, found) {
+                self.edges.clone_from(found);
+                self.needs_tracing = true;
+            }
+        }
+        self.needs_tracing
+    }
+
+    fn trace(&mut self, light: &PlacedLight, most_directions: i32) {
+        self.needs_tracing = false;
         let Form { disc, reach, taps, .. } = self.form;
         self.uploaded_at = None;
         self.spokes.clear();

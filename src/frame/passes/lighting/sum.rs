@@ -80,6 +80,7 @@ impl LightBuffer {
         let (taps, page) = if part == Part::Shaded { (light.taps(), page) } else { (0, TextureId::Blank) };
         let program = BuiltIn::Light {
             taps,
+            round: light.is_round,
             cone: light.cone.is_some(),
             image: light.image.is_some(),
             normals: self.has_normals,

@@ -54,9 +54,8 @@ impl PlacedSun {
     }
 
     fn far_edges(self, casters: &Casters, area: Bounds) -> impl Iterator<Item = Edge> {
-        casters
-            .near(self.caster_area(area), &[])
-            .into_iter()
-            .filter(move |edge| self.fall.perp_dot(edge.to - edge.from) > 0.0)
+        let mut near = Vec::new();
+        casters.near(self.caster_area(area), &[], &mut near);
+        near.into_iter().filter(move |edge| self.fall.perp_dot(edge.to - edge.from) > 0.0)
     }
 }
