@@ -5,7 +5,7 @@
 
 use crate::scene::{Corners, Filter, Material};
 
-/// [`BuiltIn::Light`] has a uniform array for this many. WebGL 1 promises a vertex shader only 128 vectors.
+/// [`BuiltIn::Light`] has a uniform array for this many lights. WebGL 1 promises a vertex shader only 128 vectors.
 pub(crate) const LIGHTS_PER_TABLE: usize = 24;
 pub(crate) const ROWS_PER_LIGHT: usize = 5;
 pub(crate) const TABLE_ROWS: usize = LIGHTS_PER_TABLE * ROWS_PER_LIGHT;

@@ -367,7 +367,8 @@ impl<'a, W: Fn(&Group) -> Bounds> Nodes<'a, '_, W> {
         true
     }
 
-    /// Visits the next of the siblings that it has [climbed](Self::climb) to. `None` if that has nothing to draw.
+    /// Visits the next of the siblings that it has [climbed](Self::climb) to. `None` if that is hidden, or its transform
+    /// leaves nothing to draw.
     #[inline(always)]
     pub fn step(&mut self) -> Option<Placed<'a>> {
         let slots = &self.view.scene.tree.slots;

@@ -25,7 +25,7 @@ pub(crate) struct QuadsAhead {
     last_sibling: Option<NodeId>,
     /// For each chunk of the [listed siblings](Nodes::listed_siblings), which run from last to first.
     jobs: Vec<Job>,
-    /// How many of them were left at the latest gap, counting that.
+    /// How many siblings were left at the latest gap, including the gap.
     siblings_left: usize,
     #[cfg(test)]
     pub siblings_added: usize,

@@ -12,9 +12,11 @@ use crate::geometry::{direction, max, min};
 const MOST_WASTED_PX: f32 = 1000.0;
 /// Stands for a distance of zero, which has no nearness.
 const LEAST_PX: f32 = 1.0;
-/// A spoke's lit part is this long, or else is left out, and its shaded part is never shorter. A rasteriser
+/// A spoke's lit part is at least this long, or else is left out, and its shaded part is never shorter. A rasteriser
 /// interpolates badly over a sliver.
 const SHORTEST_PART_PX: f32 = 4.0;
+// Otherwise the pixel that stands for zero would be drawn as lit.
+const _: () = assert!(LEAST_PX < SHORTEST_PART_PX);
 
 /// The line between two wedges. Its points count from the light's centre.
 #[derive(Clone, Copy, Debug)]

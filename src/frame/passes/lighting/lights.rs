@@ -37,7 +37,7 @@ pub(super) struct PlacedLight {
     pub image: Option<Image>,
     /// The cosine at the edge of its beam, and the slope at which it fades in from there.
     pub cone: Option<Vec2>,
-    /// Whether it is a plain circle, so that the shader can tell how far it has faded from its map's units.
+    /// Whether it is a plain circle. Its map's units then go by its radius, so the shader needs no space of its own.
     pub is_round: bool,
     /// From its own space, where its radius is 1, and back.
     to_pixels: Affine2,
@@ -147,19 +147,21 @@ impl PlacedLight {
     /// Its rows of the table in `shaders/lighting/light.vert`. `map` is where its shadow map lies, in fractions of a page.
     /// 1 in the light buffer stands for `range`.
     pub fn table_rows(&self, map: Bounds, range: f32) -> [Vec4; ROWS_PER_LIGHT] {
+        /// More than a float loses of a map's place, which it holds along with the row.
+        const ROUNDING: f32 = 5.0 * f32::EPSILON * MAP_PAGE_HEIGHT as f32;
         // Each light has a phase of its own, so that they round up at different levels and in different places.
         let phase = (f64::from(seed(self.node)) * GOLDEN_RATIO).fract() as f32;
         // The pattern moves with the light, so that a pan does not shimmer. At each texel it keeps well clear of the
         // halves, where the shader might round either way.
         let pattern = (self.centre - snap(self.centre - 0.5)) / 2.0 + vec2(0.05 + 0.4 * phase, 0.25);
-        let place = map.min.y * MAP_PAGE_HEIGHT as f32 + map.at(Vec2::splat(0.5)).x;
+        let row_and_middle = map.min.y * MAP_PAGE_HEIGHT as f32 + map.at(Vec2::splat(0.5)).x;
         let per_pixel = self.map_unit().recip();
         [
             Vec4::from((self.centre + TO_BUFFER, per_pixel, 0.0)),
             Vec4::from_array(self.from_pixels.matrix2.to_cols_array()),
             (self.color / range).extend(self.height.max(1e-4) * per_pixel),
             // A whole turn ends just short of the next map.
-            vec4(place, map.size().x / 4.0 - 2e-5, self.size * per_pixel, 0.0),
+            vec4(row_and_middle, map.size().x / 4.0 - ROUNDING, self.size * per_pixel, 0.0),
             Vec4::from((self.cone.unwrap_or_default(), pattern)),
         ]
     }

@@ -36,7 +36,7 @@ impl ShadowMaps {
         let maps = &mut self.maps[start..];
         // Most often none is outdated, and then a few need not wake the workers.
         let mut pairs = maps.iter_mut().zip(lights);
-        if lights.len() > MOST_TO_CHECK_ALONE || pairs.any(|(map, light)| map.is_outdated(light, surroundings)) {
+        if lights.len() > MOST_TO_CHECK_ALONE || pairs.any(|(map, light)| map.look_again(light, surroundings)) {
             workers.for_each(maps, |nth, map| map.update(&lights[nth], surroundings));
         }
         maps

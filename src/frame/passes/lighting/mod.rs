@@ -1,8 +1,8 @@
 //! A camera's `Lighting` effect. `docs/lighting.md` tells how it works.
 //!
-//! The contours of the [`casters`] give each of the [`lights`] a [`shadow_map`]. A [`fan`] marks where that map
-//! matters. The lights are then added up in a buffer, along with the shadows of the [`sun`], and
-//! the picture is multiplied by that, but for its [`special_art`].
+//! The contours of the [`casters`] give each of the [`lights`] a [`shadow_map`], and a [`fan`] marks where that matters.
+//! The polygons that [`cover`] the lights are added up in a buffer, along with the shadows of the [`sun`]. The picture is
+//! multiplied by that, but for its [`special_art`].
 
 mod blocker;
 mod casters;

@@ -53,7 +53,7 @@ pub(super) struct ShadowMap {
     points: Vec<Vec2>,
     /// The casters' edges that lay round the light when it was last looked at.
     near: Vec<Edge>,
-    /// Those of them by which light may leave a caster.
+    /// Those that it is traced against: the ones by which light may leave a caster.
     edges: Vec<Edge>,
     /// Scratch space for the edges that lie round it now.
     found: Vec<Edge>,
@@ -75,13 +75,14 @@ struct Form {
 impl ShadowMap {
     /// Traces it again if it is outdated.
     pub fn update(&mut self, light: &PlacedLight, surroundings: Surroundings) {
-        if self.is_outdated(light, surroundings) {
-            self.trace(light, surroundings.most_directions);
+        if self.look_again(light, surroundings) {
+            self.trace(surroundings.most_directions);
         }
     }
 
-    /// Whether the light or its casters have changed since it was traced. It does not matter where the camera has gone.
-    pub fn is_outdated(&mut self, light: &PlacedLight, Surroundings { casters, tree, .. }: Surroundings) -> bool {
+    /// Notes how the light and its casters now are. Gives whether they have changed since it was traced, which a pan
+    /// seldom makes them do.
+    pub fn look_again(&mut self, light: &PlacedLight, Surroundings { casters, tree, .. }: Surroundings) -> bool {
         let (reach, disc, found) = (light.reach, light.size, &mut self.found);
         let form = Form { disc, reach, unit: light.map_unit(), taps: light.taps(), has_a_fan: light.has_a_fan() };
         self.needs_tracing |= std::mem::replace(&mut self.form, form) != form;
@@ -104,7 +105,7 @@ impl ShadowMap {
         self.needs_tracing
     }
 
-    fn trace(&mut self, light: &PlacedLight, most_directions: i32) {
+    fn trace(&mut self, most_directions: i32) {
         self.needs_tracing = false;
         let Form { disc, reach, taps, .. } = self.form;
         self.uploaded_at = None;
@@ -124,15 +125,15 @@ impl ShadowMap {
             .clamp(1, most_directions as usize)
             .next_multiple_of(DIRECTIONS_STEP);
         match self.points.len() {
-            1 => self.fill::<1>(light, rows),
-            8 => self.fill::<8>(light, rows),
-            16 => self.fill::<16>(light, rows),
-            _ => self.fill::<32>(light, rows),
+            1 => self.fill::<1>(rows),
+            8 => self.fill::<8>(rows),
+            16 => self.fill::<16>(rows),
+            _ => self.fill::<32>(rows),
         }
     }
 
     /// With the number of points known to the compiler, it works on several at a time.
-    fn fill<const POINTS: usize>(&mut self, light: &PlacedLight, rows: usize) {
+    fn fill<const POINTS: usize>(&mut self, rows: usize) {
         let directions = Vec::from_iter((0..=rows as i32).map(|row| direction_of(row as f32 / rows as f32)));
         // Row by row. 0 where nothing is in the way.
         let mut cells = vec![0.0; rows * POINTS];
@@ -141,9 +142,9 @@ impl ShadowMap {
             self.put_out_points_beyond_walls(&mut cells);
         }
         let (rows, _) = cells.as_chunks::<POINTS>();
-        encode(rows, light.map_unit(), Arc::make_mut(&mut self.pixels));
+        encode(rows, self.form.unit, Arc::make_mut(&mut self.pixels));
         if self.form.has_a_fan {
-            self.spokes = spokes(&find_zones(rows, &self.points, light.size, light.reach), light.reach);
+            self.spokes = spokes(&find_zones(rows, &self.points, self.form.disc, self.form.reach), self.form.reach);
         }
     }
 
@@ -179,7 +180,7 @@ impl ShadowMap {
             let away = point - light.centre - *of_disc;
             let direction = ((turn_of(away) * directions as f32) as usize).min(directions - 1);
             let distance = (u32::from_le_bytes(texels[nth / 2 * directions + direction]) >> (nth % 2 * 16)) as u16;
-            taxicab(away) < f32::from(distance) * light.map_unit()
+            taxicab(away) < f32::from(distance) * self.form.unit
         };
         self.points.iter().enumerate().filter(sees).count() as f32 / self.points.len() as f32
     }

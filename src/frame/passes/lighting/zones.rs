@@ -10,7 +10,8 @@ use super::diamond::direction_of;
 use crate::geometry::{max, min};
 
 const MOST_SECTORS: usize = 256;
-/// Sectors much narrower than a penumbra would gain nothing. There are about this many over the disc's radius in pixels.
+/// Sectors much narrower than a penumbra would gain nothing. Their number is a power of two near this,
+/// divided by the disc's radius in pixels.
 const SECTORS_TIMES_DISC: f32 = 800.0;
 /// A point of the disc sees a pixel in another sector than the centre does, and the more so the nearer the pixel is.
 /// This many sectors are searched for it.
